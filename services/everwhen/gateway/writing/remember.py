@@ -1,0 +1,61 @@
+"""The tool `remember`."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from everwhen.client.clients import AsyncMemory
+from everwhen.client.episodes import Episode
+from everwhen.errors import invalid
+from everwhen.gateway import views
+from everwhen.gateway.scope import Scope
+from everwhen.gateway.tool import Time, Tool
+from everwhen.gateway.views import View
+from everwhen.gateway.writing.reporting import report
+
+
+class Remember(Tool):
+    """Store one thing. Text alone is an episode: something said or done. For a lasting state give subject, attribute
+    and value: a new value replaces the old, and the past is kept. Returns any conflict, and the subject's known
+    attributes to reuse."""
+
+    name = "remember"
+
+    text: str | None = Field(None, description="Understandable on its own")
+    kind: Literal["episode", "fact"] | None = None
+    subject: str | None = Field(None, description='A name, or "user"')
+    attribute: str | None = Field(None, description='Such as "employer"')
+    value: str | None = None
+    cardinality: Literal["one", "many"] | None = Field(None, description="Values at once: address one, allergy many")
+    date: Time | None = Field(None, description="ISO date or time it happened or became true; default now")
+    speaker: str | None = Field(None, description="Who said the episode, if not the user")
+    conversation: str | None = Field(None, description="The episode's")
+
+    async def run(self, scope: Scope) -> View:
+        of_facts = [name for name in ("subject", "attribute", "value", "cardinality") if getattr(self, name)]
+        if self.kind == "fact" or (of_facts and not self.kind):
+            return await self._record(scope.memory)
+        if of_facts:
+            raise invalid(of_facts[0], "is for facts, not episodes")
+        if not self.text:
+            raise invalid("text", "is required, unless subject, attribute and value are given")
+        stored = await scope.memory.add_episodes(
+            [Episode(self.text, speaker=self.speaker, occurred_at=self.date, conversation=self.conversation)]
+        )
+        return {"episode": {"id": stored[0].id, **views.occasion(stored[0])}, "notices": views.notices(stored.notices)}
+
+    async def _record(self, memory: AsyncMemory) -> View:
+        if self.speaker:
+            raise invalid("speaker", "is for episodes, not facts")
+        # With a part missing, a text that names the subject is read for all three.
+        names_it = self.text and (self.subject or "").casefold() in self.text.casefold()
+        has_parts = (self.subject and self.attribute and self.value) or not names_it
+        result = await memory.record_fact(
+            self.text,
+            subject=self.subject if has_parts else None,
+            attribute=self.attribute if has_parts else None,
+            value=self.value if has_parts else None,
+            cardinality=self.cardinality,
+            valid_from=self.date,
+        )
+        return await report(memory, result, attributes=True)

@@ -1,0 +1,25 @@
+"""What the reply to a write of a fact says."""
+
+from everwhen.client.clients import AsyncMemory
+from everwhen.client.facts import FactResult
+from everwhen.errors import EverwhenError
+from everwhen.gateway import views
+from everwhen.gateway.views import View
+
+_ATTRIBUTES_SHOWN = 50
+
+
+async def report(memory: AsyncMemory, result: FactResult, *, attributes: bool = False) -> View:
+    """What a write did, with any conflict. The write stands, so a failure to read is a notice and no error."""
+    view, fact = views.outcome(result), result.fact
+    try:
+        if fact and fact.conflict_id:
+            found = next((each for each in await memory.conflicts() if each.id == fact.conflict_id), None)
+            view["conflict"] = found and views.conflict(found)
+            view["next"] = found and "Ask the user what is true, then revise the conflict: keep or newer_replaces."
+        if attributes and fact and fact.subject:
+            known = dict.fromkeys(each.attribute for each in await memory.query_facts(fact.subject) if each.attribute)
+            view["known_attributes"] = list(known)[:_ATTRIBUTES_SHOWN]
+    except EverwhenError as error:
+        view["notices"] = [*(view["notices"] or ()), f"It is stored, but its surroundings could not be read: {error}"]
+    return view
