@@ -85,12 +85,9 @@ def test_a_record_that_is_too_large_costs_only_itself(tmp_path, monkeypatch):
         assert [each.reason for each in of(Unreadable, records)] == ["has more than 3,000 characters"]
 
 
-def test_nul_and_broken_unicode_are_mended_and_reported(tmp_path):
-    text = (
-        json.dumps([chatgpt("a", "a\0b \ud83d é", "BYTE é")]).replace("\\u00e9", "é").encode().replace(b"BYTE", b"\xff")
-    )
-    records = read_all(write(tmp_path / "c.json", text))
-    assert texts(records) == ["ab \ufffd é", "\ufffd é"]
+def test_nul_and_half_an_emoji_are_left_out_and_reported(tmp_path):
+    records = read_all(write(tmp_path / "c.json", [chatgpt("a", "a\0b\ud83d é")]))
+    assert texts(records) == ["ab é"]
     assert "broken Unicode" in of(Warned, records)[0].reason
 
 

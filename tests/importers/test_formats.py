@@ -34,7 +34,7 @@ def test_mem0_keeps_its_dates_as_valid_time_and_in_metadata():
     diet, home, job = read_all(OWN_SAMPLES / "mem0.json")
     assert (diet.text, diet.valid_from.isoformat()) == ("Is vegetarian", "2026-03-01T09:30:00.120000-08:00")
     assert (diet.metadata["topic"], diet.metadata["score"]) == ("food", "3")
-    assert (str(home.valid_from.date()), str(home.valid_to.date())) == ("2026-04-02", "2027-01-01")
+    assert (str(home.valid_from.date()), str(home.valid_to.date())) == ("2026-04-02", "2027-01-02")
     assert home.metadata["created_at"] == "2026-01-20T10:00:00-08:00"
     assert (job.subject, job.attribute, job.value) == ("tove", "works at", "fennwerk")
 

@@ -32,7 +32,13 @@ def import_(
         bool | None, typer.Option("--day-first/--month-first", help="How to read a date such as 01/02/2026.")
     ] = None,
     zone: Annotated[
-        str | None, typer.Option("--zone", metavar="ZONE", help="For times without one: Europe/Vienna, +02:00.")
+        str | None,
+        typer.Option(
+            "--zone", metavar="ZONE", help="For times without one, instead of the local: UTC, Europe/Vienna, +02:00."
+        ),
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of the files that are not Unicode: gbk, windows-1250.")
     ] = None,
     user: Annotated[str | None, typer.Option(metavar="ID", help="Whose memories to take from a Mem0 file.")] = None,
     include_private: Annotated[
@@ -57,6 +63,7 @@ def import_(
         mask_secrets=not no_mask,
         day_first=day_first,
         zone=zone,
+        encoding=encoding,
         user=user,
         include_private=include_private,
     )

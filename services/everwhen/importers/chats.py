@@ -10,7 +10,7 @@ from everwhen.importers.failures import BadInputError, quoted
 from everwhen.importers.json_values import keyword
 from everwhen.importers.options import Options
 from everwhen.importers.records import Kind, Message, Position, Record, Role, Skipped, Warned
-from everwhen.importers.times import UnknownZoneError, read_time
+from everwhen.importers.times import UnknownZoneError
 
 _ROLES: dict[str, Role] = {
     "user": "user",
@@ -48,7 +48,7 @@ def present(**values: str) -> dict[str, str]:
 def side_time(value: object, options: Options) -> datetime | None:
     """For a time that only serves as an estimate or an order, and so is no loss if it cannot be read."""
     try:
-        return read_time(value, options.day_first, options.zone)
+        return options.time(value)
     except BadInputError:
         return None
 
@@ -94,7 +94,7 @@ class Chat:
             return
         moment = None
         try:
-            moment = time if isinstance(time, datetime) else read_time(time, self.options.day_first, self.options.zone)
+            moment = time if isinstance(time, datetime) else self.options.time(time)
         except BadInputError as error:
             self.latest = error.roughly if isinstance(error, UnknownZoneError) else self.latest
             yield Warned(f"kept without its time: {error}", position)

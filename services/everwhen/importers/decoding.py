@@ -1,65 +1,128 @@
-"""From bytes to text, whatever saved the file."""
+"""From bytes to text. chardet names the encoding, and a file for which its answer cannot be trusted is refused."""
 
 import codecs
 import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
-from everwhen.importers.failures import BadInputError
+import chardet
+
+from everwhen.importers.failures import FILE_FAILURES, BadInputError
 from everwhen.importers.sources import Source
 
-GUESSED = "cp1252"
 HEAD_BYTES = 1024 * 1024
 WHOLE_CHARACTERS = 512 * 1024 * 1024
 
-# A lone surrogate travels through the parsers, so that `fitting` can report the record that it is in.
+UNDECODED = "\udbff"
+"""Stands for bytes that are not in the file's encoding, so that `fitting` can refuse just the record that has them."""
 MARK_ERRORS = "everwhen.mark"
-codecs.register_error(MARK_ERRORS, lambda error: ("\udcff", getattr(error, "end", 0)))
+codecs.register_error(MARK_ERRORS, lambda error: (UNDECODED, getattr(error, "end", 0)))
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_READ = {
+    "cp1252": "Windows-1252 (Western European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "gb18030": "GB18030 or GBK (Simplified Chinese)",
+    "big5hkscs": "Big5 (Traditional Chinese)",
+    "cp932": "Shift-JIS (Japanese)",
+}
+# In a short text chardet mistakes those above for these, so they are read only when the user names them.
+_REFUSED = ("cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp949", "euc_jis_2004", "koi8-r")
+# Ratios of chardet's confidence. A file is refused if one of these is that far ahead, or if two above are that close.
+_CLEAR_LEAD = 2
+_NEAR_TIE = 1.15
+_SAMPLE_BYTES = 32 * 1024
+_ASCII_STRETCH = re.compile(rb"[\x01-\x7f]{12,}")
+# Without ß, which before a closing quotation mark is valid UTF-8 too.
+_BEYOND_ASCII = re.compile(rb"[\x80-\xde\xe0-\xff]+")
 _BINARY = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_VALID_NON_ASCII = re.compile("[^\x00-\x7f\udcff]")
 
 
-def encoding(start: bytes) -> str:
-    for mark, name in _MARKS:
-        if start.startswith(mark):
-            return name
-    even, odd = start[0:512:2], start[1:512:2]
-    if odd.count(0) > len(odd) / 3 > even.count(0) * 4:
-        return "utf-16-le"
-    if even.count(0) > len(even) / 3 > odd.count(0) * 4:
-        return "utf-16-be"
-    if start.isascii():
-        return "utf-8"
-    text = codecs.getincrementaldecoder("utf-8")(MARK_ERRORS).decode(start)
-    return GUESSED if "\udcff" in text and not _VALID_NON_ASCII.search(text) else "utf-8"
+class Encoding(NamedTuple):
+    codec: str
+    warning: str | None = None
+    refusal: str | None = None
+    """Why the file must not be stored. `codec` is still good enough to tell its format."""
 
 
-def head(start: bytes) -> str | None:
+def encoding_of(source: Source, stated: str | None) -> Encoding:
+    """`stated` is the user's word for the files that are not Unicode, since a folder may hold both kinds."""
+    sample = _sample(source)
+    ranking = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        max_bytes=_SAMPLE_BYTES,
+        compat_names=False,
+        include_encodings=("ascii", *_UNICODE, *_READ, *_REFUSED),
+        no_match_encoding=None,
+    )
+    first = ranking[0]
+    if first["encoding"] in _UNICODE:
+        return Encoding(str(first["encoding"]))
+    if stated or first["encoding"] in ("ascii", None):
+        return Encoding(stated or "utf-8")
+    best, *others = [each for each in ranking if each["encoding"] in _READ] or [first]
+    codec, way_out = str(best["encoding"]), "save it as UTF-8, or name its encoding with --encoding"
+    if _is_partly_utf8(sample, codec):
+        cause = "is damaged UTF-8, or mixes encodings"
+        return Encoding("utf-8", refusal=f"{cause}: {way_out} (utf-8 reads the records that are intact)")
+    if codec not in _READ or first["confidence"] > _CLEAR_LEAD * best["confidence"]:
+        return Encoding(codec, refusal=f"is not UTF-8, and may be {first['encoding']}: {way_out}")
+    if others and best["confidence"] <= _NEAR_TIE * others[0]["confidence"]:
+        return Encoding(codec, refusal=f"is not UTF-8, and may be {codec} or {others[0]['encoding']}: {way_out}")
+    return Encoding(codec, warning=f"is not UTF-8, and was read as {_READ[codec]}")
+
+
+def encoding_of_names(names: bytes) -> str:
+    """For the names in a zip that does not flag them as UTF-8. macOS writes that, and Windows its OEM code page."""
+    candidates = ("utf-8", "cp850", "cp866", "gb18030", "big5hkscs", "cp932", "cp949")
+    found = chardet.detect(_shortened(names), compat_names=False, include_encodings=candidates, no_match_encoding=None)
+    return found["encoding"] or "cp437"
+
+
+def _is_partly_utf8(sample: bytes, codec: str) -> bool:
+    """One stray byte makes chardet rule out UTF-8. Text in a double-byte encoding is often valid UTF-8 by chance."""
+    runs = _BEYOND_ASCII.findall(sample)
+    valid = sum(len(run) for run in runs if run.decode(errors="ignore").encode() == run)
+    return valid > sum(map(len, runs)) / (20 if codec == "cp1252" else 3)
+
+
+def _shortened(data: bytes) -> bytes:
+    """ASCII fits every encoding, and drowns what does not. Cuts are multiples of four, which keeps UTF-32 in step."""
+    return _ASCII_STRETCH.sub(lambda stretch: stretch[0][:4] + stretch[0][-4 - len(stretch[0]) % 4 :], data)
+
+
+def _sample(source: Source) -> bytes:
+    """It reaches far into a large file, whose first word beyond ASCII may come late."""
+    sample = b""
+    try:
+        with source.open() as stream:
+            while len(sample) <= _SAMPLE_BYTES and (piece := stream.read(HEAD_BYTES if sample else _SAMPLE_BYTES)):
+                sample += _shortened(piece)
+    except FILE_FAILURES:
+        # The format's reader meets the same failure, and reports it after the records that come before.
+        if not sample:
+            raise
+    return sample[: _SAMPLE_BYTES + 4]
+
+
+def head(source: Source) -> str | None:
     """The first bytes as text, or None if they are not text."""
-    name = encoding(start)
-    sample = start[:4096].decode(name, MARK_ERRORS).rstrip("\0")
+    start = source.start(HEAD_BYTES)
+    sample = start[:4096].decode(source.encoding, MARK_ERRORS).rstrip("\0")
     if len(_CONTROLS.findall(sample)) > 2 + len(sample) / 50 or start.startswith(_BINARY) or not sample:
         return None
-    return start.decode(name, MARK_ERRORS).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return start.decode(source.encoding, MARK_ERRORS).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager
 def open_text(source: Source) -> Iterator[TextIO]:
     """Every line ends in \\n, and U+2028 ends none."""
-    name = encoding(source.start(HEAD_BYTES))
     with source.open() as stream:
-        yield io.TextIOWrapper(stream, name, MARK_ERRORS)
+        yield io.TextIOWrapper(stream, source.encoding, MARK_ERRORS)
 
 
 def whole_text(source: Source) -> str:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from everwhen.importers import decoding, json_stream
 from everwhen.importers.format import Format
-from everwhen.importers.formats import FORMATS, notes, openai_messages
+from everwhen.importers.formats import FORMATS, chatgpt, facts_csv, notes, openai_messages
 from everwhen.importers.json_values import Object, objects
 from everwhen.importers.records import Skipped, Unreadable
 from everwhen.importers.sources import Source
@@ -34,7 +34,7 @@ def detect(source: Source) -> Format | Skipped | Unreadable:
     start = source.start(decoding.HEAD_BYTES)
     if start[_TAR_MARK] == b"ustar":
         return left_out("is a tar archive: unpack it, and import the folder", source.position)
-    head = decoding.head(start)
+    head = decoding.head(source)
     if not start.removeprefix(b"\xef\xbb\xbf") or (head is not None and not head.strip()):
         return left_out("is empty", source.position)
     if head and _OWN_EXPORT.match(head):
@@ -54,6 +54,11 @@ def detect(source: Source) -> Format | Skipped | Unreadable:
         return damage
     if head and "".join(head.split(None, 2)) in ("[]", "{}"):
         return left_out("holds no records", source.position)
+    if head and chatgpt.is_page(source, head):
+        way_out = "import the export's zip, or the conversations.json in it"
+        return left_out(f"is ChatGPT's page for reading in a browser: {way_out}", source.position)
+    if head and (lack := facts_csv.lacking_columns(source, head)):
+        return left_out(f"{lack}; {KNOWN}" if source.named else lack, source.position)
     if source.named:
         return Unreadable(f"has an unknown format; {KNOWN}", source.position)
     return Skipped("is not in a known format" if head else "is an image, a recording or other data", source.position)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from everwhen.importers import masking
+from everwhen.importers.decoding import UNDECODED
 from everwhen.importers.records import Block, Content, Fact, Kind, Message, Record, Unreadable, Warned
 
 # The server's limits. They are repeated here because its modules load gRPC; a test keeps the two equal.
@@ -27,6 +28,16 @@ def _fits(text: str | None, limit: int) -> bool:
     return not text or len(text) * 4 <= limit or len(text.encode()) <= limit
 
 
+def _texts(record: Content) -> tuple[str | None, ...]:
+    """All of it that is stored as it was read."""
+    shared = record.text, *record.metadata, *record.metadata.values()
+    if isinstance(record, Message):
+        return *shared, record.title, record.speaker
+    if isinstance(record, Fact):
+        return *shared, record.subject, record.attribute, record.value
+    return *shared, record.label
+
+
 def _pieces(text: str, limit: int) -> Iterator[str]:
     """Cut at a line end or a blank in the second half of each piece, where there is one."""
     data, start = text.encode(), 0
@@ -43,8 +54,8 @@ def _pieces(text: str, limit: int) -> Iterator[str]:
 class Fitter:
     """For the records of one file, in order."""
 
-    def __init__(self, mask_secrets: bool) -> None:
-        self._mask_secrets = mask_secrets
+    def __init__(self, mask_secrets: bool, encoding: str) -> None:
+        self._mask_secrets, self._encoding = mask_secrets, encoding.removesuffix("-sig").upper()
         self._counts: Counter[str] = Counter()
         self._warnings: list[str] = []
         # The messages of a conversation share these, so they are fitted, counted and warned of once.
@@ -54,6 +65,9 @@ class Fitter:
     def fit(self, record: Record) -> list[Record]:
         self._counts, self._warnings = Counter(), []
         fitted: list[Record]
+        if isinstance(record, Content) and any(UNDECODED in text for text in _texts(record) if text):
+            cause = f"has bytes that are not {self._encoding}, or is cut off within a character"
+            return [Unreadable(f"{cause}: mend them, or name the file's encoding with --encoding", record.position)]
         if isinstance(record, Message):
             fitted = self._message(record)
         elif isinstance(record, Fact):
@@ -66,8 +80,8 @@ class Fitter:
 
     def _clean(self, text: str, name: str = "") -> str:
         if ("\0" in text or not text.isascii()) and _BROKEN.search(text):
-            self._warnings.append("NUL characters were removed, or broken Unicode was replaced by \ufffd")
-            text = text.replace("\0", "").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            self._warnings.append("NUL characters or broken Unicode, such as half an emoji, were left out")
+            text = text.replace("\0", "").encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         if self._mask_secrets:
             text, counts = masking.mask_value(name, text) if name else masking.mask(text)
             if counts:

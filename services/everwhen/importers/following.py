@@ -4,7 +4,7 @@ import copy
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, TypeAlias
 
@@ -97,12 +97,12 @@ def _read_on(source: Source, stream: IO[bytes], bookmark: Bookmark | None, optio
             skipped = Skipped("is no log of Claude Code, Codex or Cursor, or has no message yet", source.position)
             return Appended(() if bookmark else (skipped,), _bookmark(stream, source.size, format=None))
         bookmark = _bookmark(stream, 0, format=found.name, lines=0, state={})
-    read_log = _LOGS[bookmark["format"]].read_log
-    assert read_log
+    log = _LOGS[bookmark["format"]]
+    assert log.read_log
     lines, state = _Lines(stream, bookmark["offset"], bookmark["lines"]), copy.deepcopy(bookmark["state"])
     items = json_stream.line_items(lines, source.position, bookmark["lines"] + 1)
     # A failure of the file is raised here, before the bookmark moves.
-    given = list(read_log(source, Run(options, following=True), items, state))
+    given = list(log.read_log(source, Run(replace(options, utc=log.utc), following=True), items, state))
     if state.get("undecided"):
         return Appended((), bookmark)
     records = tuple(fitted(given, source, options))

@@ -51,13 +51,15 @@ class Format:
     """Reads further lines of a growing log, and keeps in the last argument, as JSON, what later lines need."""
     export: bool = False
     """Comes in a download that also holds the user's uploads."""
+    utc: bool = False
+    """Its program writes UTC, so a time that names no zone is no local one."""
 
 
-def log_format(name: str, title: str, accepts: Accepts, read_log: LogReader) -> Format:
+def log_format(name: str, title: str, accepts: Accepts, read_log: LogReader, *, utc: bool = False) -> Format:
     def read(source: Source, run: Run) -> Iterator[Record]:
         return read_log(source, run, json_stream.items(source, accepts), {})
 
-    return Format(name, title, read, accepts, read_log=read_log)
+    return Format(name, title, read, accepts, read_log=read_log, utc=utc)
 
 
 def each_object(items: Items, read: Callable[[Object, Position], Iterable[Record]]) -> Iterator[Record]:

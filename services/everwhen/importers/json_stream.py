@@ -75,7 +75,7 @@ def items(source: Source, accepts: Accepts, *, most: int | None = None) -> Itera
 
 
 def _items(source: Source, accepts: Accepts, most: int | None) -> Iterator[Item | Unreadable]:
-    by_line = is_lines(decoding.head(source.start(decoding.HEAD_BYTES)) or "")
+    by_line = is_lines(decoding.head(source) or "")
     with decoding.open_text(source) as stream:
         if by_line:
             yield from line_items(_lines(stream, most), source.position)

@@ -1,7 +1,9 @@
 """What the user can choose about an import."""
 
 from dataclasses import dataclass
-from datetime import tzinfo
+from datetime import datetime, tzinfo
+
+from everwhen.importers.times import read_time
 
 _MIB = 1024 * 1024
 
@@ -24,9 +26,16 @@ class Options:
     day_first: bool | None = None
     """How to read 01/02/2026. By default the other dates of the column decide, and else it is reported."""
     zone: tzinfo | None = None
-    """For times with no zone, which are UTC by default, and with an unknown or ambiguous one, such as CST."""
+    """For times with no zone, which are local by default, and with an unknown or ambiguous one, such as CST."""
+    utc: bool = False
+    """Set while reading a format whose times are UTC even where they do not say so."""
+    encoding: str | None = None
+    """The codec of the files that are not Unicode. By default it is told from each."""
     user: str | None = None
     """Whose memories to take from a Mem0 file that holds those of several users."""
     include_private: bool = False
     """Also read the chats that the user kept out of ChatGPT's memory."""
     archives: ArchiveLimits = ArchiveLimits()
+
+    def time(self, written: object) -> datetime | None:
+        return read_time(written, self.day_first, self.zone, utc=self.utc)

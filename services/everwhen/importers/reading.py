@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from everwhen.importers import decoding, detection, walking
@@ -47,7 +48,7 @@ def read(
 
 def fitted(records: Iterable[Record], source: Source, options: Options) -> Iterator[Record]:
     """A format's records as they may be stored. A failure of the file ends them with an `Unreadable`."""
-    fitter = Fitter(options.mask_secrets)
+    fitter = Fitter(options.mask_secrets, source.encoding)
     warnings: set[str] = set()
     try:
         for record in records:
@@ -67,6 +68,7 @@ class _Reader:
         self._run, self._total, self._progress = run, total, progress
         self._done = 0.0
         self._reported = -1
+        self._encoding_warnings: dict[Source, Warned] = {}
         self.answered = 0
         """How many files had a known format or were refused."""
 
@@ -82,11 +84,11 @@ class _Reader:
         by_format: dict[Format, list[Source]] = {each: [] for each in FORMATS}
         for source in sources:
             try:
-                found = None if detection.is_zip(source) else detection.detect(source)
+                found = None if detection.is_zip(source) else self._format_of(source)
             except FILE_FAILURES as error:
                 found = Unreadable(explain(error), source.position)
             if isinstance(found, Skipped | Unreadable):
-                yield found
+                yield from fitted([found], source, self._run.options)
             else:
                 (by_format[found] if found else archives).append(source)
         # Files that are left out take no time, so the share goes to the others.
@@ -99,6 +101,19 @@ class _Reader:
                 yield from self._file(source, each, scale)
         for source in archives:
             yield from self._archive(source, source.size * scale, depth)
+
+    def _format_of(self, source: Source) -> Format | Skipped | Unreadable:
+        """An encoding matters only in a file that would be imported."""
+        source.encoding, warning, refusal = decoding.encoding_of(source, self._run.options.encoding)
+        found = detection.detect(source)
+        if not isinstance(found, Format):
+            return found
+        if refusal:
+            self.answered += 1
+            return Unreadable(refusal, source.position)
+        if warning:
+            self._encoding_warnings[source] = Warned(warning, source.position)
+        return found
 
     def _archive(self, archive: Source, share: float, depth: int) -> Iterator[Record]:
         start, answered = self._done, self.answered
@@ -129,7 +144,7 @@ class _Reader:
         explained, reported = False, 0
         for record in fitted(self._records(source, format), source, self._run.options):
             if not explained:
-                explained = not isinstance(record, Skipped | Unreadable | Warned) or record.position == source.position
+                explained = not isinstance(record, Skipped | Warned) or record.position == source.position
                 explained |= isinstance(record, Skipped) and record.messages > 0
             if position > reported:
                 reported = position
@@ -142,7 +157,6 @@ class _Reader:
         self.advance(self._done)
 
     def _records(self, source: Source, format: Format) -> Iterator[Record]:
-        start = source.start(decoding.HEAD_BYTES)
-        if decoding.encoding(start) == decoding.GUESSED and decoding.head(start):
-            yield Warned("is not UTF-8, and was read as Windows-1252 (Western European)", source.position)
-        yield from format.read(source, self._run)
+        if warning := self._encoding_warnings.pop(source, None):
+            yield warning
+        yield from format.read(source, replace(self._run, options=replace(self._run.options, utc=format.utc)))

@@ -102,6 +102,7 @@ class Source:
     """Set for a file on disk."""
     named: bool = False
     """The user named this very file, and so expects it to be read."""
+    encoding: str = "utf-8"
     on_read: Callable[[int], None] = lambda count: None
     _unpacked: int = 0
 

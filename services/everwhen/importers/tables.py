@@ -7,14 +7,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from everwhen.importers import decoding
-from everwhen.importers.failures import BadInputError
-from everwhen.importers.records import Position, Unreadable
+from everwhen.importers.failures import BadInputError, quoted
+from everwhen.importers.records import Position, Unreadable, Warned
 from everwhen.importers.sources import Source
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30
 _HEADER_CHARACTERS = 4096
 _FIELD_CHARACTERS = decoding.WHOLE_CHARACTERS
+_SHAPE_CHARACTERS = 40
+_DATE = re.compile(r"9999-99-99|99?[./-]99?[./-]9999")
 
 IsHeader = Callable[[set[str]], bool]
 
@@ -23,6 +25,8 @@ IsHeader = Callable[[set[str]], bool]
 class Header:
     line: int
     delimiter: str
+    names: list[str]
+    """As they were written."""
     columns: list[str]
     """In lower case and with letters and digits only: "Valid from" is `validfrom`."""
 
@@ -44,13 +48,14 @@ def find_header(text: str, is_header: IsHeader) -> Header | None:
         if len(line) > _HEADER_CHARACTERS or line.lstrip().startswith("|"):
             continue
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-            columns = [_column(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+            names = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+            columns = list(map(_column, names))
             if is_header(set(columns) - {""}):
-                return Header(number, delimiter, columns)
+                return Header(number, delimiter, names, columns)
     return None
 
 
-def read_table(source: Source, is_header: IsHeader) -> tuple[Header, list[Row | Unreadable]]:
+def read_table(source: Source, is_header: IsHeader) -> tuple[Header, list[Row | Unreadable | Warned]]:
     text = decoding.whole_text(source).rstrip("\x1a\0")
     if not (header := find_header(text, is_header)):
         raise BadInputError("changed while it was read")
@@ -60,8 +65,9 @@ def read_table(source: Source, is_header: IsHeader) -> tuple[Header, list[Row | 
     return header, list(_rows(io.StringIO(text, newline="\n").readlines(), header, source.position))
 
 
-def _rows(lines: list[str], header: Header, file: Position) -> Iterator[Row | Unreadable]:
+def _rows(lines: list[str], header: Header, file: Position) -> Iterator[Row | Unreadable | Warned]:
     width = max(number for number, column in enumerate(header.columns, 1) if column)
+    last_column: list[str] = []
     for line, cells, unended in _cells(lines, header):
         position = file.at(line)
         if cells is None:
@@ -74,7 +80,30 @@ def _rows(lines: list[str], header: Header, file: Position) -> Iterator[Row | Un
         elif len(cells) < width and unended:
             yield Unreadable(f"is cut off: it has {len(cells)} of {width} cells", position)
         else:
-            yield Row({name: cell for name, cell in zip(header.columns, cells, strict=False) if name}, position)
+            doubt = None
+            if unended and len(cells) == width and not lines[-1].endswith('"'):
+                doubt = _cut_in_last_cell(cells[-1], last_column, lines[header.line : line - 1], position)
+            if not isinstance(doubt, Unreadable):
+                yield Row({name: cell for name, cell in zip(header.columns, cells, strict=False) if name}, position)
+            yield from [doubt] if doubt else ()
+            last_column.append(cells[width - 1] if len(cells) >= width else "")
+
+
+def _cut_in_last_cell(cell: str, above: list[str], lines: list[str], position: Position) -> Unreadable | Warned | None:
+    """For a file that ends without a line end, as many hand-written ones do. Only the cells above can tell."""
+    shape, shapes = _shape(cell), {_shape(each) for each in above if each}
+    if cell in above or decoding.UNDECODED in cell or (_DATE.match(shape) and shape in (shapes or {shape})):
+        return None
+    short_date = cell and shapes and all(_DATE.match(each) and each.startswith(shape) for each in shapes)
+    unquoted = len(lines) > 1 and all(line.rstrip().endswith('"') for line in lines)
+    if short_date or unquoted:
+        way_out = "if it is whole, end the line and import again"
+        return Unreadable(f"is cut off in its last cell, {quoted(cell)}, to judge by those above: {way_out}", position)
+    return Warned(f"has no line end, so its last cell, {quoted(cell)}, may have been cut off", position)
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d", "9", cell[:_SHAPE_CHARACTERS])
 
 
 def _cells(lines: list[str], header: Header) -> Iterator[tuple[int, list[str] | None, bool]]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 from everwhen.importers import time_words
@@ -12,6 +13,7 @@ _LONGEST = 100
 _ABSENT = frozenset({"", "-", "–", "—", "null", "none", "nil", "n/a", "na", "nan", "nat", "#n/a", "\\n"})
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?|\d{8}T\d{4,6}Z?")
 _NUMBER = re.compile(r"-?\d+(?:\.\d*)?")
+_DAY_NUMBER = re.compile(r"\d{5}(?:[.,]\d+)?")
 _CLOCK = re.compile(r"(?<!\d)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9})(?!\d))?)?(?!\d)")
 _DOTTED_CLOCK = re.compile(r"(?<=\s)(\d{1,2})\.(\d\d)\.(\d\d)()(?![\d.])")
 _OFFSET = re.compile(r"(?:GMT|UTC)?\s?([+\-−])(\d{1,2})(?:[:.]?(\d\d))?(?![\d/.-])")
@@ -37,8 +39,30 @@ class UnknownZoneError(BadInputError):
         self.roughly = roughly
 
 
-def read_time(value: object, day_first: bool | None = None, zone: tzinfo | None = None) -> datetime | None:
-    """An aware time with the offset that was written, or None for an empty value. A date alone is its midnight."""
+@dataclass(frozen=True)
+class AssumedZone(tzinfo):
+    """Of a time that was written without a zone. `name` tells the user what it was taken to be."""
+
+    offset: timedelta | None
+    name: str
+
+    def utcoffset(self, moment: datetime | None) -> timedelta | None:
+        return self.offset
+
+    def dst(self, moment: datetime | None) -> timedelta:
+        return timedelta()
+
+    def tzname(self, moment: datetime | None) -> str:
+        return self.name
+
+
+def read_time(
+    value: object, day_first: bool | None = None, zone: tzinfo | None = None, *, utc: bool = False
+) -> datetime | None:
+    """An aware time with the offset that was written, or None for an empty value. A date alone is its midnight.
+
+    A time with no zone is in `zone`. Without that it is local, as on the command line, unless its format says `utc`.
+    """
     if value is None or (isinstance(value, str) and value.strip().lower() in _ABSENT):
         return None
     try:
@@ -51,9 +75,24 @@ def read_time(value: object, day_first: bool | None = None, zone: tzinfo | None 
         # The server takes 0001-01-02 to 9999-12-30, in UTC.
         if moment and not 1 < moment.year < 9999:
             raise ValueError
+        if moment and moment.tzinfo is None:
+            meant = zone or (UTC if utc else None)
+            offset = (moment.replace(tzinfo=meant) if meant else moment.astimezone()).utcoffset()
+            return moment.replace(tzinfo=AssumedZone(offset, str(meant or "this computer's local time")))
     except (ValueError, OverflowError, OSError):
-        raise BadInputError(f"{quoted(value)} is not a time that can be read: write it as 2026-03-01 14:30") from None
+        if _DAY_NUMBER.fullmatch(str(value).strip() if isinstance(value, str | float) else ""):
+            way_out = "it looks like a spreadsheet's serial number, so format the column as dates and save it again"
+        else:
+            way_out = "write it as 2026-03-01 14:30"
+        raise BadInputError(f"{quoted(value)} is not a time that can be read: {way_out}") from None
     return moment
+
+
+def for_id(moment: datetime | None, zone: tzinfo | None) -> datetime | None:
+    """In UTC, and the same on every computer: a time with no zone counts as UTC here, unless the user gave `zone`."""
+    if moment and isinstance(moment.tzinfo, AssumedZone) and not zone:
+        return moment.replace(tzinfo=UTC)
+    return moment and moment.astimezone(UTC)
 
 
 def day_comes_first(values: Iterable[str]) -> bool | None:
@@ -73,14 +112,14 @@ def _unix(number: float) -> datetime:
 
 
 def _written(text: str, day_first: bool | None, zone: tzinfo | None) -> datetime:
+    """Naive if the text has no zone."""
     if _ISO.fullmatch(text) or (len(text) == 8 and text.isdecimal()):
-        moment = datetime.fromisoformat(text)
-        return moment if moment.tzinfo else moment.replace(tzinfo=zone or UTC)
+        return datetime.fromisoformat(text)
     if _NUMBER.fullmatch(text) and len(text) != 4:
         return _unix(float(text))
     text = unicodedata.normalize("NFKC", text)
     if not (clock := _CLOCK.search(text) or _DOTTED_CLOCK.search(text)):
-        return datetime(*_date(text, text, day_first, strict=True), tzinfo=zone or UTC)
+        return datetime(*_date(text, text, day_first, strict=True), tzinfo=UTC).replace(tzinfo=None)
     before, after = text[: clock.start()], text[clock.end() :]
     hour, minute, second = int(clock[1]), int(clock[2]), int(clock[3] or 0)
     # Before the clock, "am" is German for "on".
@@ -92,7 +131,7 @@ def _written(text: str, day_first: bool | None, zone: tzinfo | None) -> datetime
     moment = datetime(*day, hour, minute, second, int((clock[4] or "").ljust(6, "0")[:6]), tzinfo=UTC)
     if offset is not None:
         return moment.replace(tzinfo=timezone(offset))
-    return moment.replace(tzinfo=_named_zone(name, moment, zone) if name else zone or UTC)
+    return moment.replace(tzinfo=_named_zone(name, moment, zone) if name else None)
 
 
 def _zone_words(text: str) -> tuple[timedelta | None, str, str]:

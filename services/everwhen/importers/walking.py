@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from everwhen.importers import decoding
 from everwhen.importers.failures import BadInputError, explain
 from everwhen.importers.options import ArchiveLimits
 from everwhen.importers.records import Position, Skipped, Unreadable
@@ -18,6 +19,7 @@ from everwhen.importers.sources import Source, printable
 
 _TOOL_FOLDERS = frozenset({".git", ".obsidian", ".trash", ".Trash", ".venv", "node_modules", "__pycache__"})
 _ENCRYPTED = 0x1
+_UTF8_NAME = 0x800
 # What zipfile raises, besides BadZipFile, for damaged headers.
 _BAD_HEADERS = (NotImplementedError, ValueError, OverflowError)
 
@@ -68,7 +70,20 @@ def members(archive: Source, depth: int) -> Iterator[list[Source] | None]:
         if any(entry.filename in ("[Content_Types].xml", "mimetype") for entry in entries):
             yield None
         else:
-            yield [_member(archive, opened, entry) for entry in sorted(entries, key=lambda entry: entry.filename)]
+            entries.sort(key=lambda entry: entry.filename)
+            named = zip(entries, _names(entries), strict=True)
+            yield [_member(archive, opened, entry, name) for entry, name in named]
+
+
+def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
+    """As their author saw them, since a note's name is stored. zipfile reads what is not flagged as code page 437."""
+    raw = {
+        entry.filename: entry.filename.encode("cp437", "replace")
+        for entry in entries
+        if not (entry.flag_bits & _UTF8_NAME or entry.filename.isascii())
+    }
+    codec = decoding.encoding_of_names(b"\n".join(raw.values()))
+    return [raw[each.filename].decode(codec, "ignore") if each.filename in raw else each.filename for each in entries]
 
 
 @contextmanager
@@ -82,10 +97,10 @@ def _seekable(archive: Source) -> Iterator[IO[bytes]]:
         yield copy
 
 
-def _member(archive: Source, opened: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Source:
+def _member(archive: Source, opened: zipfile.ZipFile, entry: zipfile.ZipInfo, given_name: str) -> Source:
     outer = archive.position
     position = Position(outer.file, f"{outer.member}!{entry.filename}" if outer.member else entry.filename)
-    name = PurePosixPath(entry.filename.replace("\\", "/"))
+    name = PurePosixPath(given_name.replace("\\", "/"))
     return Source(position, name, entry.file_size, partial(_open, opened, entry), archive.allowance, archive.modified)
 
 

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from everwhen.errors import invalid
 from everwhen.importers import Options
+from everwhen.importers.decoding import MARK_ERRORS
 from everwhen.importers.fitting import NAME_BYTES
 
 _OFFSET = re.compile(r"[+-](?:[01]\d|2[0-3]):[0-5]\d")
@@ -21,6 +22,13 @@ def _zone(name: str) -> tzinfo | None:
         raise invalid("--zone", f"must be a zone such as Europe/Vienna or +02:00, not {name!r}") from None
 
 
+def _check_encoding(name: str) -> None:
+    try:
+        b"text".decode(name, MARK_ERRORS)
+    except (LookupError, ValueError):
+        raise invalid("--encoding", f"must be an encoding such as gbk or windows-1250, not {name!r}") from None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Choices:
     """The fields after `speaker` are those of `Options`."""
@@ -31,6 +39,7 @@ class Choices:
     mask_secrets: bool = True
     day_first: bool | None = None
     zone: str | None = None
+    encoding: str | None = None
     user: str | None = None
     include_private: bool = False
 
@@ -41,6 +50,8 @@ class Choices:
             raise invalid("--speaker", f"must be a name of at most {NAME_BYTES} bytes")
         if self.zone is not None:
             _zone(self.zone)
+        if self.encoding is not None:
+            _check_encoding(self.encoding)
 
     @property
     def options(self) -> Options:
@@ -48,6 +59,7 @@ class Choices:
             mask_secrets=self.mask_secrets,
             day_first=self.day_first,
             zone=_zone(self.zone) if self.zone else None,
+            encoding=self.encoding,
             user=self.user,
             include_private=self.include_private,
         )

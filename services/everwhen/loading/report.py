@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from everwhen import Outcome
-from everwhen.importers import Kind, Message, Position, Skipped, Unreadable, Warned
+from everwhen.importers import Fact, Kind, Message, Position, Skipped, Unreadable, Warned
 from everwhen.importers.records import Content
+from everwhen.importers.times import AssumedZone
 
 _REASONS = 500
 _POSITIONS_A_REASON = 100
@@ -33,6 +34,12 @@ class Findings(dict[str, Finding]):
             finding.positions.append(str(position))
 
 
+def _assumed_zones(record: Content) -> set[str]:
+    times = [record.occurred_at] if isinstance(record, Message) else []
+    times += [record.valid_from, record.valid_to] if isinstance(record, Fact) else []
+    return {each.tzinfo.name for each in times if each and isinstance(each.tzinfo, AssumedZone)}
+
+
 @dataclass
 class Report:
     """A document, a note, a fact or a block counts as one message."""
@@ -46,6 +53,8 @@ class Report:
     unreadable: int = 0
     unreadable_files: int = 0
     masked: Counter[str] = field(default_factory=Counter)
+    zones: Counter[str] = field(default_factory=Counter)
+    """The messages whose times named no zone, by the zone that was assumed."""
     skips: Findings = field(default_factory=Findings)
     losses: Findings = field(default_factory=Findings)
     warnings: Findings = field(default_factory=Findings)
@@ -65,6 +74,7 @@ class Report:
         self.unchanged += outcome == Outcome.UNCHANGED
         if record.masked:
             self.masked.update(record.masked)
+        self.zones.update(_assumed_zones(record))
         if isinstance(record, Message) and record.kind == Kind.DIALOGUE:
             self.conversations.add(record.conversation)
 

@@ -25,6 +25,7 @@ def describe_report(report: Report) -> dict[str, object]:
         "unreadable_files": report.unreadable_files,
         "added_by_kind": dict(report.added),
         "masked": dict(report.masked),
+        "assumed_zones": dict(report.zones),
         "reasons": {
             "skipped": list(report.skips.values()),
             "unreadable": list(report.losses.values()),
@@ -75,6 +76,8 @@ def show_report(report: Report, *, dry_run: bool) -> None:
         say(f"New, by kind: {_tally(report.added)}.")
     if report.masked:
         say(f"Masked secrets: {_tally(report.masked)}.")
+    for zone, number in report.zones.items():
+        say(f"Times with no zone were read as {zone}, in {count(number, 'message')}.")
     for line in _lines("Skipped", report.skips):
         say(line, "dim")
     if dry_run:

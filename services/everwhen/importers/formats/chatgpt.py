@@ -39,6 +39,11 @@ def _accepts(record: Object) -> bool:
     )
 
 
+def is_page(source: Source, head: str) -> bool:
+    """The `chat.html` that comes with an export."""
+    return source.name.name == "chat.html" or "<title>ChatGPT Data Export" in head or "var jsonData = [" in head
+
+
 def _read(source: Source, run: Run) -> Iterator[Record]:
     return each_object(json_stream.items(source, _accepts), partial(_conversation, run.options))
 
@@ -151,4 +156,4 @@ def _visible(marker: re.Match[str]) -> str:
     return "" if kind.endswith("cite") else marker[1] + (argument if kind == "url" else "")
 
 
-FORMAT = Format("chatgpt", "ChatGPT", _read, _accepts, export=True)
+FORMAT = Format("chatgpt", "ChatGPT", _read, _accepts, export=True, utc=True)

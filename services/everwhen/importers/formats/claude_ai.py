@@ -154,5 +154,5 @@ def _read_manifest(source: Source, run: Run) -> Iterator[Record]:
     yield Warned("holds only links: download the zips that it lists, and import those", source.position)
 
 
-FORMAT = Format(_NAME, "Claude.ai", _read, _accepts, export=True)
+FORMAT = Format(_NAME, "Claude.ai", _read, _accepts, export=True, utc=True)
 MANIFEST = Format("claude-ai-manifest", "Claude.ai", _read_manifest, _is_manifest)

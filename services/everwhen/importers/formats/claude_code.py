@@ -136,4 +136,4 @@ def _typed(content: object) -> str:
     return text
 
 
-FORMAT = log_format(_NAME, "Claude Code", _accepts, _read_log)
+FORMAT = log_format(_NAME, "Claude Code", _accepts, _read_log, utc=True)

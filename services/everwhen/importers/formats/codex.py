@@ -193,4 +193,4 @@ def _find(rollout: str, source: Source, run: Run) -> Source | None:
     return Source.on_disk(path, PurePosixPath(path.name), run.options.archives, named=False) if path else None
 
 
-FORMAT = log_format(_NAME, "Codex", _accepts, _read_log)
+FORMAT = log_format(_NAME, "Codex", _accepts, _read_log, utc=True)

@@ -15,7 +15,7 @@ from everwhen.importers.json_values import keyword
 from everwhen.importers.options import Options
 from everwhen.importers.records import Position, Record, Role, Skipped, Unreadable
 from everwhen.importers.sources import Source
-from everwhen.importers.times import AmbiguousDateError, day_comes_first, read_time
+from everwhen.importers.times import AmbiguousDateError, day_comes_first
 
 _SUGGESTION = re.compile(r"\[([^\[\]\n]*+)\]\(ca://(?:[^()\s]|\([^()\s]*+\))*\)")
 
@@ -96,7 +96,7 @@ def _line(row: tables.Row, layout: _Layout, options: Options) -> _Line | Skipped
     if not text:
         return Skipped("a message with no text", row.position, 1)
     try:
-        moment = read_time(written, options.day_first, options.zone)
+        moment = options.time(written)
     except AmbiguousDateError as error:
         # The time is part of the id, so keeping the row now would add it twice once the order is given.
         return Unreadable(str(error), row.position)
@@ -118,4 +118,4 @@ def _oldest_first(lines: list[_Line], layout: _Layout) -> Iterator[_Line]:
         yield from tied[::-1] if [line.role for line in tied] == ["assistant", "user"] else tied
 
 
-FORMAT = Format("copilot", "Copilot", _read, matches=_matches)
+FORMAT = Format("copilot", "Copilot", _read, matches=_matches, utc=True)

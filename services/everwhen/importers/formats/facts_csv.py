@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 
 from everwhen.importers import tables
 from everwhen.importers.chats import digest
@@ -14,7 +14,7 @@ from everwhen.importers.json_values import keyword
 from everwhen.importers.options import Options
 from everwhen.importers.records import Cardinality, Fact, Record, Unreadable, Warned
 from everwhen.importers.sources import Source
-from everwhen.importers.times import day_comes_first, read_time
+from everwhen.importers.times import day_comes_first, for_id
 
 _PARTS = ("subject", "attribute", "value")
 _TIMES = {"validfrom": "valid_from", "validto": "valid_to"}
@@ -27,6 +27,8 @@ _EXPORTED = {
     "pinned": "pinned",
     "sources": "sources",
 }
+_SUFFIXES = (".csv", ".tsv")
+_COLUMNS_SHOWN = 20
 _CARDINALITIES: dict[str, Cardinality | None] = {"one": "one", "many": "many", "unknown": None, "": None}
 FORMULA = re.compile(r"[\s']*[=+\-@＝＋－＠]|'*[\t\r\n]")
 """What a spreadsheet may run. An export puts an apostrophe before it."""
@@ -45,6 +47,24 @@ def _matches(source: Source, head: str) -> bool:
         # A note may quote a table, or have a heading "Text".
         return len(header.columns) > 1 and source.suffix == ".txt"
     return bool(header and (len(header.columns) > 1 or source.suffix == ".csv"))
+
+
+def lacking_columns(source: Source, head: str) -> str | None:
+    """Why a table that no format takes is not one of facts. None for a file that is no table."""
+    header = tables.find_header(head, lambda columns: len(columns) > 1 and bool(columns & _COLUMNS))
+    if source.suffix in _SUFFIXES:
+        header = header or tables.find_header(head, lambda columns: len(columns) > 1) or tables.find_header(head, bool)
+    elif not source.named or not header or len(_COLUMNS.intersection(header.columns)) < 2:
+        return None
+    if not header:
+        return None
+    names = [quoted(name) for name in header.names if name]
+    found = ", ".join(names[:_COLUMNS_SHOWN]) + (" and more" if len(names) > _COLUMNS_SHOWN else "")
+    missing = ", ".join(name for name in _PARTS if name not in header.columns)
+    return (
+        f"has the columns {found} in line {header.line}, and lacks {missing}: facts need the columns "
+        "subject, attribute and value, or text, alone or with valid_from, valid_to or cardinality"
+    )
 
 
 def _read(source: Source, run: Run) -> Iterator[Record]:
@@ -75,7 +95,7 @@ def _time(cells: dict[str, str], column: str, options: Options) -> datetime | No
     if column == "validto" and (written.lower() in ("open", "present", "ongoing", "current") or "9999-12-3" in written):
         return None
     try:
-        return read_time(written, options.day_first, options.zone)
+        return options.time(written)
     except BadInputError as error:
         raise BadInputError(f"{_TIMES[column]}: {error}") from error
 
@@ -95,7 +115,7 @@ def _fact(row: tables.Row, options: Options) -> Fact:
     valid_from, valid_to = (_time(cells, column, options) for column in _TIMES)
     if valid_from and valid_to and valid_to <= valid_from:
         raise BadInputError("valid_to must be after valid_from")
-    period = (moment and moment.astimezone(UTC) for moment in (valid_from, valid_to))
+    period = (for_id(moment, options.zone) for moment in (valid_from, valid_to))
     subject, attribute, value = parts
     return Fact(
         format="facts-csv",

@@ -96,4 +96,4 @@ def _oldest_first(activities: list[Activity], options: Options) -> Iterable[Acti
     return activities if ends and ends[0] and ends[1] and ends[0] < ends[1] else reversed(activities)
 
 
-FORMAT = Format("gemini", "Gemini", _read, _accepts, export=True)
+FORMAT = Format("gemini", "Gemini", _read, _accepts, export=True, utc=True)

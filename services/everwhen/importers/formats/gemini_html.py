@@ -89,4 +89,4 @@ def _is_date(line: str) -> bool:
     return len(text) <= _DATE_CHARACTERS and "\n" not in text and bool(_YEAR.search(text) and _CLOCK.search(text))
 
 
-FORMAT = Format("gemini", "Gemini", _read, matches=_matches, export=True)
+FORMAT = Format("gemini", "Gemini", _read, matches=_matches, export=True, utc=True)

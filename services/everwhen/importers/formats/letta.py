@@ -126,4 +126,4 @@ def _unpacked(said: str) -> str:
     return "" if packed.get("type") in ("heartbeat", "login", "system_alert", "system_message") else said
 
 
-FORMAT = Format(_NAME, "Letta", _read, _accepts, _is_quoted)
+FORMAT = Format(_NAME, "Letta", _read, _accepts, _is_quoted, utc=True)

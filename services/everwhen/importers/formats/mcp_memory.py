@@ -11,7 +11,6 @@ from everwhen.importers.json_values import Object, array, identifier, objects, t
 from everwhen.importers.options import Options
 from everwhen.importers.records import Fact, Position, Record, Skipped, Warned
 from everwhen.importers.sources import Source
-from everwhen.importers.times import read_time
 
 _NAME = "mcp-memory"
 
@@ -46,7 +45,7 @@ def _record(options: Options, record: Object, position: Position) -> Iterator[Re
         raise BadInputError("is neither an entity nor a relation")
     created = record.get("createdAt") or record.get("created_at")
     try:
-        valid_from = read_time(created, options.day_first, options.zone)
+        valid_from = options.time(created)
     except BadInputError as error:
         valid_from = None
         yield Warned(f"kept without its time: {error}", position)

@@ -44,7 +44,7 @@ class _Conversation:
     @property
     def began(self) -> float | None:
         """For ids, which must not depend on the options."""
-        moment = side_time(self.turns[0].time, Options()) if self.turns else None
+        moment = side_time(self.turns[0].time, Options(utc=True)) if self.turns else None
         return moment.timestamp() if moment else None
 
     def add(self, message: Object, position: Position) -> Iterator[Record]:
