@@ -9,12 +9,13 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
+from filelock import AsyncFileLock
 from sqlalchemy import URL, Connection, ExceptionContext, NullPool, create_engine, event, exc, func, make_url, select
 from sqlalchemy.ext.asyncio import create_async_engine
 
@@ -284,13 +285,22 @@ def _cannot_open(url: URL, is_sqlite: bool, error: Exception) -> SetupError:
     return SetupError(f"cannot open {shown}: {getattr(error, 'orig', error)}")
 
 
+def _turn_to_open(url: URL) -> AbstractAsyncContextManager[object]:
+    """SQLite's own wait does not cover the switch of a new file to WAL, which raises a read lock to a write lock.
+
+    Of two that try it together, one fails at once. Nor would that wait outlast another's long migration.
+    """
+    return AsyncFileLock(f"{Path(str(url.database)).resolve()}.lock", mode=0o600)
+
+
 async def open_database(url: str) -> Database:
     """Connect, and bring the schema up to date. Several servers may do so at once."""
     parsed, is_sqlite = _parse(url)
     database: Database | None = None
     try:
         database = _SQLite(Path(str(parsed.database))) if is_sqlite else _PostgreSQL(parsed)
-        await database.write(SpaceName("", "schema"), _prepare)
+        async with _turn_to_open(parsed) if is_sqlite else nullcontext():
+            await database.write(SpaceName("", "schema"), _prepare)
     except Exception as error:
         if database:
             await database.close()
