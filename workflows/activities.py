@@ -13,7 +13,7 @@ from temporalio.exceptions import ApplicationError
 from everwhen import service_tokens
 from everwhen.client.plans import call
 from everwhen.client.routed import RoutedTransport
-from everwhen.client.transport import RelayTransport, bearer
+from everwhen.client.transport import AsyncTransport, RelayTransport
 from everwhen.data_folder import DataFolder
 from everwhen.errors import EverwhenError, Reason
 from everwhen.settings import DEFAULT_PORT, Settings, reveal
@@ -36,6 +36,8 @@ _PASSING = {"UNAVAILABLE", "DEADLINE_EXCEEDED", "RESOURCE_EXHAUSTED", "CANCELLED
 # A fault of the server may pass too. If it does not, it must not keep other spaces waiting for as long as an outage.
 _FAULTS = {"INTERNAL", "UNKNOWN"}
 _TRIES_OF_A_FAULT = 3
+# The transport bridges a restart of the service. Anything longer is left to Temporal's retries.
+_RETRY_SECONDS = 2
 
 
 def service_address(settings: Settings) -> str:
@@ -44,19 +46,21 @@ def service_address(settings: Settings) -> str:
 
 class Activities:
     def __init__(self, settings: Settings) -> None:
-        # The transport bridges a restart of the service. Anything longer is left to Temporal's retries.
-        self._transport = RoutedTransport(
-            service_address(settings), CALL_TIMEOUT.total_seconds(), 2, settings.client_tls
-        )
+        self._address = service_address(settings)
+        self._routed = RoutedTransport(self._address, CALL_TIMEOUT.total_seconds(), _RETRY_SECONDS, settings.client_tls)
+        self._as_owner: dict[str, AsyncTransport] = {}
         self._secret = reveal(settings.service_secret)
         self._folder = DataFolder(settings.data)
 
-    def _authorization(self) -> str | None:
-        """The services' secret, or else the key of the data folder whose server this is. Without either, none."""
+    def _transport(self) -> AsyncTransport:
+        """With the services' secret, or else the key of the data folder whose server this is. Without either, none."""
         if self._secret:
-            return service_tokens.sign(self._secret.encode(), "default", "worker")
-        server = self._folder.running_server()
-        return bearer(self._folder.owner_key()) if server and server.address == self._transport.address else None
+            return RelayTransport(self._routed, service_tokens.sign(self._secret.encode(), "default", "worker"))
+        if not (self._folder.is_served_at(self._address) and (key := self._folder.credential())):
+            return RelayTransport(self._routed, None)
+        if key not in self._as_owner:
+            self._as_owner[key] = AsyncTransport(self._address, key, CALL_TIMEOUT.total_seconds(), _RETRY_SECONDS)
+        return self._as_owner[key]
 
     @activity.defn(name="ListDueSpaces")
     async def list_due_spaces(self, query: DueQuery) -> DueSpaces:
@@ -84,7 +88,8 @@ class Activities:
         return RunRef(end.run_id)
 
     async def close(self) -> None:
-        await self._transport.close()
+        for transport in (self._routed, *self._as_owner.values()):
+            await transport.close()
 
     async def _call(self, request: Message, response: type[M]) -> M:
         """Each attempt is a trace of its own, since a whole night would be too large for one."""
@@ -101,9 +106,7 @@ class Activities:
         info = activity.info()
         # Heartbeats carry this from attempt to attempt. `info.attempt` would count the attempts in an outage too.
         faults: int = info.heartbeat_details[0] if info.heartbeat_details else 0
-        answer = asyncio.ensure_future(
-            RelayTransport(self._transport, self._authorization()).run(call(request, response))
-        )
+        answer = asyncio.ensure_future(self._transport().run(call(request, response)))
         try:
             while not (await asyncio.wait([answer], timeout=HEARTBEAT_INTERVAL.total_seconds()))[0]:
                 activity.heartbeat(faults)

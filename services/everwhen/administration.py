@@ -22,7 +22,10 @@ T = TypeVar("T")
 
 @asynccontextmanager
 async def _opened(settings: Settings) -> AsyncIterator[Database]:
-    database = await open_database(reveal(settings.database_url) or sqlite_url(DataFolder(settings.data).database))
+    folder, url = DataFolder(settings.data), reveal(settings.database_url)
+    if url is None:
+        folder.create()
+    database = await open_database(url or sqlite_url(folder.database))
     try:
         yield database
     finally:

@@ -19,9 +19,13 @@ _ERRORS = {kind.code: kind for kind in EverwhenError.__subclasses__() if kind.co
 _METHODS: dict[type[Message], MethodDescriptor] = {}
 
 
-def credentials(address: str, tls: Tls | None) -> grpc.ChannelCredentials | None:
+def is_secured(address: str, tls: Tls | None) -> bool:
     """A server's private socket has no TLS."""
-    if tls is None or address.startswith("unix:"):
+    return tls is not None and not address.startswith("unix:")
+
+
+def credentials(address: str, tls: Tls | None) -> grpc.ChannelCredentials | None:
+    if tls is None or not is_secured(address, tls):
         return None
     return grpc.ssl_channel_credentials(*map(read_pem, (tls.ca, tls.key, tls.cert)))
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from everwhen.errors import SetupError
+from everwhen.ownership.listeners import BoundKey
 
 OWNER_KEY_PREFIX = "ew_owner_"
 
@@ -40,6 +41,7 @@ class DataFolder:
     def create(self) -> None:
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._make_private()
         except OSError as error:
             raise SetupError(f"cannot use the data folder {self.path}: {error.strerror}") from error
 
@@ -47,7 +49,6 @@ class DataFolder:
     def owned(self) -> Iterator[None]:
         """Hold the folder. The system frees the lock however the process ends."""
         self.create()
-        self._make_private()
         lock = FileLock(self._lock)
         try:
             # The wait outlasts another process's look through `is_owned`.
@@ -62,7 +63,6 @@ class DataFolder:
             self._announcement.unlink(missing_ok=True)
             yield
         finally:
-            self._announcement.unlink(missing_ok=True)
             lock.release()
 
     def _make_private(self) -> None:
@@ -83,16 +83,30 @@ class DataFolder:
         except (FileNotFoundError, PermissionError):
             return None
 
+    def is_served_at(self, address: str) -> bool:
+        server = self.running_server()
+        return server is not None and address.replace("localhost:", "127.0.0.1:") == server.address
+
+    def credential(self, key: str | None = None) -> BoundKey | None:
+        """That key, or else the owner's, in a form that a client sends to this folder's running server alone."""
+        key = key or self.owner_key()
+        return BoundKey(key, self.is_served_at) if key else None
+
     def starting(self) -> FileLock:
         """The lock under which commands look for a server and start one, so that several end up on the same."""
         self.create()
         return FileLock(self._start_lock)
 
-    def announce(self, address: str, http_address: str | None, public_url: str | None = None) -> None:
-        """Tell local commands where the owner listens."""
+    @contextmanager
+    def announced(self, address: str, http_address: str | None, public_url: str | None = None) -> Iterator[None]:
+        """Tell local commands where the owner listens. It must hold those addresses until the block has ended."""
         draft = self._announcement.with_suffix(".tmp")
         draft.write_text(json.dumps(asdict(RunningServer(os.getpid(), address, http_address, public_url))))
         draft.replace(self._announcement)
+        try:
+            yield
+        finally:
+            self._announcement.unlink(missing_ok=True)
 
     def is_announced(self) -> bool:
         """Whether a server may be running. Unlike `is_owned`, it does not touch the lock."""
@@ -109,7 +123,7 @@ class DataFolder:
             return True
 
     def running_server(self) -> RunningServer | None:
-        """The owner, once it is ready."""
+        """The owner, from when it is ready until it begins to stop."""
         try:
             return RunningServer(**json.loads(self._announcement.read_text())) if self.is_owned() else None
         except FileNotFoundError:

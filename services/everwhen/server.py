@@ -39,7 +39,7 @@ from everwhen.rpc.admission import Admission
 from everwhen.rpc.authentication import Authenticator
 from everwhen.rpc.embedding import Embedding
 from everwhen.rpc.handlers import Service
-from everwhen.rpc.host import Host, address_of, listen
+from everwhen.rpc.host import Host, address_of, listen, listen_on_ipv6_too
 from everwhen.rpc.peers import Peer
 from everwhen.rpc.probes import serving_http
 from everwhen.rpc.verifiers import verifiers
@@ -205,7 +205,11 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
             stack.enter_context(folder.owned())
         meter = Meter()
         host = Host(settings, Observer(meter))
-        listener = stack.enter_context(listen(settings.host, http_port)) if http_port else None
+        listeners = [
+            stack.enter_context(listener)
+            for take in (listen, listen_on_ipv6_too)
+            if http_port and (listener := take(settings.host, http_port))
+        ]
         addresses = {
             name: host.own_address if name in names else getattr(settings, f"{name}_address") for name in _ON_GRPC
         }
@@ -231,14 +235,14 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
             admission = Admission(database, settings)
             services = _services(settings, names, database, loader, addresses, secret, stack, admission)
         await stack.enter_async_context(host.serving(services, authenticator, admission, relay))
-        if listener:
+        if listeners:
             page = await _metrics_page(settings, names, meter, database, authenticator, services, addresses, stack)
             ping = database.ping if database else None
-            await stack.enter_async_context(serving_http(listener, ping, app, settings, page.answer))
+            await stack.enter_async_context(serving_http(listeners, ping, app, settings, page.answer))
         if uses_folder and "ingest" in names:
             await stack.enter_async_context(keeping_up(folder, host.own_address, folder.owner_key()))
         if uses_folder:
-            folder.announce(host.own_address, http_address, settings.public_url)
+            stack.enter_context(folder.announced(host.own_address, http_address, settings.public_url))
         where = (database.dialect if database else "no database") + (f", data in {folder.path}" if uses_folder else "")
         log.info("serving %s at %s (%s)", ", ".join(names), host.address, where)
         if http_address:

@@ -73,7 +73,7 @@ def test_a_call_from_elsewhere_never_becomes_an_open_local_one(stub, gateway):
 
 async def test_beyond_loopback_it_needs_a_credential():
     with pytest.raises(UnauthenticatedError):
-        await GrpcRelay(Services({}, None), (), may_be_open=False).caller(())
+        await GrpcRelay(Services({}, None), (), may_be_open=False).caller((), lambda: True)
 
 
 @pytest.mark.parametrize("rpc", ["GetStatus", "Watch"])

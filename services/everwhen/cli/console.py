@@ -10,7 +10,22 @@ from everwhen.cli import local, options
 from everwhen.cli.output import complain, show_json
 from everwhen.data_folder import DataFolder
 from everwhen.errors import SetupError
-from everwhen.settings import load_settings
+from everwhen.ownership import listeners
+from everwhen.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, load_settings
+
+
+def _http_address(settings: Settings) -> str:
+    address, folder = local.find_or_start(settings), DataFolder(settings.data)
+    if (server := folder.running_server()) and folder.is_served_at(address):
+        if server.http_address is None:
+            advice = "Run `everwhen stop`, and then this again with EVERWHEN_HTTP_PORT set"
+            raise SetupError(f"the local server has no HTTP port. {advice}")
+        return server.http_address
+    # This account's server on the default ports, which was started with another data folder.
+    usual = f"127.0.0.1:{settings.http_port or DEFAULT_HTTP_PORT}"
+    if address == f"127.0.0.1:{DEFAULT_PORT}" and listeners.is_own(address) and listeners.is_own(usual):
+        return usual
+    raise SetupError(f"the server at {address} is not this data folder's. Its console is at / on its HTTP port")
 
 
 def console(
@@ -23,15 +38,7 @@ def console(
 ) -> None:
     """Open the web console: see what the memory believes, and put it right."""
     settings = load_settings(data=data)
-    address, folder = local.find_or_start(settings), DataFolder(settings.data)
-    server = folder.running_server()
-    if server is None or server.address != address.replace("localhost:", "127.0.0.1:"):
-        raise SetupError(f"the server at {address} is not this data folder's. Its console is at / on its HTTP port")
-    if server.http_address is None:
-        raise SetupError(
-            "the local server has no HTTP port. Run `everwhen stop`, and then this again with EVERWHEN_HTTP_PORT set"
-        )
-    host = server.http_address.replace("0.0.0.0:", "127.0.0.1:").replace("[::]:", "[::1]:")
+    host = _http_address(settings)
     url = f"{'https' if settings.tls_cert else 'http'}://{host}/#/overview?{urlencode({'space': space})}"
     if as_json:
         show_json({"url": url})

@@ -11,13 +11,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from everwhen import Client, EverwhenError, Tls, UnauthenticatedError
+from everwhen import Client, EverwhenError, Tls, UnauthenticatedError, publication
 from everwhen.cli.output import complain
 from everwhen.cli.progress import await_model
 from everwhen.client.transport import is_loopback
 from everwhen.data_folder import DataFolder, RunningServer
 from everwhen.errors import SetupError
-from everwhen.settings import Settings, load_settings, reveal
+from everwhen.ownership import listeners
+from everwhen.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, load_settings, reveal
 
 _START_SECONDS = 120
 _STOP_SECONDS = 120
@@ -30,6 +31,11 @@ def is_taken(port: int) -> bool:
     except OSError:
         return True
     return False
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
 
 
 def _answers(address: str) -> bool:
@@ -63,7 +69,7 @@ def find_server(settings: Settings) -> str | None:
     if server:
         return server.address
     default = f"127.0.0.1:{port}"
-    return default if not settings.is_set("data") and is_taken(port) and _answers(default) else None
+    return default if not settings.is_set("data") and listeners.is_own(default) and _answers(default) else None
 
 
 def find_or_start(settings: Settings) -> str:
@@ -71,12 +77,13 @@ def find_or_start(settings: Settings) -> str:
 
 
 def reach(settings: Settings) -> tuple[str, str | None, Tls | None]:
-    """The address, the key and the TLS to use. The folder's own key goes to the folder's own server alone."""
-    address, folder = find_or_start(settings), DataFolder(settings.data)
-    server = folder.running_server()
-    is_own = server is not None and address.replace("localhost:", "127.0.0.1:") == server.address
-    key = reveal(settings.api_key) or (folder.owner_key() if is_own else None)
-    return address, key, None if is_own else settings.client_tls
+    """The address, the key and the TLS to use. A key goes to another account only at an address that the user named."""
+    address, folder, key = find_or_start(settings), DataFolder(settings.data), reveal(settings.api_key)
+    if folder.is_served_at(address):
+        return address, folder.credential(key), None
+    if key and not settings.address:
+        key = listeners.BoundKey(key, listeners.is_own)
+    return address, key, settings.client_tls
 
 
 def folder_of(client: Client, data: Path | None) -> DataFolder | None:
@@ -106,9 +113,18 @@ def _start_shared(settings: Settings) -> str:
         port = _own_port(settings) or 0
         if not settings.is_set("port") and is_taken(port):
             port = 0
-        _, server = _spawn(folder, port, {"EVERWHEN_LOG_FORMAT": settings.log_format or "text"}, detached=True)
+        overrides: dict[str, str] = {"EVERWHEN_LOG_FORMAT": settings.log_format or "text"}
+        if _lacks_default_http_port(settings, port):
+            overrides["EVERWHEN_HTTP_PORT"] = str(free_port())
+        _, server = _spawn(folder, port, overrides, detached=True)
     complain(f"Started the local server at {server.address}, with its data in {folder.path}.", "dim")
     return server.address
+
+
+def _lacks_default_http_port(settings: Settings, port: int) -> bool:
+    """Whether a server that should have both default ports, and so a console, finds one of them taken."""
+    wants_both = _own_port(settings) == DEFAULT_PORT and publication.applied(settings).http_port is None
+    return wants_both and (port != DEFAULT_PORT or is_taken(DEFAULT_HTTP_PORT))
 
 
 def _spawn(
@@ -149,7 +165,7 @@ def throwaway_server(*, embedder: bool = True, llm: bool = False) -> Iterator[Cl
         overrides |= {} if embedder else {"EMBEDDER": "none"}
         process, server = _spawn(folder, 0, {f"EVERWHEN_{name}": v for name, v in overrides.items()}, detached=False)
         try:
-            with Client(server.address, folder.owner_key()) as client:
+            with Client(server.address, folder.credential()) as client:
                 await_model(client)
                 yield client
         finally:
@@ -164,7 +180,7 @@ def stop_server(folder: DataFolder) -> RunningServer | None:
     with suppress(ProcessLookupError):
         os.kill(server.pid, signal.SIGTERM)
     deadline = time.monotonic() + _STOP_SECONDS
-    while folder.running_server() == server:
+    while folder.is_owned() and folder.running_server() in (server, None):
         if time.monotonic() > deadline:
             raise SetupError(f"the server (process {server.pid}) is still stopping after {_STOP_SECONDS} s")
         time.sleep(0.02)

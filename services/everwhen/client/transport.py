@@ -16,6 +16,7 @@ from google.protobuf.message import Message
 from everwhen import calls
 from everwhen.client.plans import Plan, Subscription
 from everwhen.errors import EverwhenError, Reason, UnavailableError, invalid
+from everwhen.ownership.listeners import Listener, ListenerCheck
 from everwhen.tls import Tls
 
 T = TypeVar("T")
@@ -82,12 +83,15 @@ class _Transport(ABC, Generic[C]):
             raise invalid("address", "must be a string such as 127.0.0.1:7410")
         self.address = address
         self._authorization = bearer(api_key)
-        self._metadata = _metadata(self._authorization)
+        self.metadata = _metadata(self._authorization)
         self._tls = tls
         self._owner: _Transport[C] = self
         self._timeout = timeout
         self._retry_seconds = min(retry_seconds, timeout or retry_seconds)
-        self._channel: C | None = None
+        self._check = ListenerCheck(address, api_key, is_secured=calls.is_secured(address, tls))
+        self._listener: Listener | None = None
+        # The last is in use. Those to earlier listeners may still be finishing calls.
+        self._channels: list[C] = []
         self._opening = threading.Lock()
         self._closed = False
         self._callables: dict[type[Message], Any] = {}
@@ -101,7 +105,7 @@ class _Transport(ABC, Generic[C]):
         ]
 
     @abstractmethod
-    def _open(self) -> C:
+    def _open(self, target: str) -> C:
         """Called at the first call, because an asyncio channel belongs to the loop that is running then."""
 
     def on_behalf_of(self, person: str | None) -> Self:
@@ -111,7 +115,7 @@ class _Transport(ABC, Generic[C]):
         if not isinstance(person, str):
             raise invalid("on_behalf_of", "must be a string")
         view = copy(self)
-        view._metadata = _metadata(self._authorization, person)
+        view.metadata = _metadata(self._authorization, person)
         return view
 
     def _callable(self, request: Message) -> Any:
@@ -120,16 +124,18 @@ class _Transport(ABC, Generic[C]):
         if self._closed:
             raise EverwhenError("the client is closed")
         kind = type(request)
-        if kind not in self._callables:
-            with self._opening:
-                self._channel = self._channel or self._open()
-            self._callables[kind] = calls.bind(self._channel, kind)
-        return self._callables[kind]
+        with self._opening:
+            if (listener := self._check.listener()) != self._listener:
+                self._channels.append(self._open(listener.target))
+                self._listener, self._callables = listener, {}
+            if kind not in self._callables:
+                self._callables[kind] = calls.bind(self._channels[-1], kind)
+            return self._callables[kind]
 
     def _start(self, request: Message, metadata: Metadata | None = None, *, timed: bool = True) -> Any:
         # The end of a restore verifies the whole space.
         timed = timed and request.DESCRIPTOR.name != "RestoreSpaceRequest"
-        sent = self._metadata if metadata is None else metadata
+        sent = self.metadata if metadata is None else metadata
         return self._callable(request)(request, timeout=self._timeout if timed else None, metadata=sent)
 
     def _patience(self) -> _Patience:
@@ -154,10 +160,10 @@ class _Run(Generic[T]):
 
 
 class BlockingTransport(_Transport[grpc.Channel]):
-    def _open(self) -> grpc.Channel:
-        if secured := calls.credentials(self.address, self._tls):
-            return grpc.secure_channel(self.address, secured, self._options)
-        return grpc.insecure_channel(self.address, self._options)
+    def _open(self, target: str) -> grpc.Channel:
+        if secured := calls.credentials(target, self._tls):
+            return grpc.secure_channel(target, secured, self._options)
+        return grpc.insecure_channel(target, self._options)
 
     def run(self, plan: Plan[T]) -> T:
         run = _Run(plan)
@@ -179,8 +185,9 @@ class BlockingTransport(_Transport[grpc.Channel]):
     def follow(self, subscription: Subscription[T]) -> Iterator[T]:
         patience = self._patience()
         while True:
-            stream = self._start(subscription.request, timed=False)
+            stream = None
             try:
+                stream = self._start(subscription.request, timed=False)
                 for response in stream:
                     patience.reset()
                     yield from subscription.read(response)
@@ -188,22 +195,23 @@ class BlockingTransport(_Transport[grpc.Channel]):
             except grpc.RpcError as error:
                 time.sleep(patience.pause_after(error))
             finally:
-                stream.cancel()
+                if stream is not None:
+                    stream.cancel()
 
     def close(self) -> None:
         self._closed = True
-        if self._channel:
-            self._channel.close()
+        for channel in self._channels:
+            channel.close()
 
 
 class AsyncTransport(_Transport[grpc.aio.Channel]):
-    def _open(self) -> grpc.aio.Channel:
-        return calls.open_channel(self.address, self._options, self._tls)
+    def _open(self, target: str) -> grpc.aio.Channel:
+        return calls.open_channel(target, self._options, self._tls)
 
     async def run(self, plan: Plan[T]) -> T:
         run = _Run(plan)
         while run.request is not None:
-            run.resume(await self.send(run.request, self._metadata))
+            run.resume(await self.send(run.request, self.metadata))
         return run.result
 
     async def send(self, request: Message, metadata: Metadata) -> Any:
@@ -221,8 +229,9 @@ class AsyncTransport(_Transport[grpc.aio.Channel]):
     async def follow(self, subscription: Subscription[T]) -> AsyncIterator[T]:
         patience = self._patience()
         while True:
-            stream = self._start(subscription.request, timed=False)
+            stream = None
             try:
+                stream = self._start(subscription.request, timed=False)
                 async for response in stream:
                     patience.reset()
                     for item in subscription.read(response):
@@ -236,12 +245,13 @@ class AsyncTransport(_Transport[grpc.aio.Channel]):
                     raise EverwhenError("the client is closed") from None
                 raise
             finally:
-                stream.cancel()
+                if stream is not None:
+                    stream.cancel()
 
     async def close(self) -> None:
         self._closed = True
-        if self._channel:
-            await self._channel.close()
+        for channel in self._channels:
+            await channel.close()
 
 
 class Backend(Protocol):
@@ -255,9 +265,9 @@ class RelayTransport(AsyncTransport):
     def __init__(self, backend: Backend, authorization: str | None, on_behalf_of: str | None = None) -> None:
         super().__init__("the gateway", None, None, 0)
         self._backend = backend
-        self._metadata = _metadata(authorization, on_behalf_of)
+        self.metadata = _metadata(authorization, on_behalf_of)
 
-    def _open(self) -> grpc.aio.Channel:
+    def _open(self, target: str) -> grpc.aio.Channel:
         raise NotImplementedError("streams are not relayed")
 
     async def send(self, request: Message, metadata: Metadata) -> Any:

@@ -26,11 +26,12 @@ class _Target(NamedTuple):
 
 def _targets(settings: Settings, own: RunningServer | None) -> Iterator[_Target]:
     """The folder's own key goes to the folder's own server alone."""
+    given = reveal(settings.api_key)
     named = {"server": settings.address or (own.address if own else None)}
     for name, addresses in (named | {name: getattr(settings, f"{name}_address") for name in SERVICES}).items():
         for address in filter(None, map(str.strip, (addresses or "").split(","))):
             is_own = own is not None and address.replace("localhost:", "127.0.0.1:") == own.address
-            key = reveal(settings.api_key) or (DataFolder(settings.data).owner_key() if is_own else None)
+            key = DataFolder(settings.data).credential(given) if is_own else given
             yield _Target(name, address, key, None if is_own else settings.client_tls)
 
 
@@ -74,7 +75,7 @@ def _as_caller(target: _Target, settings: Settings, with_backlog: bool) -> Itera
             caller = client.caller()
             spaces = f", in the spaces {' '.join(caller.spaces)}" if caller.spaces else ""
             who = f"{caller.actor}, {caller.role} of the tenant {caller.tenant}{spaces}"
-            yield ok("credential", who if target.key else "none is needed: the server is open to this machine")
+            yield ok("credential", who if target.key else "none is needed: the server is this account's")
             status = client.status()
     except UnauthenticatedError as error:
         if target.key is None and settings.database_url:

@@ -10,8 +10,8 @@ from typing import Any
 from google.protobuf.message import Message
 
 from everwhen.client.routed import RoutedTransport
-from everwhen.client.transport import AsyncTransport, Metadata, bearer
-from everwhen.errors import EverwhenError, UnavailableError
+from everwhen.client.transport import AsyncTransport, Metadata
+from everwhen.errors import EverwhenError, Reason, UnavailableError
 from everwhen.routing.replicas import Replicas
 from everwhen.tls import Tls
 
@@ -103,7 +103,9 @@ class FoundServer:
         if not (search.done() and search.exception()):
             outcome = await self._send_after(search, request, metadata)
             # With a reason, the answer is the server's own, so it is still there.
-            if not isinstance(outcome, UnavailableError) or outcome.reason:
+            is_gone = isinstance(outcome, UnavailableError) and not outcome.reason
+            # Before the first call, another account may have taken the place of a server that needed no key.
+            if not (is_gone or (isinstance(outcome, EverwhenError) and outcome.reason == Reason.CREDENTIAL_MISSING)):
                 return outcome
         if self._search is search:
             self._search = self._begin_search()
@@ -112,12 +114,12 @@ class FoundServer:
     async def _send_after(self, search: Future[_Found], request: Message, metadata: Metadata) -> Any:
         try:
             address, key, tls = found = await asyncio.wrap_future(search)
-            own = tuple(("authorization", value) for value in [bearer(key)] if value)
+            if found not in self._transports:
+                self._transports[found] = AsyncTransport(address, key, _CALL_SECONDS, _RETRY_SECONDS, tls)
         except EverwhenError as failure:
             return failure
-        if found not in self._transports:
-            self._transports[found] = AsyncTransport(address, None, _CALL_SECONDS, _RETRY_SECONDS, tls)
-        return await self._transports[found].send(request, metadata + own)
+        transport = self._transports[found]
+        return await transport.send(request, metadata + transport.metadata)
 
     async def close(self) -> None:
         for transport in self._transports.values():

@@ -8,7 +8,7 @@ from everwhen import calls, oauth
 from everwhen.client import access
 from everwhen.client.transport import Backend, RelayTransport
 from everwhen.errors import Reason, UnauthenticatedError
-from everwhen.local_requests import is_local
+from everwhen.local_requests import credential_needed, is_owners_request
 
 
 class Gate:
@@ -19,11 +19,10 @@ class Gate:
         self._may_be_open = may_be_open
 
     def relay(self, request: Request) -> RelayTransport:
-        """To the services every relayed call looks local, so one from elsewhere must bring a credential."""
+        """To the services every relayed call is the gateway's account's, so anyone else must bring a credential."""
         authorization = request.headers.get("authorization")
-        if not authorization and not (self._may_be_open and is_local(request)):
-            message = "a credential is needed under this address: send `Authorization: Bearer KEY`"
-            raise UnauthenticatedError(message, Reason.CREDENTIAL_MISSING)
+        if not authorization and not (self._may_be_open and is_owners_request(request)):
+            raise credential_needed()
         token = (authorization or "").partition(" ")[2].strip()
         if token.startswith(f"{oauth.ACCESS_TOKEN}_") and request.scope["path"].split("/")[1] != "mcp":
             raise UnauthenticatedError("the credential is for /mcp alone", Reason.CREDENTIAL_REFUSED)

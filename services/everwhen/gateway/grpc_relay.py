@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import uuid
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, NoReturn
@@ -13,12 +13,12 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
-from everwhen.errors import EverwhenError, FailedPreconditionError, Reason, UnauthenticatedError, UnavailableError
+from everwhen.errors import EverwhenError, FailedPreconditionError, Reason, UnavailableError
 from everwhen.gateway.backends import Services, host_of
 from everwhen.gateway.json_api import methods
-from everwhen.local_requests import FORWARDED
+from everwhen.local_requests import FORWARDED, credential_needed
 from everwhen.routing.replicas import Headers, is_unanswered
-from everwhen.rpc.handlers import fail
+from everwhen.rpc.handlers import IsOwners, fail
 from everwhen.settings import Settings
 from everwhen.v1 import access_pb2
 
@@ -38,10 +38,12 @@ class GrpcRelay:
         self._methods = [each for each in methods() if _host(each) not in hosted]
         self.names = sorted({each.containing_service.full_name for each in self._methods})
 
-    def register(self, server: grpc.aio.Server) -> None:
+    def register(self, server: grpc.aio.Server, is_owners: IsOwners) -> None:
         for name in self.names:
             own = {
-                each.name: self._handler(each) for each in self._methods if each.containing_service.full_name == name
+                each.name: self._handler(each, is_owners)
+                for each in self._methods
+                if each.containing_service.full_name == name
             }
             server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(name, own)])
 
@@ -49,35 +51,36 @@ class GrpcRelay:
         for stream in self._streams:
             stream.reschedule(asyncio.get_running_loop().time() + _DRAIN_SECONDS)
 
-    async def caller(self, metadata: Any) -> None:
+    async def caller(self, metadata: Any, is_owners: Callable[[], bool]) -> None:
         """Raises unless the services accept this credential."""
-        outcome = await self._services.send(access_pb2.GetCallerRequest(), self._admitted(metadata))
+        outcome = await self._services.send(access_pb2.GetCallerRequest(), self._admitted(metadata, is_owners))
         if isinstance(outcome, EverwhenError):
             raise outcome
 
-    def _admitted(self, metadata: Headers | None) -> Any:
-        """To the services every relayed call looks local, so one from elsewhere must bring a credential."""
+    def _admitted(self, metadata: Headers | None, is_owners: Callable[[], bool]) -> Any:
+        """To the services every relayed call is the gateway's account's, so anyone else must bring a credential."""
         headers = tuple((name, value) for name, value in metadata or ())
         named = dict(headers)
-        if not named.get("authorization") and not (self._may_be_open and named.keys().isdisjoint(FORWARDED)):
-            message = "a credential is needed: pass an API key, which `everwhen keys create` makes"
-            raise UnauthenticatedError(message, Reason.CREDENTIAL_MISSING)
+        if not named.get("authorization") and not (
+            self._may_be_open and named.keys().isdisjoint(FORWARDED) and is_owners()
+        ):
+            raise credential_needed()
         if (_VIA, self._id) in headers:
             message = "the gateway's address for this service leads back to the gateway"
             raise FailedPreconditionError(message, Reason.PEER_UNAVAILABLE)
         return (*headers, (_VIA, self._id))
 
-    def _handler(self, method: MethodDescriptor) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    def _handler(self, method: MethodDescriptor, is_owners: IsOwners) -> "grpc.RpcMethodHandler[bytes, bytes]":
         if method.client_streaming:
             raise NotImplementedError(f"{method.name} takes a stream, which could not be sent to a second replica")
         if method.server_streaming:
-            return grpc.unary_stream_rpc_method_handler(partial(self._stream, method))
-        return grpc.unary_unary_rpc_method_handler(partial(self._unary, method))
+            return grpc.unary_stream_rpc_method_handler(partial(self._stream, method, is_owners))
+        return grpc.unary_unary_rpc_method_handler(partial(self._unary, method, is_owners))
 
-    async def _unary(self, method: MethodDescriptor, data: bytes, context: Any) -> bytes | None:
+    async def _unary(self, method: MethodDescriptor, is_owners: IsOwners, data: bytes, context: Any) -> bytes | None:
         replicas = self._services.replicas(_host(method))
         try:
-            headers = self._admitted(context.invocation_metadata())
+            headers = self._admitted(context.invocation_metadata(), partial(is_owners, context))
             answer = await replicas.unary(*_repeatable(method, data), headers, context.time_remaining())
         except (EverwhenError, grpc.RpcError) as error:
             await _refuse(context, method, error)
@@ -85,12 +88,12 @@ class GrpcRelay:
         context.set_trailing_metadata(tuple(await answer.call.trailing_metadata()))
         return answer.data
 
-    async def _stream(self, method: MethodDescriptor, data: bytes, context: Any) -> None:
+    async def _stream(self, method: MethodDescriptor, is_owners: IsOwners, data: bytes, context: Any) -> None:
         try:
             async with asyncio.timeout(None) as stream:
                 self._streams.add(stream)
                 try:
-                    await self._pass_on(method, data, context)
+                    await self._pass_on(method, is_owners, data, context)
                 finally:
                     self._streams.discard(stream)
         except TimeoutError:
@@ -98,8 +101,9 @@ class GrpcRelay:
         except (EverwhenError, grpc.RpcError) as error:
             await _refuse(context, method, error, begun=True)
 
-    async def _pass_on(self, method: MethodDescriptor, data: bytes, context: Any) -> None:
-        replicas, headers = self._services.replicas(_host(method)), self._admitted(context.invocation_metadata())
+    async def _pass_on(self, method: MethodDescriptor, is_owners: IsOwners, data: bytes, context: Any) -> None:
+        replicas = self._services.replicas(_host(method))
+        headers = self._admitted(context.invocation_metadata(), partial(is_owners, context))
         async with replicas.stream(*_repeatable(method, data), headers, context.time_remaining()) as (message, call):
             await _send_headers(context, await call.initial_metadata())
             while isinstance(message, bytes):

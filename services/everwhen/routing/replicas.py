@@ -15,6 +15,7 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from everwhen import calls
+from everwhen.ownership.listeners import Listener, ListenerCheck
 from everwhen.routing import placement
 from everwhen.routing.discovery import Discovery, Endpoint
 from everwhen.telemetry import traces
@@ -59,7 +60,11 @@ class _Replica:
     def __init__(self, endpoint: Endpoint, tls: Tls | None) -> None:
         self.target = endpoint.target
         named = [("grpc.default_authority", endpoint.name)] if endpoint.name != endpoint.target else []
-        self.channel = calls.open_channel(endpoint.target, [*_OPTIONS, *named], tls)
+        self._open = partial(calls.open_channel, options=[*_OPTIONS, *named], tls=tls)
+        self._check = ListenerCheck(self.target, None, is_secured=calls.is_secured(self.target, tls), is_service=True)
+        self._listener: Listener | None = None
+        # The last is in use. Those to earlier listeners may still be finishing calls.
+        self._channels: list[grpc.aio.Channel] = []
         self.users = 0
         self.shunned_until = 0.0
         self._callables: dict[type[Message], Any] = {}
@@ -72,15 +77,25 @@ class _Replica:
         finally:
             self.users -= 1
 
-    async def ask(self, kind: type[Message], data: bytes, metadata: Headers, deadline: float | None) -> Answer:
-        method = calls.method_for(kind)
+    def _callable(self, kind: type[Message]) -> Any:
+        if (listener := self._check.listener()) != self._listener:
+            self._channels.append(self._open(listener.target))
+            self._listener, self._callables = listener, {}
         if kind not in self._callables:
-            make = self.channel.unary_stream if method.server_streaming else self.channel.unary_unary
+            method, channel = calls.method_for(kind), self._channels[-1]
+            make = channel.unary_stream if method.server_streaming else channel.unary_unary
             self._callables[kind] = traces.propagating(make(f"/{method.containing_service.full_name}/{method.name}"))
+        return self._callables[kind]
+
+    async def close(self) -> None:
+        for channel in self._channels:
+            await channel.close()
+
+    async def ask(self, kind: type[Message], data: bytes, metadata: Headers, deadline: float | None) -> Answer:
         timeout = None if deadline is None else deadline - time.monotonic()
-        call = self._callables[kind](data, timeout=timeout, metadata=metadata)
         try:
-            first = await (call.read() if method.server_streaming else call)
+            call = self._callable(kind)(data, timeout=timeout, metadata=metadata)
+            first = await (call.read() if calls.method_for(kind).server_streaming else call)
         except grpc.RpcError as error:
             if is_unanswered(error):
                 if not self.shunned_until:
@@ -162,7 +177,7 @@ class Replicas:
             self._looked_up.set()
             for gone in self._replicas.keys() - self._discovery.endpoints:
                 if not self._replicas[gone].users:
-                    await self._replicas.pop(gone).channel.close()
+                    await self._replicas.pop(gone).close()
             await asyncio.sleep(_RESOLVE_SECONDS)
 
     async def close(self) -> None:
@@ -170,7 +185,7 @@ class Replicas:
             self._watching.cancel()
             await asyncio.wait([self._watching])
         for replica in list(self._replicas.values()):
-            await replica.channel.close()
+            await replica.close()
 
 
 _Ask: TypeAlias = Callable[[_Replica], Awaitable[Answer]]

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from everwhen import calls, service_tokens
 from everwhen.errors import Reason, UnauthenticatedError, invalid
-from everwhen.local_requests import FORWARDED
+from everwhen.local_requests import FORWARDED, credential_needed
 from everwhen.memory.instants import Instant
 from everwhen.rpc.caller import LOCAL, Caller, Role
 from everwhen.store import keys
@@ -70,15 +70,20 @@ class Authenticator:
         self._open_until = 0.0 if may_be_open else None
         self._keys: dict[str, tuple[float, Key]] = {}
 
-    async def caller(self, metadata: Iterable[tuple[str, str | bytes]]) -> Caller:
+    async def caller(self, metadata: Iterable[tuple[str, str | bytes]], is_owners: Callable[[], bool]) -> Caller:
+        """`is_owners` says whether the call comes from the account that runs the server."""
         headers = {name: value for name, value in metadata if isinstance(value, str)}
         if "authorization" in headers:
             caller = await self._by_credential(headers["authorization"])
-        elif headers.keys().isdisjoint(FORWARDED) and await self._is_open():
+        elif (
+            self._open_until is not None
+            and headers.keys().isdisjoint(FORWARDED)
+            and is_owners()
+            and await self._is_open()
+        ):
             caller = LOCAL
         else:
-            message = "a credential is needed: pass an API key, which `everwhen keys create` makes"
-            raise UnauthenticatedError(message, Reason.CREDENTIAL_MISSING)
+            raise credential_needed()
         if person := unquote(headers.get(calls.ON_BEHALF_OF, "")):
             if not person.isprintable() or len(person.encode()) > _ON_BEHALF_BYTES:
                 raise invalid("on_behalf_of", f"must be printable, and have at most {_ON_BEHALF_BYTES} bytes")

@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 _IDLE_CHECK_SECONDS = 2.0
 
 Context: TypeAlias = "grpc.aio.ServicerContext[bytes, Message]"
+IsOwners: TypeAlias = Callable[[Context], bool]
+"""Whether a call comes from the account that runs the server."""
 
 
 class Service:
@@ -45,9 +47,12 @@ class Service:
         """End the background work, after the last call."""
 
 
-def register(server: grpc.aio.Server, service: Service, authenticator: Authenticator, admission: Admission) -> None:
+def register(
+    server: grpc.aio.Server, service: Service, authenticator: Authenticator, admission: Admission, is_owners: IsOwners
+) -> None:
     handlers = {
-        method.name: _handler(service, method, authenticator, admission) for method in service.descriptor.methods
+        method.name: _handler(service, method, authenticator, admission, is_owners)
+        for method in service.descriptor.methods
     }
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service.descriptor.full_name, handlers)])
 
@@ -57,7 +62,7 @@ def method_of(service: Service, rpc: str) -> Callable[..., Any]:
 
 
 def _handler(
-    service: Service, method: MethodDescriptor, authenticator: Authenticator, admission: Admission
+    service: Service, method: MethodDescriptor, authenticator: Authenticator, admission: Admission, is_owners: IsOwners
 ) -> "grpc.RpcMethodHandler[bytes, Message]":
     call, least_role = method_of(service, method.name), LEAST_ROLES[method.name]
     request_type = GetMessageClass(method.input_type)
@@ -66,7 +71,7 @@ def _handler(
     async def admit(context: Context) -> Caller:
         if least_role == Role.ANYONE:
             return STRANGER
-        caller = await authenticator.caller(context.invocation_metadata() or ())
+        caller = await authenticator.caller(context.invocation_metadata() or (), partial(is_owners, context))
         caller.require(least_role, method.name)
         return caller
 

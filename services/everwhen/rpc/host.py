@@ -1,9 +1,12 @@
 """A gRPC server, with health for anyone and reflection for those who may read."""
 
+import errno
+import logging
 import socket
 import tempfile
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from ipaddress import ip_address
 from typing import Any, Protocol
 
@@ -12,12 +15,15 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 
 from everwhen.errors import EverwhenError, SetupError
+from everwhen.local_requests import is_owners_call
 from everwhen.rpc import handlers
 from everwhen.rpc.admission import Admission
 from everwhen.rpc.authentication import Authenticator
-from everwhen.rpc.handlers import Service
+from everwhen.rpc.handlers import Context, IsOwners, Service
 from everwhen.settings import Settings
 from everwhen.tls import read_pem
+
+log = logging.getLogger(__name__)
 
 MESSAGE_BYTES = 64 * 1024 * 1024
 _GRACE_SECONDS = 5
@@ -38,29 +44,43 @@ def listen(host: str, port: int) -> socket.socket:
         raise SetupError(f"cannot listen on port {port} of {host}: {cause}") from error
 
 
+def listen_on_ipv6_too(host: str, port: int) -> socket.socket | None:
+    """A caller of `localhost` tries ::1 first, where another account could otherwise wait for it."""
+    if host != "127.0.0.1":
+        return None
+    try:
+        return socket.create_server(("::1", port), family=socket.AF_INET6)
+    except OSError as error:
+        # Any other cause is a machine without IPv6.
+        if error.errno == errno.EADDRINUSE:
+            log.warning("another program holds port %d of ::1, so call this server as 127.0.0.1, not localhost", port)
+        return None
+
+
 class Relay(Protocol):
     """Passes on the calls to the services in `names`, which are hosted elsewhere."""
 
     names: list[str]
 
-    def register(self, server: grpc.aio.Server) -> None: ...
+    def register(self, server: grpc.aio.Server, is_owners: IsOwners) -> None: ...
 
     def drain(self) -> None: ...
 
-    async def caller(self, metadata: Any) -> None:
+    async def caller(self, metadata: Any, is_owners: Callable[[], bool]) -> None:
         """Raises unless the credential is accepted."""
 
 
 class _Reflection(reflection.aio.ReflectionServicer):
     """The library's stubs miss that its method is a generator."""
 
-    def __init__(self, names: Sequence[str], authenticator: Authenticator | Relay) -> None:
+    def __init__(self, names: Sequence[str], authenticator: Authenticator | Relay, is_owners: IsOwners) -> None:
         super().__init__(names)
         self._authenticator = authenticator
+        self._is_owners = is_owners
 
     async def ServerReflectionInfo(self, requests: Any, context: Any) -> AsyncIterator[Any]:  # type: ignore[override]
         try:
-            await self._authenticator.caller(context.invocation_metadata() or ())
+            await self._authenticator.caller(context.invocation_metadata() or (), partial(self._is_owners, context))
         except EverwhenError as error:
             await handlers.fail(context, "reflection", error)
         async for response in super().ServerReflectionInfo(requests, context):  # type: ignore[attr-defined]
@@ -85,19 +105,26 @@ class Host:
         place = f"[{settings.host}]:{settings.port}" if ":" in settings.host else f"{settings.host}:{settings.port}"
         credentials = _credentials(settings)
         try:
-            port = (
-                self._server.add_secure_port(place, credentials)
-                if credentials
-                else self._server.add_insecure_port(place)
-            )
+            port = self._add_port(place, credentials)
+            if free := listen_on_ipv6_too(settings.host, port):
+                free.close()
+                self._add_port(f"[::1]:{port}", credentials)
         except RuntimeError as error:
             cause = "tls_cert and tls_key are no pair" if credentials else "another program has just taken it"
             raise SetupError(f"cannot listen on port {settings.port}: {cause}") from error
+        self._place = settings.host, port
         self.address = self.own_address = address_of(settings.host, port)
         if credentials:
             self._private = tempfile.TemporaryDirectory(prefix="everwhen-")
             self.own_address = f"unix:{self._private.name}/grpc"
             self._server.add_insecure_port(self.own_address)
+
+    def _add_port(self, place: str, credentials: grpc.ServerCredentials | None) -> int:
+        server = self._server
+        return server.add_secure_port(place, credentials) if credentials else server.add_insecure_port(place)
+
+    def _is_owners(self, context: Context) -> bool:
+        return is_owners_call(context.peer(), *self._place)
 
     @asynccontextmanager
     async def serving(
@@ -115,14 +142,14 @@ class Host:
             if self._private:
                 stack.enter_context(self._private)
             if relay:
-                relay.register(self._server)
+                relay.register(self._server, self._is_owners)
             if guard := authenticator or relay:
                 offered = [*names, *(relay.names if relay else ()), health.SERVICE_NAME, reflection.SERVICE_NAME]
-                described = _Reflection(offered, guard)
+                described = _Reflection(offered, guard, self._is_owners)
                 reflection_pb2_grpc.add_ServerReflectionServicer_to_server(described, self._server)  # type: ignore[no-untyped-call]
             if authenticator and admission:
                 for service in services:
-                    handlers.register(self._server, service, authenticator, admission)
+                    handlers.register(self._server, service, authenticator, admission, self._is_owners)
                     await service.start()
                     stack.push_async_callback(service.stop)
             for name in ("", *names):

@@ -36,7 +36,7 @@ def _tls(settings: Settings) -> dict[str, Any]:
 
 @asynccontextmanager
 async def serving_http(
-    listener: socket.socket,
+    listeners: list[socket.socket],
     check: Callable[[], Awaitable[object]] | None,
     others: ASGIApp | None,
     settings: Settings,
@@ -70,7 +70,7 @@ async def serving_http(
         **_tls(settings),
     )
     server = _Server(config)
-    task = asyncio.create_task(server.serve([listener]))
+    task = asyncio.create_task(server.serve(listeners))
     try:
         yield
     finally:

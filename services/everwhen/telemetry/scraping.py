@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from everwhen.errors import EverwhenError, UnauthenticatedError
-from everwhen.local_requests import is_local
+from everwhen.local_requests import is_owners_request
 from everwhen.rpc.authentication import Authenticator, digest_of
 from everwhen.rpc.caller import Role
 from everwhen.settings import Settings, reveal
@@ -19,14 +19,14 @@ from everwhen.telemetry.gauges import Gauges
 from everwhen.telemetry.meter import Meter
 
 Judge: TypeAlias = Callable[[str | None], Awaitable[bool]]
-"""Whether a bearer token, or the lack of one, may read the metrics. Raises `UnauthenticatedError` if it is nobody's."""
+"""Whether a bearer token, or the owner with none, may read the metrics. An `UnauthenticatedError` if it is nobody's."""
 
 _ADVICE = "send the setting metrics_token, or the owner's key, as `Authorization: Bearer TOKEN`\n"
 
 
 def judge_by(authenticator: Authenticator, database: Database, settings: Settings) -> Judge:
     async def judge(token: str | None) -> bool:
-        caller = await authenticator.caller([("authorization", f"Bearer {token}")] if token else [])
+        caller = await authenticator.caller([("authorization", f"Bearer {token}")] if token else [], lambda: True)
         if caller.role == Role.OPERATOR:
             return True
         if settings.metrics_token or caller.role != Role.ADMIN or caller.spaces:
@@ -69,7 +69,7 @@ class MetricsPage:
 
     async def _admits(self, request: Request) -> bool:
         given = request.headers.getlist("authorization")
-        if not given and self._may_be_open and is_local(request):
+        if not given and self._may_be_open and is_owners_request(request):
             return await self._judge(None)
         scheme, _, token = (given[0] if len(given) == 1 else "").partition(" ")
         if scheme.lower() != "bearer" or not (token := token.strip()) or not (token.isascii() and token.isprintable()):

@@ -1,6 +1,5 @@
 """Connecting an assistant that runs in its maker's cloud, and so reaches the local server through a tunnel."""
 
-import socket
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,7 +43,7 @@ def connect(assistant: AssistantName, url: str, space: str, data: Path | None, a
         publication.write(folder.path, kept)
     else:
         server = _serve(settings, kept, earlier)
-    with Client(server.address, folder.owner_key()) as client:
+    with Client(server.address, folder.credential()) as client:
         key = client.create_key("reviewer", name=assistant.value, spaces=[space])
     kept.keys.setdefault(assistant.value, []).append(key.id)
     publication.write(folder.path, kept)
@@ -80,7 +79,7 @@ def remove(assistant: AssistantName, data: Path | None, as_json: bool) -> None:
         others = {name: ids for name, ids in kept.keys.items() if name != assistant}
         rest = kept.model_copy(update={"keys": others}) if others else None
         _check(settings, None)
-        with Client(local.find_or_start(settings), folder.owner_key()) as client:
+        with Client(local.find_or_start(settings), folder.credential()) as client:
             for key_id in key_ids:
                 client.revoke_key(key_id)
         if rest:
@@ -96,8 +95,7 @@ def remove(assistant: AssistantName, data: Path | None, as_json: bool) -> None:
 
 def _check(settings: Settings, url: str | None) -> None:
     """Refuse what the data folder could not bring about."""
-    server, found = DataFolder(settings.data).running_server(), local.find_server(settings)
-    if found and (not server or found.replace("localhost:", "127.0.0.1:") != server.address):
+    if (found := local.find_server(settings)) and not DataFolder(settings.data).is_served_at(found):
         raise SetupError(f"the server at {found} is not this data folder's; set public_url there, and make a key")
     if url is None:
         return
@@ -116,10 +114,7 @@ def _http_port(settings: Settings, server: RunningServer | None, earlier: Public
     if server and server.http_address:
         return int(server.http_address.rpartition(":")[2])
     wishes = [earlier.http_port] if earlier else [DEFAULT_HTTP_PORT] if settings.port == DEFAULT_PORT else []
-    if free := [port for port in wishes if not local.is_taken(port)]:
-        return free[0]
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+    return next((port for port in wishes if not local.is_taken(port)), None) or local.free_port()
 
 
 def _serve(settings: Settings, wanted: Publication | None, earlier: Publication | None) -> RunningServer:
@@ -145,7 +140,7 @@ def _serve(settings: Settings, wanted: Publication | None, earlier: Publication 
 
 
 def _check_same_store(settings: Settings, server: RunningServer, folder: DataFolder) -> None:
-    with Client(server.address, folder.owner_key()) as client:
+    with Client(server.address, folder.credential()) as client:
         database = client.status().database
     if not (reveal(settings.database_url) or "sqlite").startswith(database[:6].lower()):
         raise SetupError(f"the running server uses {database}, and this shell would restart it on another database_url")
