@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import Literal
 
 from everwhen.client import batches, plans, wire
 from everwhen.client.plans import Plan, call
@@ -45,6 +46,8 @@ class Episode:
     vector: Sequence[float] | None = field(default=None, repr=False, compare=False)
     extract: bool | None = field(default=None, repr=False, compare=False)
     """False keeps its facts and names from being extracted."""
+    versioning: Literal["by_text", "by_time", "current"] | None = field(default=None, repr=False, compare=False)
+    """For a `source_id` that is stored. With "current", the text of an earlier version is a new one, and no replay."""
     id: str = ""
     version: int = 0
     recorded_from: datetime | None = None
@@ -97,6 +100,7 @@ def _messages(episodes: Iterable[Episode]) -> Iterator[core_pb2.Episode]:
             metadata=episode.metadata or None,
             vector=episode.vector,
             extract=episode.extract,
+            versioning=episode.versioning,
         )
 
 

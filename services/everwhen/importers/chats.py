@@ -9,7 +9,7 @@ from datetime import datetime
 from everwhen.importers.failures import BadInputError, quoted
 from everwhen.importers.json_values import keyword
 from everwhen.importers.options import Options
-from everwhen.importers.records import Kind, Message, Position, Record, Role, Skipped, Warned
+from everwhen.importers.records import Kind, Message, Position, Record, Role, Skipped, Versioning, Warned
 from everwhen.importers.times import UnknownZoneError
 
 _ROLES: dict[str, Role] = {
@@ -88,6 +88,7 @@ class Chat:
         extract: bool = True,
         speaker: str = "",
         metadata: Mapping[str, str] | None = None,
+        versioning: Versioning = "by_text",
     ) -> Iterator[Record]:
         """The message, unless it is blank. Without `key`, role and text identify it. `time` is as it was written."""
         if not (text := text.strip()):
@@ -105,6 +106,7 @@ class Chat:
             source_id=f"{self.conversation}/{safe_id(key) if key else occurrence(self.counts, role, text)}",
             position=position,
             metadata={**self.metadata, **metadata} if metadata else self.metadata,
+            versioning="by_text" if versioning == "by_time" and not moment else versioning,
             text=text,
             role=role,
             conversation=self.conversation,

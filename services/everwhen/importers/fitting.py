@@ -179,6 +179,7 @@ class Fitter:
                 source_id=f"{record.source_id}/text",
                 position=record.position,
                 metadata=record.metadata,
+                versioning=record.versioning,
                 text=text,
                 role="assistant",
                 conversation=record.source_id,

@@ -5,12 +5,13 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, TypeAlias
 
 from everwhen.importers import decoding, detection, json_stream
 from everwhen.importers.failures import FILE_FAILURES, BadInputError, explain
-from everwhen.importers.format import Format, Run
+from everwhen.importers.format import HEADERS, Format, Run
 from everwhen.importers.formats import FORMATS
 from everwhen.importers.options import Options
 from everwhen.importers.reading import fitted
@@ -18,9 +19,9 @@ from everwhen.importers.records import Position, Record, Skipped, Unreadable, Wa
 from everwhen.importers.sources import Source, printable
 
 Bookmark: TypeAlias = Mapping[str, Any]
-"""How far a log was read. It is plain JSON, holds no text of a message, and is only to be stored and handed back."""
+"""How far a log was read. It is plain JSON, holds no text of the log, and is only to be stored and handed back."""
 
-_VERSION = 1
+BOOKMARK_VERSION = 2
 _FINGERPRINT_BYTES = 1024
 _LOGS = {each.name: each for each in FORMATS if each.read_log}
 
@@ -66,7 +67,9 @@ def read_appended(
         with path.open("rb") as stream:
             if bookmark is None:
                 return _read_on(source, stream, None, options)
-            if bookmark.get("version") == _VERSION and bookmark["print"] == _fingerprint(stream, bookmark["offset"]):
+            if bookmark.get("version") == BOOKMARK_VERSION and bookmark["print"] == _fingerprint(
+                stream, bookmark["offset"]
+            ):
                 return _read_on(source, stream, bookmark, options)
             anew = _read_on(source, stream, None, options)
             warning = Warned("was truncated or replaced, and is read anew", source.position)
@@ -85,7 +88,7 @@ def _fingerprint(stream: IO[bytes], offset: int) -> str:
 
 
 def _bookmark(stream: IO[bytes], offset: int, **more: object) -> Bookmark:
-    return {"version": _VERSION, "offset": offset, "print": _fingerprint(stream, offset), **more}
+    return {"version": BOOKMARK_VERSION, "offset": offset, "print": _fingerprint(stream, offset), **more}
 
 
 def _read_on(source: Source, stream: IO[bytes], bookmark: Bookmark | None, options: Options) -> Appended:
@@ -96,17 +99,28 @@ def _read_on(source: Source, stream: IO[bytes], bookmark: Bookmark | None, optio
         if not (found := _log_format(source, stream)):
             skipped = Skipped("is no log of Claude Code, Codex or Cursor, or has no message yet", source.position)
             return Appended(() if bookmark else (skipped,), _bookmark(stream, source.size, format=None))
-        bookmark = _bookmark(stream, 0, format=found.name, lines=0, state={})
+        bookmark = _bookmark(stream, 0, format=found.name, lines=0, state={}, places={})
     log = _LOGS[bookmark["format"]]
     assert log.read_log
     lines, state = _Lines(stream, bookmark["offset"], bookmark["lines"]), copy.deepcopy(bookmark["state"])
-    items = json_stream.line_items(lines, source.position, bookmark["lines"] + 1)
+    earlier = list(_headers(stream, bookmark["places"], source.position))
+    items = chain(earlier, json_stream.line_items(lines, source.position, bookmark["lines"] + 1))
     # A failure of the file is raised here, before the bookmark moves.
     given = list(log.read_log(source, Run(replace(options, utc=log.utc), following=True), items, state))
     if state.get("undecided"):
         return Appended((), bookmark)
     records = tuple(fitted(given, source, options))
-    return Appended(records, _bookmark(stream, lines.offset, format=bookmark["format"], lines=lines.count, state=state))
+    starts = {int(line): offset for line, offset in bookmark["places"].items()} | lines.starts
+    places = {str(line): starts[line] for line in sorted(state.get(HEADERS, {}).values())}
+    reached = _bookmark(stream, lines.offset, format=log.name, lines=lines.count, state=state, places=places)
+    return Appended(records, reached)
+
+
+def _headers(stream: IO[bytes], places: Mapping[str, int], position: Position) -> Iterator[json_stream.Item]:
+    """The earlier lines that say what all later ones share, such as a title. `places` has their offsets, by line."""
+    for line, offset in places.items():
+        items = json_stream.line_items(islice(_Lines(stream, offset, 0), 1), position, int(line))
+        yield from (item for item in items if isinstance(item, json_stream.Item))
 
 
 def _log_format(source: Source, stream: IO[bytes]) -> Format | None:
@@ -123,6 +137,8 @@ class _Lines:
 
     def __init__(self, stream: IO[bytes], offset: int, count: int) -> None:
         self._stream, self.offset, self.count = stream, offset, count
+        self.starts: dict[int, int] = {}
+        """The offset of each line that has been taken, by its number."""
 
     def __iter__(self) -> Iterator[str | None]:
         self._stream.seek(self.offset)
@@ -133,6 +149,7 @@ class _Lines:
             line, ended = data.decode("utf-8", decoding.MARK_ERRORS), data.endswith(b"\n")
             if not ended and (too_long or not _is_whole(line)):
                 return
+            self.starts[self.count + 1] = self.offset
             self.offset, self.count = self._stream.tell(), self.count + ended
             yield None if too_long else line
             if not ended:

@@ -28,6 +28,10 @@ class Run:
     """What a format remembers from one file to the next, under its name."""
 
 
+HEADERS = "headers"
+"""A log's state is saved where no erasure reaches, so it holds no text. Under this key it has line numbers, by any
+name, and those lines are read again before the new ones."""
+
 Items: TypeAlias = Iterable[Item | Unreadable]
 LogReader: TypeAlias = Callable[[Source, Run, Items, Object], Iterator[Record]]
 

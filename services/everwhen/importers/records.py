@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 Role: TypeAlias = Literal["user", "assistant"]
 Cardinality: TypeAlias = Literal["one", "many"]
+Versioning: TypeAlias = Literal["by_text", "by_time", "current"]
 
 
 class Kind(StrEnum):
@@ -47,6 +48,8 @@ class _Content:
     metadata: Mapping[str, str] = field(default_factory=lambda: MappingProxyType({}), hash=False)
     masked: Mapping[str, int] = field(default_factory=lambda: MappingProxyType({}), compare=False)
     """The secrets that were masked, by kind. Those in a title count with the first of a run of its messages."""
+    versioning: Versioning = "by_text"
+    """As the API's: "by_time" if its own time is that of its last edit, and "current" if it is read where it lives."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -88,6 +91,7 @@ class Block(_Content):
     text: str
     limit: int | None = None
     read_only: bool = False
+    updated_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,10 +41,14 @@ class UnknownZoneError(BadInputError):
 
 @dataclass(frozen=True)
 class AssumedZone(tzinfo):
-    """Of a time that was written without a zone. `name` tells the user what it was taken to be."""
+    """Of a time that was written without a zone. It was taken to be in `zone`, or without one to be local."""
 
     offset: timedelta | None
-    name: str
+    zone: tzinfo | None
+
+    @property
+    def name(self) -> str:
+        return str(self.zone or "this computer's local time")
 
     def utcoffset(self, moment: datetime | None) -> timedelta | None:
         return self.offset
@@ -78,7 +82,7 @@ def read_time(
         if moment and moment.tzinfo is None:
             meant = zone or (UTC if utc else None)
             offset = (moment.replace(tzinfo=meant) if meant else moment.astimezone()).utcoffset()
-            return moment.replace(tzinfo=AssumedZone(offset, str(meant or "this computer's local time")))
+            return moment.replace(tzinfo=AssumedZone(offset, meant))
     except (ValueError, OverflowError, OSError):
         if _DAY_NUMBER.fullmatch(str(value).strip() if isinstance(value, str | float) else ""):
             way_out = "it looks like a spreadsheet's serial number, so format the column as dates and save it again"

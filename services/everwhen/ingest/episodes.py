@@ -7,9 +7,10 @@ from sqlalchemy import Connection
 
 from everwhen.ingest.book import Book, NewText
 from everwhen.ingest.editing import retract_unsourced
+from everwhen.ingest.reimports import without_erased_labels
 from everwhen.ingest.writing import Committed, Write, queue_work
 from everwhen.memory import episodes as rules
-from everwhen.memory.episodes import Draft, Episode, Outcome
+from everwhen.memory.episodes import Draft, Episode, Outcome, Versioning
 from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action
 from everwhen.rpc import fields, messages
@@ -20,6 +21,12 @@ from everwhen.store.spaces import Space, SpaceName
 from everwhen.v1 import core_pb2
 
 _ROLES: dict[int, str] = {core_pb2.ROLE_UNSPECIFIED: "user"} | {code: name for name, code in messages.ROLES.items()}
+_VERSIONINGS: dict[int, Versioning] = {
+    core_pb2.VERSIONING_UNSPECIFIED: Versioning.BY_TEXT,
+    core_pb2.VERSIONING_BY_TEXT: Versioning.BY_TEXT,
+    core_pb2.VERSIONING_BY_TIME: Versioning.BY_TIME,
+    core_pb2.VERSIONING_CURRENT: Versioning.CURRENT,
+}
 # Both give names, and only a user gives facts.
 _READ_ROLES = ("user", "assistant")
 
@@ -37,6 +44,7 @@ async def read_draft(message: core_pb2.Episode, path: str, embedding: Embedding)
         metadata=fields.metadata(message.metadata, f"{path}.metadata") if message.metadata else {},
         vector=None if vector is None else vector.astype("<f2").tobytes(),
         extract=message.extract or not message.HasField("extract"),
+        versioning=fields.choice(message.versioning, f"{path}.versioning", _VERSIONINGS),
     )
 
 
@@ -80,7 +88,7 @@ def add(connection: Connection, write: Write, drafts: Sequence[Draft]) -> Commit
             (Outcome(done) if key in stored else Outcome.ERASED, stored.get(key)) for done, key in reply["episodes"]
         ]
         return Committed(Added(reply["revision"], results), space_id, range(0))
-    added, texts = _append(writer, drafts)
+    added, texts = _append(writer, without_erased_labels(connection, writer.space, drafts))
     keys = [(outcome, episode.revision if episode else 0) for outcome, episode in added.results]
     replies.add(connection, space_id, write.request, {"revision": added.revision, "episodes": keys})
     return Committed(added, space_id, queue_work(writer, write.embedder, texts, bulk=write.bulk))

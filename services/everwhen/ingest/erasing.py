@@ -7,7 +7,7 @@ from typing import TypedDict
 from sqlalchemy import Connection
 
 from everwhen.errors import FailedPreconditionError, Reason
-from everwhen.ingest import block_writing
+from everwhen.ingest import block_writing, reimports
 from everwhen.ingest.book import Book
 from everwhen.ingest.erasure_scope import Scope, scope_of
 from everwhen.memory import erasure
@@ -136,6 +136,7 @@ def erase(book: Book, scope: Scope, reason: str) -> Report:
     heritage = _Heritage(book, scope)
 
     book.writer.stored_bytes -= limits.bytes_of_items(connection, space.id, gone)
+    reimports.bar(connection, space, scope.episodes, scope.blocks.values())
     erasing.delete_items(connection, space.id, gone)
     erasing.blank_reasons(connection, space.id, scope.blanked)
     for marker in markers:

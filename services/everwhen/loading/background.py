@@ -63,7 +63,7 @@ class _Keeper:
         if entry not in self._followers:
             bookmarks, damaged = self._registry.bookmarks(entry)
             if damaged:
-                log.warning("%d bookmarks of %s are damaged, so their logs are read anew", damaged, entry.path)
+                log.warning("%d bookmarks of %s are damaged or outdated: their logs are read anew", damaged, entry.path)
             memory, save = self._client.space(entry.space), partial(self._registry.save_bookmark, entry)
             self._followers[entry] = Follower(memory, Path(entry.path), entry.choices, bookmarks, save, self.stop)
         return self._followers[entry]

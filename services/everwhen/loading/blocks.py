@@ -1,7 +1,16 @@
-"""Imports a block, unless that would overwrite what someone else wrote."""
+"""Imports a block, unless that would overwrite what someone else wrote, or bring back what was erased."""
 
-from everwhen import AbortedError, FailedPreconditionError, InvalidArgumentError, Memory, NotFoundError, Outcome
+from everwhen import (
+    AbortedError,
+    Episode,
+    FailedPreconditionError,
+    InvalidArgumentError,
+    Memory,
+    NotFoundError,
+    Outcome,
+)
 from everwhen.importers import Block, Skipped, Unreadable
+from everwhen.memory.imports import BLOCK_REASON
 
 # The server's default, which applies where the source has no limit.
 _DEFAULT_LIMIT = 2000
@@ -19,14 +28,19 @@ def load_block(memory: Memory, block: Block, *, dry_run: bool) -> Outcome | Skip
 
 
 def _load(memory: Memory, block: Block, dry_run: bool) -> Outcome | Skipped:
+    # The erased source ids of blocks are kept with those of episodes.
+    if Outcome.ERASED in memory.preview_episodes([Episode(block.label, source_id=block.source_id)]):
+        return Outcome.ERASED
     # A version's reason is what tells ours from an edit, also in a later import.
-    reason = f"Imported from {block.source_id}"
+    reason = BLOCK_REASON + block.source_id
     try:
         versions = memory.block_history(block.label)
     except NotFoundError:
         versions = []
     latest = versions[-1] if versions else None
-    if any(each.text == block.text and (each.reason == reason or each is latest) for each in versions):
+    changed_since = latest and block.updated_at and block.updated_at > latest.recorded_from
+    replayed = not changed_since and any(each.text == block.text and each.reason == reason for each in versions)
+    if replayed or (latest and latest.text == block.text):
         return Outcome.UNCHANGED
     if latest and latest.reason != reason:
         return _edited(block)

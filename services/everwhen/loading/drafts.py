@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 
 from everwhen import Claim, Episode
 from everwhen.importers import Fact, Kind, Message
-
-IMPORTED_FROM = "imported_from"
-"""The metadata key that marks an imported episode, and holds its format."""
+from everwhen.importers.times import AssumedZone
+from everwhen.memory.imports import IMPORTED_FROM
 
 
 def time_of(record: Message | Fact) -> datetime | None:
-    return record.valid_from if isinstance(record, Fact) else record.occurred_at or record.estimated_at
+    moment = record.valid_from if isinstance(record, Fact) else record.occurred_at or record.estimated_at
+    return moment.astimezone(moment.tzinfo.zone) if moment and isinstance(moment.tzinfo, AssumedZone) else moment
 
 
 def episode_of(record: Message | Fact, speaker: str | None) -> Episode:
@@ -24,6 +24,7 @@ def episode_of(record: Message | Fact, speaker: str | None) -> Episode:
             source_id=record.source_id,
             metadata=metadata | {"imported_as": "fact"},
             extract=False,
+            versioning=record.versioning,
         )
     if record.title:
         metadata["title"] = record.title
@@ -41,7 +42,14 @@ def episode_of(record: Message | Fact, speaker: str | None) -> Episode:
         source_id=record.source_id,
         metadata=metadata,
         extract=record.extract,
+        versioning=record.versioning,
     )
+
+
+def is_latest(fact: Fact, stored: Episode) -> bool:
+    """Whether the fact is its episode's latest version, and not one from an older export."""
+    timed = fact.valid_from if fact.versioning == "by_time" else None
+    return stored.recorded_to is None and not (timed and stored.occurred_at and timed < stored.occurred_at)
 
 
 def claim_of(fact: Fact, episode_id: str) -> Claim:

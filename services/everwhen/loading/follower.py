@@ -1,5 +1,7 @@
 """Keeps a space up with the logs under one path."""
 
+import hashlib
+import os
 import threading
 from collections.abc import Callable
 from itertools import takewhile
@@ -13,6 +15,11 @@ from everwhen.loading.report import Report
 
 PAUSE_SECONDS = 2.0
 """Between two looks at the logs."""
+
+
+def _key(log: Path) -> str:
+    """Not the path itself, in which Claude Code spells out the folder that was worked in."""
+    return hashlib.sha256(os.fsencode(log)).hexdigest()[:32]
 
 
 class Follower:
@@ -48,15 +55,15 @@ class Follower:
         """Store what the logs have gained. `on_read` is told the size of each that is done."""
         loader, options = Loader(self._memory, self._choices, report), self._choices.options
         for log, state in self.changed_logs().items():
-            earlier = self.bookmarks.get(str(log))
+            earlier = self.bookmarks.get(_key(log))
             appended = read_appended(log, earlier, options)
             loader.load(takewhile(lambda _: not self._stop.is_set(), appended.records))
             if self._stop.is_set():
                 return
             if appended.bookmark and appended.bookmark != earlier:
                 if self._save:
-                    self._save(str(log), appended.bookmark)
-                self.bookmarks[str(log)] = appended.bookmark
+                    self._save(_key(log), appended.bookmark)
+                self.bookmarks[_key(log)] = appended.bookmark
             # A log that could not be opened is tried again, though it has not changed.
             if appended.bookmark != earlier or not any(isinstance(each, Unreadable) for each in appended.records):
                 self._seen[log] = state

@@ -6,14 +6,17 @@ It keeps no state that a crash could lose: source ids make every batch safe to s
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from datetime import UTC, datetime
 from typing import TypeVar
 
 from everwhen import Claim, Episode, InvalidArgumentError, Memory, NotFoundError, Outcome
 from everwhen.importers import Block, Fact, Message, Record, Skipped, Unreadable
-from everwhen.loading import drafts
+from everwhen.loading import drafts, rows
 from everwhen.loading.blocks import load_block
 from everwhen.loading.choices import Choices
 from everwhen.loading.report import Report
+from everwhen.memory.imports import IMPORTED_FROM
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -44,7 +47,7 @@ def has_imports(memory: Memory) -> bool | None:
     """Whether anything was imported into the space before. None if it is too large to look through."""
     if memory.info().episode_count > _LISTED_EPISODES:
         return None
-    return any(drafts.IMPORTED_FROM in (episode.metadata or ()) for episode in memory.episodes())
+    return any(IMPORTED_FROM in (episode.metadata or ()) for episode in memory.episodes())
 
 
 class Loader:
@@ -52,6 +55,9 @@ class Loader:
         self._memory, self._choices, self._report, self._dry_run = memory, choices, report, dry_run
         self._foreseen: set[int] = set()
         """In a dry run, hashes of the source ids, and of the versions, that would have been stored by now."""
+        self._present: set[str] = set()
+        self._repeated_rows: list[tuple[Fact, str]] = []
+        """With their episodes' ids. They are counted once all facts' source ids are `_present`."""
 
     def load(self, records: Iterable[Record]) -> None:
         """The next batch is read while one is sent. One sender keeps a conversation's turns in their order."""
@@ -63,6 +69,24 @@ class Loader:
                 sending = sender.submit(self._send, batch)
             if sending:
                 sending.result()
+        self._settle_rows()
+
+    def _settle_rows(self) -> None:
+        while self._repeated_rows:
+            row, episode_id = self._repeated_rows.pop()
+            changed_back = rows.is_changed_back(self._memory, row, self._present)
+            if changed_back and not self._dry_run:
+                claim = drafts.claim_of(replace(row, valid_from=datetime.now(UTC)), episode_id)
+                self._memory.record_facts([claim], bulk=True)
+            self._report.count(row, Outcome.REVISED if changed_back else Outcome.UNCHANGED)
+
+    def _count(self, record: Message | Fact, outcome: Outcome, episode_id: str = "") -> None:
+        if isinstance(record, Fact):
+            self._present.add(record.source_id)
+        if isinstance(record, Fact) and outcome == Outcome.UNCHANGED and rows.may_be_changed_back(record):
+            self._repeated_rows.append((record, episode_id))
+        else:
+            self._report.count(record, outcome)
 
     def _send(self, batch: Sequence[Record]) -> None:
         wanted: list[tuple[Message | Fact, Episode]] = []
@@ -78,7 +102,7 @@ class Loader:
                 wanted.append((record, drafts.episode_of(record, self._choices.speaker)))
         if self._dry_run:
             for record, outcome in self._accepted(wanted, self._memory.preview_episodes):
-                self._report.count(record, self._foresee(record, outcome))
+                self._count(record, self._foresee(record, outcome))
         else:
             self._store(wanted)
 
@@ -108,18 +132,18 @@ class Loader:
             return (bool(each.change_id) for each in self._memory.record_facts(claims, once_per_source=True, bulk=True))
 
         owed: list[tuple[Message | Fact, Claim]] = []
-        outcomes: dict[int, Outcome] = {}
+        outcomes: dict[int, tuple[Outcome, str]] = {}
         for record, (episode, outcome) in self._accepted(wanted, add):
             # Also for an unchanged episode, since an import may have been killed between the two writes. But a claim
             # cites an episode's latest version, so an earlier one, from an older export, gives none.
-            if isinstance(record, Fact) and outcome != Outcome.ERASED and episode.recorded_to is None:
+            if isinstance(record, Fact) and outcome != Outcome.ERASED and drafts.is_latest(record, episode):
                 owed.append((record, drafts.claim_of(record, episode.id)))
-                outcomes[id(record)] = outcome
+                outcomes[id(record)] = outcome, episode.id
             else:
                 self._report.count(record, outcome)
         for record, is_new in self._accepted(owed, claim):
-            outcome = outcomes[id(record)]
-            self._report.count(record, Outcome.ADDED if is_new and outcome == Outcome.UNCHANGED else outcome)
+            outcome, episode_id = outcomes[id(record)]
+            self._count(record, Outcome.ADDED if is_new and outcome == Outcome.UNCHANGED else outcome, episode_id)
 
     def _accepted(
         self, items: list[tuple[Message | Fact, T]], send: Callable[[list[T]], Iterable[R]]

@@ -3,7 +3,6 @@
 Commands write the list. The server writes each entry's bookmarks, one file a log, and its health.
 """
 
-import hashlib
 import json
 import os
 import shutil
@@ -20,6 +19,7 @@ from filelock import FileLock
 from everwhen.data_folder import DataFolder
 from everwhen.errors import InvalidArgumentError, SetupError
 from everwhen.importers import Bookmark
+from everwhen.importers.following import BOOKMARK_VERSION
 from everwhen.loading.choices import Choices
 
 _VERSION = 1
@@ -91,13 +91,19 @@ class Registry:
         return list(filter(unwanted, entries))
 
     def bookmarks(self, entry: Followed) -> tuple[dict[str, Bookmark], int]:
-        """By log, and how many were damaged. A log without one is read anew, which adds nothing twice."""
+        """By their logs' keys, and how many were deleted as damaged or as another release's.
+
+        A log without one is read anew, which adds nothing twice.
+        """
         found, damaged = {}, 0
         for file in self._home(entry).glob("log-*.json"):
             try:
                 saved = json.loads(file.read_bytes())
-                found[saved["log"]] = saved["bookmark"]
+                if saved["version"] != BOOKMARK_VERSION:
+                    raise ValueError("another release wrote it")
+                found[file.stem.removeprefix("log-")] = saved
             except (ValueError, LookupError, TypeError):
+                file.unlink()
                 damaged += 1
         return found, damaged
 
@@ -137,8 +143,7 @@ class Registry:
         return followed
 
     def _write_bookmark(self, entry: Followed, log: str, bookmark: Bookmark) -> None:
-        name = hashlib.sha256(os.fsencode(log)).hexdigest()[:32]
-        _write(self._home(entry) / f"log-{name}.json", {"log": log, "bookmark": bookmark})
+        _write(self._home(entry) / f"log-{log}.json", bookmark)
 
     def _replace(self, entries: list[Followed]) -> None:
         _write(self._folder.followed, {"version": _VERSION, "followed": [asdict(each) for each in entries]})

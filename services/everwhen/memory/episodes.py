@@ -16,6 +16,14 @@ class Outcome(StrEnum):
     ERASED = "erased"
 
 
+class Versioning(StrEnum):
+    """What tells a replayed version of an episode from one that its author has changed back."""
+
+    BY_TEXT = "by_text"
+    BY_TIME = "by_time"
+    CURRENT = "current"
+
+
 @dataclass(frozen=True, slots=True)
 class Draft:
     """An episode as its caller sent it. Absent texts are empty."""
@@ -30,6 +38,7 @@ class Draft:
     metadata: Mapping[str, str]
     vector: bytes | None
     extract: bool
+    versioning: Versioning = Versioning.BY_TEXT
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +83,15 @@ def repeated_version(draft: Draft, versions: Sequence[Episode], field: str) -> E
     """The version that `draft` repeats, among those with its source id. Likeness alone never makes a repeat."""
     if versions and versions[0].conversation != draft.conversation:
         raise invalid(f"{field}.source_id", "already belongs to another conversation", Reason.SOURCE_ID_REUSED)
-    return next((version for version in versions if version.text == draft.text), None)
+    if not versions:
+        return None
+    latest = versions[-1]
+    same = next((version for version in reversed(versions) if version.text == draft.text), None)
+    timed = draft.occurred_at if draft.versioning == Versioning.BY_TIME else None
+    if draft.versioning == Versioning.CURRENT or (timed is not None and timed > latest.occurred_at):
+        return latest if same is latest else None
+    # An older text that arrives late must not take the place of the newer.
+    return same or (latest if timed is not None and timed < latest.occurred_at else None)
 
 
 def next_version(draft: Draft, latest: Episode | None, revision: int, stamp: Instant) -> Episode:

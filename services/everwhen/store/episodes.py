@@ -61,6 +61,12 @@ def ids_in_conversation(connection: Connection, space_id: int, conversation: str
     return set(connection.execute(query, {"space": space_id}).scalars())
 
 
+def conversations_labelled(connection: Connection, space_id: int, revisions: Collection[int], key: str) -> set[str]:
+    """Of those versions whose metadata has the key."""
+    query = select(episodes.c.conversation, episodes.c.metadata).where(_HERE, episodes.c.revision.in_(KEYS))
+    return {name for name, metadata in for_keys(connection, query, revisions, space=space_id) if key in metadata}
+
+
 def latest_turns(
     connection: Connection, space_id: int, conversation: str, known_at: Instant, limit: int, until: Instant = LATEST
 ) -> list[int]:

@@ -74,14 +74,16 @@ def _source_digest(space: Space, source_id: str) -> bytes:
 
 
 def bar_sources(connection: Connection, space: Space, source_ids: Collection[str]) -> None:
-    if source_ids:
-        rows = [{"space_id": space.id, "digest": _source_digest(space, source)} for source in source_ids]
+    if new := set(source_ids) - _barred(connection, space, source_ids):
+        rows = [{"space_id": space.id, "digest": _source_digest(space, source)} for source in new]
         connection.execute(insert(erased_sources), rows)
 
 
 def barred_sources(connection: Connection, space: Space, source_ids: Iterable[str]) -> set[str]:
-    if not space.erased_revision:
-        return set()
+    return _barred(connection, space, source_ids) if space.erased_revision else set()
+
+
+def _barred(connection: Connection, space: Space, source_ids: Iterable[str]) -> set[str]:
     sources = {_source_digest(space, source): source for source in source_ids}
     query = select(erased_sources.c.digest).where(erased_sources.c.space_id == space.id)
     return {

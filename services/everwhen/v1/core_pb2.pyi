@@ -84,6 +84,38 @@ ROLE_TOOL: Role.ValueType  # 4
 """A tool's output."""
 Global___Role: _TypeAlias = Role  # noqa: Y015
 
+class _Versioning:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _VersioningEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Versioning.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    VERSIONING_UNSPECIFIED: _Versioning.ValueType  # 0
+    """As VERSIONING_BY_TEXT."""
+    VERSIONING_BY_TEXT: _Versioning.ValueType  # 1
+    """The text of an earlier version is a replay, and changes nothing. Any other text is a new version."""
+    VERSIONING_BY_TIME: _Versioning.ValueType  # 2
+    """`occurred_at` is when the source last changed it. If that is after the latest version's, it is a new version, and
+    if it is before, it changes nothing. Otherwise the text decides.
+    """
+    VERSIONING_CURRENT: _Versioning.ValueType  # 3
+    """The source holds this text now, so it is a new version even if an earlier one had it."""
+
+class Versioning(_Versioning, metaclass=_VersioningEnumTypeWrapper):
+    """How an episode is compared with the stored versions that have its source id. The latest one's text changes nothing."""
+
+VERSIONING_UNSPECIFIED: Versioning.ValueType  # 0
+"""As VERSIONING_BY_TEXT."""
+VERSIONING_BY_TEXT: Versioning.ValueType  # 1
+"""The text of an earlier version is a replay, and changes nothing. Any other text is a new version."""
+VERSIONING_BY_TIME: Versioning.ValueType  # 2
+"""`occurred_at` is when the source last changed it. If that is after the latest version's, it is a new version, and
+if it is before, it changes nothing. Otherwise the text decides.
+"""
+VERSIONING_CURRENT: Versioning.ValueType  # 3
+"""The source holds this text now, so it is a new version even if an earlier one had it."""
+Global___Versioning: _TypeAlias = Versioning  # noqa: Y015
+
 class _Cardinality:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -146,6 +178,7 @@ class Episode(_message.Message):
     UTC_OFFSET_SECONDS_FIELD_NUMBER: _builtins.int
     CONVERSATION_FIELD_NUMBER: _builtins.int
     SOURCE_ID_FIELD_NUMBER: _builtins.int
+    VERSIONING_FIELD_NUMBER: _builtins.int
     METADATA_FIELD_NUMBER: _builtins.int
     VECTOR_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
@@ -165,9 +198,11 @@ class Episode(_message.Message):
     conversation: _builtins.str
     """Episodes with the same value are turns of one conversation. At most 512 bytes."""
     source_id: _builtins.str
-    """The caller's own id, unique in the space. At most 512 bytes. Sent again with the text of any stored version it
-    changes nothing, with new text it makes a new version, and in another conversation it is refused.
+    """The caller's own id, unique in the space. At most 512 bytes. Sent again it changes nothing or makes a new version,
+    as `versioning` says, and in another conversation it is refused.
     """
+    versioning: Global___Versioning.ValueType
+    """Input only. What tells a new version from a replayed one."""
     version: _builtins.int
     """Output only. Counts from 1."""
     extract: _builtins.bool
@@ -203,6 +238,7 @@ class Episode(_message.Message):
         utc_offset_seconds: _builtins.int = ...,
         conversation: _builtins.str = ...,
         source_id: _builtins.str = ...,
+        versioning: Global___Versioning.ValueType = ...,
         metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         vector: _abc.Iterable[_builtins.float] | None = ...,
         version: _builtins.int = ...,
@@ -212,7 +248,7 @@ class Episode(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_extract", b"_extract", "extract", b"extract", "occurred_at", b"occurred_at", "recorded_from", b"recorded_from", "recorded_to", b"recorded_to"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_extract", b"_extract", "conversation", b"conversation", "extract", b"extract", "id", b"id", "metadata", b"metadata", "occurred_at", b"occurred_at", "recorded_from", b"recorded_from", "recorded_to", b"recorded_to", "role", b"role", "source_id", b"source_id", "speaker", b"speaker", "text", b"text", "utc_offset_seconds", b"utc_offset_seconds", "vector", b"vector", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_extract", b"_extract", "conversation", b"conversation", "extract", b"extract", "id", b"id", "metadata", b"metadata", "occurred_at", b"occurred_at", "recorded_from", b"recorded_from", "recorded_to", b"recorded_to", "role", b"role", "source_id", b"source_id", "speaker", b"speaker", "text", b"text", "utc_offset_seconds", b"utc_offset_seconds", "vector", b"vector", "version", b"version", "versioning", b"versioning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__extract: _TypeAlias = _typing.Literal["extract"]  # noqa: Y015
     _WhichOneofArgType__extract: _TypeAlias = _typing.Literal["_extract", b"_extract"]  # noqa: Y015

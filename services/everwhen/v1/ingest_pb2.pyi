@@ -259,7 +259,7 @@ class AddEpisodesResponse(_message.Message):
     """The space's revision after the write."""
     @_builtins.property
     def episodes(self) -> _containers.RepeatedCompositeFieldContainer[_core_pb2.Episode]:
-        """For each episode of the request, the stored version that has its text. The text itself is not sent back."""
+        """For each episode of the request, the stored version that has its text, or else the latest. No text is sent back."""
 
     @_builtins.property
     def outcomes(self) -> _containers.RepeatedScalarFieldContainer[Global___Outcome.ValueType]:

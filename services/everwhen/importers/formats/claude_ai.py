@@ -126,7 +126,8 @@ def _memories(options: Options, record: Object, position: Position) -> Iterator[
         yield from say(text(memory, "project_memories"), key=f"project-{project}", metadata={"project": project})
     for file in objects(record.get("memory_files")):
         path, content = string(file.get("path")), text(file.get("content"), "content")
-        yield from say(content, key=path and digest(path), time=file.get("updated_at"), metadata=present(name=path))
+        key, time = path and digest(path), file.get("updated_at")
+        yield from say(content, key=key, time=time, metadata=present(name=path), versioning="by_time")
 
 
 def _project(options: Options, record: Object, position: Position) -> Iterator[Record]:

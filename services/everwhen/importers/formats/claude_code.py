@@ -12,9 +12,8 @@ from dataclasses import dataclass
 from everwhen.importers import markup
 from everwhen.importers.chats import Chat, present, side_time
 from everwhen.importers.failures import BadInputError
-from everwhen.importers.format import Items, Run, each_object, log_format
+from everwhen.importers.format import HEADERS, Items, Run, each_object, log_format
 from everwhen.importers.json_values import Object, flag, identifier, joined, keyword, mapping, string, text_blocks
-from everwhen.importers.masking import mask
 from everwhen.importers.records import Position, Record, Role, Skipped
 from everwhen.importers.sources import Source
 
@@ -43,14 +42,14 @@ def _accepts(record: Object) -> bool:
 
 
 def _read_log(source: Source, run: Run, items: Items, state: Object) -> Iterator[Record]:
-    session = _Session(state, run.options.mask_secrets)
+    session = _Session(state)
     yield from each_object(items, session.add)
     if session.sidechain and not session.parents:
         if not state.get("subagent"):
             yield Skipped("a subagent's log", source.position)
         state["subagent"] = True
         return
-    title = state.get("customTitle") or state.get("aiTitle")
+    title = session.titles.get("customTitle") or session.titles.get("aiTitle")
     chat = Chat(_NAME, _NAME, state.get("root", ""), run.options, title, side_time(state.get("latest"), run.options))
     # For forks that begin after a compaction, and so with another record than their parent.
     owners: dict[str, str] = run.shared.setdefault(_NAME, {})
@@ -68,8 +67,9 @@ def _read_log(source: Source, run: Run, items: Items, state: Object) -> Iterator
 
 
 class _Session:
-    def __init__(self, state: Object, mask_secrets: bool) -> None:
-        self._state, self._mask_secrets = state, mask_secrets
+    def __init__(self, state: Object) -> None:
+        self._state = state
+        self.titles: dict[str, str] = {}
         self._prompts: list[str] = []
         self.parents: dict[str, str] = {}
         self.turns: list[_Turn] = []
@@ -78,8 +78,8 @@ class _Session:
     def add(self, record: Object, position: Position) -> Iterator[Record]:
         for name in ("customTitle", "aiTitle"):
             if title := string(record.get(name)):
-                # The state is saved to disk.
-                self._state[name] = mask(title).text if self._mask_secrets else title
+                self.titles[name] = title
+                self._state.setdefault(HEADERS, {})[name] = position.line
         uuid, session = identifier(record.get("uuid")), identifier(record.get("sessionId"))
         if flag(record.get("isSidechain")):
             self.sidechain = True

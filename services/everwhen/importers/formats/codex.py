@@ -13,7 +13,7 @@ from pathlib import PurePosixPath
 from everwhen.importers import json_stream
 from everwhen.importers.chats import Chat, dialogue_role, occurrence, present, side_time
 from everwhen.importers.failures import BadInputError
-from everwhen.importers.format import Items, Run, each_object, log_format
+from everwhen.importers.format import HEADERS, Items, Run, each_object, log_format
 from everwhen.importers.json_stream import Item
 from everwhen.importers.json_values import Object, identifier, joined, keyword, mapping, string, text, text_blocks
 from everwhen.importers.records import Position, Record, Role, Skipped, Warned
@@ -72,7 +72,7 @@ def _read_log(source: Source, run: Run, items: Items, state: Object) -> Iterator
     name = _FILE_NAME.fullmatch(source.stem)
     key = state.get("thread") or (name["thread"] if name else source.stem)
     chat = Chat(_NAME, _NAME, key, run.options, latest=side_time(state.get("latest"), run.options))
-    chat.metadata = present(cwd=state.get("cwd", ""))
+    chat.metadata = present(cwd=thread.cwd or "")
     for turn in thread.turns:
         if turn.channel != thread.channel(turn.role):
             continue
@@ -89,6 +89,7 @@ class _Thread:
         self._counts: dict[str, dict[str, int]] = state.setdefault("counts", {})
         self._standing: list[_Turn] = []
         self.turns: list[_Turn] = []
+        self.cwd: str | None = None
 
     def channel(self, role: Role) -> str:
         preferred = _PREFERRED[role]
@@ -96,9 +97,12 @@ class _Thread:
 
     def add(self, record: Object, position: Position) -> Iterator[Record]:
         kind, payload = keyword(record.get("type")), mapping(record.get("payload"))
-        if (kind == "session_meta" or _is_old_header(record)) and "thread" not in self._state:
+        if (kind == "session_meta" or _is_old_header(record)) and self.cwd is None:
             meta = payload or record
-            self._state["thread"], self._state["cwd"] = identifier(meta.get("id")), string(meta.get("cwd"))
+            self.cwd = string(meta.get("cwd"))
+            if "thread" in self._state:
+                return
+            self._state["thread"], self._state[HEADERS] = identifier(meta.get("id")), {"meta": position.line}
             self._state["latest"] = string(meta.get("timestamp"))
             self._state["subagent"] = "subagent" in mapping(meta.get("source"))
             if not self._state["subagent"]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from everwhen.importers import tables
+from everwhen.importers import tables, walking
 from everwhen.importers.chats import digest
 from everwhen.importers.failures import BadInputError, quoted
 from everwhen.importers.format import Format, Run
@@ -30,6 +30,8 @@ _EXPORTED = {
 _SUFFIXES = (".csv", ".tsv")
 _COLUMNS_SHOWN = 20
 _CARDINALITIES: dict[str, Cardinality | None] = {"one": "one", "many": "many", "unknown": None, "": None}
+FILE = "imported_file"
+"""The metadata key of a digest of the file's path."""
 FORMULA = re.compile(r"[\s']*[=+\-@＝＋－＠]|'*[\t\r\n]")
 """What a spreadsheet may run. An export puts an apostrophe before it."""
 
@@ -77,9 +79,10 @@ def _read(source: Source, run: Run) -> Iterator[Record]:
     if options.day_first is None:
         dates = (row.cells.get(name, "") for row in rows if isinstance(row, tables.Row) for name in _TIMES)
         options = replace(options, day_first=day_comes_first(dates))
+    file = digest(walking.absolute(source))
     for row in rows:
         try:
-            yield _fact(row, options) if isinstance(row, tables.Row) else row
+            yield _fact(row, file, options) if isinstance(row, tables.Row) else row
         except BadInputError as error:
             yield Unreadable(str(error), row.position)
 
@@ -100,7 +103,7 @@ def _time(cells: dict[str, str], column: str, options: Options) -> datetime | No
         raise BadInputError(f"{_TIMES[column]}: {error}") from error
 
 
-def _fact(row: tables.Row, options: Options) -> Fact:
+def _fact(row: tables.Row, file: str, options: Options) -> Fact:
     cells = {name: _unescaped(cell) for name, cell in row.cells.items()}
     text, parts = cells.get("text", ""), [cells.get(name, "") for name in _PARTS]
     metadata = {_EXPORTED.get(name, name): cell for name, cell in cells.items() if cell and name not in _COLUMNS}
@@ -121,7 +124,7 @@ def _fact(row: tables.Row, options: Options) -> Fact:
         format="facts-csv",
         source_id=f"csv:{digest(text, *parts, _CARDINALITIES[cardinality], *period)}",
         position=row.position,
-        metadata=metadata,
+        metadata={FILE: file, **metadata},
         text=text or None,
         subject=subject or None,
         attribute=attribute or None,

@@ -62,7 +62,7 @@ def _file(options: Options, labels: dict[str, int], record: Object, position: Po
     }
     for block in array(record.get("blocks"), "blocks"):
         owner = owners.get(identifier(mapping(block).get("id")), "")
-        yield from each_of([block], position, partial(_block, labels, owner))
+        yield from each_of([block], position, partial(_block, options, labels, owner))
     yield from each_of(agents, position, partial(_agent, options, labels))
 
 
@@ -72,13 +72,13 @@ def _agent(options: Options, labels: dict[str, int], agent: Object, position: Po
         blocks = agent.get(field)
         if isinstance(blocks, dict):
             blocks = [{"label": key} | (mapping(value) or {"value": value}) for key, value in blocks.items()]
-        yield from each_of(array(blocks, field), position, partial(_block, labels, name))
+        yield from each_of(array(blocks, field), position, partial(_block, options, labels, name))
     chat = Chat(_NAME, _NAME, digest(name), options, name, side_time(agent.get("created_at"), options))
     silent = agent.get("agent_type") in _SILENT_TYPES
     yield from each_of(array(agent.get("messages"), "messages"), position, partial(_message, chat, silent))
 
 
-def _block(labels: dict[str, int], owner: str, block: Object, position: Position) -> Iterator[Record]:
+def _block(options: Options, labels: dict[str, int], owner: str, block: Object, position: Position) -> Iterator[Record]:
     if not (label := text(block.get("label"), "label")):
         raise BadInputError("a block has no `label`")
     labels[label] = labels.get(label, 0) + 1
@@ -96,6 +96,7 @@ def _block(labels: dict[str, int], owner: str, block: Object, position: Position
         text=text(block.get("value"), "value"),
         limit=int(limit) or None if limit.isdecimal() and len(limit) < 10 else None,
         read_only=flag(block.get("read_only")),
+        updated_at=side_time(block.get("updated_at"), options),
     )
 
 

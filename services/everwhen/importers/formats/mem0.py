@@ -135,6 +135,7 @@ def _memory(options: Options, record: Object, said: str, position: Position) -> 
         source_id=f"{_NAME}:{safe_id(key) if len(key := identifier(record.get('id'))) > 15 else digest(key, said)}",
         position=position,
         metadata={name: _flat(value) for name, value in fields.items() if value not in (None, "", [])},
+        versioning="by_time",
         text=said,
         valid_from=valid_from,
         valid_to=valid_to,

@@ -1,4 +1,4 @@
-"""Plain notes. A file is one episode, known by its path, so that an edited note becomes its next version.
+"""Plain notes. A file is one episode, known by its path, so that any edit makes its next version, even one back.
 
 Prose has no signature, so here alone the name decides: it keeps the source code and settings in a folder out.
 """
@@ -45,8 +45,9 @@ def _read(source: Source, run: Run) -> Iterator[Record]:
     chat = Chat("notes", "note", digest(path), run.options, title, source.modified)
     # A text file inside a service's export is something that the user uploaded, and not their own words.
     kind = Kind.NOTE if source.named or run.export_folders.isdisjoint(path.parents) else Kind.DOCUMENT
+    metadata = {"name": str(source.name)}
     yield from chat.say(
-        "user", text, source.position, key="text", time=time, kind=kind, metadata={"name": str(source.name)}
+        "user", text, source.position, key="text", time=time, kind=kind, metadata=metadata, versioning="current"
     )
 
 
