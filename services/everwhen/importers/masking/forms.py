@@ -1,0 +1,277 @@
+"""The ways in which a name is given its value: in settings, code, command lines, markup and sentences.
+
+A form is what stands between the name and the value, and perhaps what must stand before the name.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from everwhen.importers.masking import names
+from everwhen.importers.masking.names import Name
+from everwhen.importers.masking.values import (
+    FUNCTION_WORDS,
+    Place,
+    Span,
+    is_code,
+    is_placeholder,
+    is_secret,
+    is_technical,
+    is_unusual,
+)
+
+# A value is judged by its first characters, so that the work for each name is bounded.
+_JUDGED = 256
+_AROUND = 80
+
+_LETTERS = "¡-¬®-ɏ€"
+# Printable characters but for quotes, commas, semicolons and backslashes.
+_BARE = rf"[!#-&(-+\--:<-\[\]-_a-~{_LETTERS}]"
+_IN_SENTENCE = rf"[!#-&(-_a-~{_LETTERS}]"
+_QUOTED = (
+    r"""(?:"(?P<double>(?:[^\n"\\]|\\[^\n]){1,2048}+)"|'(?P<single>[^\n']{1,2048}+)'|`(?P<code>[^\n`]{1,512}+)`"""
+    r"""|\\"(?P<escaped>[^\n"\\]{1,512}+)\\"|[“„‘‚«»「『](?P<curly>[^\n“”‘’«»」』]{1,256}+)[“”‘’«»」』]"""
+    r"""|\*\*(?P<bold>[^\s*]{1,256}+)\*\*)"""
+)
+_ONLY_QUOTED = r"[^\s\S]"
+_GAP = r"[ \t]{0,40}+"
+# Also as pasted JSON has them.
+_BREAK = r"(?:\s|\\[nr]){0,80}+"
+_CLOSE = r"(?:\\?[\"'`])?"
+_WORD = r"(?:[^\s,;:.!?，。]|[:.](?=\S)){1,64}+"
+_GERMAN_NOUNS = re.compile(r"(?i:pflicht|sache|feld|standard|geschichte|schrott|unsinn|quatsch|ung|heit|keit)$")
+
+
+@dataclass(frozen=True)
+class _Found:
+    name: Name
+    before: str
+    """The text before the name."""
+    link: str
+    value: str
+    is_quoted: bool
+    after: str
+
+
+@dataclass(frozen=True)
+class _Form:
+    """The patterns are compiled when they are first needed, which most processes never do."""
+
+    link: str
+    judge: Callable[[_Found], bool]
+    before: str = ""
+    bare: str = _BARE
+    """A character of a value without quotes."""
+    end: str = ""
+    """What must follow the value."""
+
+    @cached_property
+    def from_name(self) -> re.Pattern[str]:
+        value = f"(?:{_QUOTED}|(?P<bare>{self.bare}{{1,{_JUDGED}}}+))"
+        return re.compile(f"(?P<link>{self.link}){value}(?={self.end})", re.I)
+
+    @cached_property
+    def to_name(self) -> re.Pattern[str]:
+        return re.compile(f"(?:{self.before})\\Z", re.I)
+
+    @cached_property
+    def whole_value(self) -> re.Pattern[str]:
+        return re.compile(f"{self.bare}*+")
+
+
+def _setting(found: _Found) -> bool:
+    return is_secret(found.value, found.name, Place.SETTING)
+
+
+def _string(found: _Found) -> bool:
+    return " " not in found.value and is_secret(found.value, found.name, Place.STRING)
+
+
+def _talk(found: _Found) -> bool:
+    return " " not in found.value and not is_code(found.value, found.name) and is_secret(*_judged(found), Place.TALK)
+
+
+def _judged(found: _Found) -> tuple[str, Name]:
+    return found.value, found.name
+
+
+def _assigned(found: _Found) -> bool:
+    """PASSWORD=word is a setting, but "password: required" is talk, and `password = word` is code."""
+    is_setting = found.name.is_upper_case and (found.link == "=" or found.name.kind == "secret" or _ends_line(found))
+    if found.is_quoted:
+        is_phrase = "=" in found.link or found.name.is_upper_case or found.before.lower().endswith("passphrase")
+        place = Place.SETTING if is_setting else Place.STRING
+        return (is_phrase or " " not in found.value) and is_secret(*_judged(found), place)
+    if is_setting and not re.search(r"[.(\[]", found.value) and (found.link == "=" or not is_code(*_judged(found))):
+        return _setting(found)
+    return _talk(found)
+
+
+def _ends_line(found: _Found) -> bool:
+    return found.link.strip() == ":" and found.after[:1] in ("", "\n", "\r")
+
+
+def _element(found: _Found) -> bool:
+    """In "login <password> host</p>", the name is a placeholder and no tag."""
+    closing = re.search(r"</([\w:.-]+)", found.after)
+    is_closed = closing and re.search(rf"<{re.escape(closing[1])}(?: |$)", found.before)
+    return bool(is_closed) and " " not in found.value and _setting(found)
+
+
+def _argument(found: _Found) -> bool:
+    """A word after a flag is its value in a command, but not in "use --password instead"."""
+    if found.is_quoted or "=" in found.link or is_unusual(found.value):
+        return not re.match(r"-|\w+\(", found.value) and _setting(found) and not _is_metavariable(found.value)
+    earlier = found.before.split()[-2:-1]
+    is_command = earlier and not {earlier[0].lower(), found.value.lower()} & FUNCTION_WORDS
+    is_word = re.fullmatch(r"[^\W\d][\w!-]+", found.value) and not _is_metavariable(found.value)
+    return bool(is_command and is_word and not earlier[0].endswith((",", ".", ":"))) and _setting(found)
+
+
+def _is_metavariable(value: str) -> bool:
+    return bool(re.fullmatch(r"[A-Z_-]+", value))
+
+
+def _stated(found: _Found) -> bool:
+    """After "the password is", a word counts if quotes, capitals or hyphens set it apart from the sentence."""
+    value, name = _judged(found)
+    if found.is_quoted:
+        is_quoted_code = found.after.startswith("`") and is_code(value, name)
+        return not (is_quoted_code or is_technical(value)) and is_secret(value, name, Place.STRING)
+    if _talk(found):
+        return True
+    if name.kind != "password" or name.is_ambiguous or len(value) < 6 or is_placeholder(value) or is_technical(value):
+        return False
+    parts = re.split("[-_]", value)
+    is_phrase = len(parts) > 2 and all(map(str.isalpha, parts)) and not FUNCTION_WORDS.intersection(parts)
+    has_capital = value.rstrip("!").isalpha() and not value.islower() and not value.isupper()
+    # German writes every noun so, but "lautet" is followed by nothing else than the thing itself.
+    is_noun = value.istitle() and re.search(r"\b(?:ist|war)\b", found.link) and _GERMAN_NOUNS.search(value)
+    is_named = "lautet" in found.link and value.isalpha() and value not in ("anders", "gleich", "folgendermaßen")
+    ends_clause = re.match(r"[\"'`*]*(?:[.,;!)\r\n]|$| (?:and|und|y) )", found.after)
+    return bool((is_phrase and value.islower()) or (ends_clause and ((has_capital and not is_noun) or is_named)))
+
+
+def _stated_in_chinese(found: _Found) -> bool:
+    """Latin letters that end the clause are no part of the sentence."""
+    ends_clause = not re.match(r"[ \t]?\w", found.after) and not is_technical(found.value)
+    return _string(found) if found.is_quoted or ends_clause else _talk(found)
+
+
+_CHANGED = "(?:set|reset|changed?|updated?|rotated?)"
+_QUALIFIER = "(?:for|of|to|on|at|in|i|we|you|für|von|vom|zu[mr]?|de[lrs]?|im|para|en|du)"
+_QUALIFIED = rf"(?: \([^()\n]{{1,40}}\)| {_QUALIFIER}(?: {_WORD}){{1,6}}?)?"
+_IS = (
+    rf"(?:['’]s| (?:(?:(?:is|was|has been|got) )?(?:now )?{_CHANGED} to|is|was|will be|should be"
+    r"|(?:wurde|ist|habe ich) (?:geändert )?(?:auf|zu)|ist|war|lautet|lautete|heißt"
+    r"|es|era|será|sería|(?:cambió|ha cambiado) a|(?:ahora|nueva|actual) es|est|é))"
+    r"(?: (?:now|still|just|currently|actually|simply|jetzt|nun|noch|immer|übrigens|aktuell|wie folgt|ahora)){0,2}"
+)
+_FORMS = (
+    # --password S, -storepass S, ["--token", "S"], and the same as items of a YAML list.
+    _Form(r"=|[ \t]|[ \t]\\\r?\n\s{0,40}+", _argument, before=r"(?<![\w\\-])--?(?!no-|ask-)\w[\w.-]*"),
+    _Form(rf"[\"'],{_BREAK}|{_CLOSE}\r?\n{_GAP}- ", _argument, before=r"(?:[\"']|- )--\w[\w.-]*"),
+    # NAME=S, "name": "S", env["NAME"] = "S", name: str = "S", and YAML's value on the next line.
+    _Form(
+        rf"(?:\\?[\"'`]\]?|\*\*)?(?:: ?(?:&?str|string)(?= ?=))?{_GAP}(?::=|=>|\?=|[:=：])(?:\*\*)?{_GAP}"
+        rf"(?:[|>][+-]?\r?\n{_GAP})?",
+        _assigned,
+    ),
+    # ENV NAME S, and other commands and files that set a variable without a sign.
+    _Form(
+        r"[ \t]{1,40}+",
+        lambda found: found.value.lower() not in FUNCTION_WORDS and _setting(found),
+        before=r"(?:(?-i:\b(?:ENV|[Ss]et[Ee]nv|setx|set -[gxU]+)|#define)|\bconfig(?:ure)? set)[ \t]+[\w./:-]+"
+        r"|\bmachine \S+\s+login \S+\s+password|(?:^|\n)[ \t]*requirepass|\bset requirepass",
+    ),
+    # SQL's PASSWORD 'S', define("NAME", "S") and setPassword("S").
+    _Form(r" ", _string, before=r"(?-i:\bPASSWORD)|\b(?:with|encrypted|login) password", bare=_ONLY_QUOTED),
+    _Form(
+        r"[\"'], ?",
+        _string,
+        before=r"(?:define|env|environ\.get|set\w*|put)\([\"'][\w.-]+",
+        bare=_ONLY_QUOTED,
+        end=r"\)",
+    ),
+    _Form(r"\(", _string, before=r"(?:\b(?:set|with)\w+|\.password)", bare=_ONLY_QUOTED, end=r"\)"),
+    # <password>S</password>, and <entry key="password">S</entry>.
+    _Form(
+        r"(?:[\"']?(?: [^<>\n]{0,120}+)?)(?<!/)>\s{0,40}+(?:<!\[CDATA\[)?",
+        _element,
+        before=r"<[\w:.-]+|<(?:property|entry|param|parameter|setting|string|item|variable) (?:name|key)=[\"'][\w:.-]+",
+        bare=r"(?:(?!\]\]>)[^\s<])",
+        end=r"(?:\]\]>)?\s{0,40}+</",
+    ),
+    # A name and a value side by side, in XML, and then in YAML, JSON, HCL and XML's attributes.
+    _Form(
+        rf"(?:</[\w-]{{1,20}}>|[\"'](?: [^<>\n]{{0,80}}+)?>){_BREAK}<(?:value|string|param-value)>",
+        _setting,
+        before=r"(?:name|key)(?:>|=[\"'])[\w:.-]+",
+        bare=r"[^\s<]",
+        end="</",
+    ),
+    _Form(
+        rf"{_CLOSE},?{_BREAK}(?:type=\"\w{{1,20}}\" )?{_CLOSE}(?:parameter)?value{_CLOSE}{_GAP}[:=]{_GAP}",
+        _setting,
+        before=rf"(?:name|key){_CLOSE}[ \t]*[:=][ \t]*{_CLOSE}[\w:./-]+",
+    ),
+    # A row of a Markdown table.
+    _Form(rf"[`*]{{0,2}}{_GAP}\|{_GAP}", _talk, before=r"\|[\w `*.-]+", bare=rf"(?:(?!\|){_BARE})", end=rf"{_GAP}\|"),
+    # Sentences.
+    _Form(rf"{_QUALIFIED}{_IS}(?::\s{{1,4}}+| )", _stated, bare=_IN_SENTENCE),
+    _Form(rf"{_QUALIFIED} (?:to|auf|zu|a|por) ", _stated, before=rf"\b(?:{_CHANGED}|änder|setz|cambi|hab|hat)[^.\n]*"),
+    _Form(
+        r"(?:[（(][^\n()（）]{1,20}[)）])? ?(?:[已经现在就还也被我]{0,4}"
+        r"(?:是|为|為|(?:[修更]?改|[设設][置定]?|重置|更新|[换換])[成为為]了?)[:：]?|は) ?",
+        _stated_in_chinese,
+        bare=_IN_SENTENCE,
+    ),
+    _Form(rf"{_QUALIFIED}(?::\s{{1,4}}+| [-–—] )", _talk, bare=_IN_SENTENCE),
+    # "Log in with password S", where nothing but the value's looks says that it is one.
+    _Form(
+        r" |(?<=[码碼令钥])",
+        lambda found: bool(re.fullmatch(r"(?=.*\d)(?=.*[a-z])[^=:/(\[]+", found.value)) and _talk(found),
+        before=r"(?<![\w-])(?:\w+-)?[^\W\d_]+",
+    ),
+)
+# "S is my password", and "use S as the password".
+_VALUE_FIRST = re.compile(
+    rf"(?<!\S)[\"'`]?({_BARE}{{6,}}+)[\"'`]? (?:is|as|ist|als|es|como) "
+    r"(?:(?:the|my|our|your|das|mein|unser|la|mi) )?(?:(?:new|neue|neues|nueva|wifi|admin|root) )?\Z",
+    re.I,
+)
+
+
+def named_values(text: str) -> Iterator[Span]:
+    done = 0
+    for word_end, end in names.ends_in(text):
+        if end > done and (name := names.name_at(text, word_end, end)) and (span := _value_of(text, name)):
+            done = max(done, span.end)
+            yield span
+
+
+def _value_of(text: str, name: Name) -> Span | None:
+    earliest = max(name.start - _AROUND, 0)
+    for form in _FORMS:
+        if not (match := form.from_name.match(text, name.end)) or not form.to_name.search(text, earliest, name.end):
+            continue
+        group = match.lastgroup or "bare"
+        start, end = match.span(group)
+        if group == "bare":
+            end = start + len(_trimmed(match[group], name))
+        around = text[earliest : name.end], match["link"], text[start:end], group != "bare", text[end : end + _AROUND]
+        if form.judge(_Found(name, *around)):
+            if group == "bare" and end > start + _JUDGED - 8 and (rest := form.whole_value.match(text, start)):
+                end = start + len(_trimmed(rest[0], name))
+            return Span(start, end, name.kind)
+    first = _VALUE_FIRST.search(text, earliest, name.start)
+    if first and not is_code(first[1], name) and is_secret(first[1], name, Place.TALK):
+        return Span(*first.span(1), name.kind)
+    return None
+
+
+def _trimmed(value: str, name: Name) -> str:
+    """Without what closes the sentence or the tag around it. Only a password goes on past an ampersand."""
+    value = value if name.kind == "password" else value.partition("&")[0]
+    return value.partition("</")[0].partition("\\n")[0].removesuffix("/>").rstrip(".,;:?)]}")

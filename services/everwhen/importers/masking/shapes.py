@@ -1,0 +1,87 @@
+"""Secrets that their own shape gives away: a vendor's prefix, a key's armour, a place in a URL or a header."""
+
+import re
+from collections.abc import Iterator
+
+from everwhen.importers.masking.values import Span, is_placeholder, looks_generated
+
+_TOKEN = "[A-Za-z0-9_-]"
+_ALNUM = "[A-Za-z0-9]"
+
+_VENDOR_PATTERNS = {
+    "api_key": (
+        rf"sk-(?:ant|proj|svcacct|admin|or-v1)-{_TOKEN}{{20,}}+",  # Anthropic, OpenAI, OpenRouter
+        rf"sk-(?:{_ALNUM}{{1,12}}-){{0,2}}{_ALNUM}{{20,}}+{_TOKEN}*+",
+        rf"(?:[sr]k_(?:live|test)|whsec)_{_ALNUM}{{16,}}+",  # Stripe
+        rf"AIza{_TOKEN}{{30,}}+|GOCSPX-{_TOKEN}{{24,}}+",  # Google
+        r"(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])",  # AWS
+        rf"(?:gsk_|xai-|pplx-|r8_|pcsk_|nvapi-|tvly-|lin_api_|sb_secret_|lsv2_(?:pt|sk)_)"
+        rf"(?=[\w-]{{0,40}}\d){_TOKEN}{{28,}}+",
+        rf"SG\.{_TOKEN}{{16,32}}+\.{_TOKEN}{{30,}}+",  # SendGrid
+    ),
+    "token": (
+        rf"gh[pousr]_{_ALNUM}{{30,}}+|github_pat_\w{{30,}}+|gl(?:pat|rt|dt)-{_TOKEN}{{20,}}+",
+        rf"(?:xox[abeoprs]|xapp)-\d{_TOKEN}{{16,}}+",  # Slack
+        rf"(?:hf|npm|ntn|dop_v1|shpat|shpss|sbp)_{_ALNUM}{{30,}}+|pypi-AgE{_TOKEN}{{40,}}+|dckr_pat_{_TOKEN}{{20,}}+",
+        rf"(?:ya29|hvs)\.{_TOKEN}{{24,}}+|dapi[0-9a-f]{{32}}|AGE-SECRET-KEY-1[A-Z0-9]{{50,}}+",
+        rf"\d{{8,10}}:AA{_TOKEN}{{32,}}+",  # Telegram
+    ),
+    "jwt": (rf"eyJ{_TOKEN}{{8,}}+\.{_TOKEN}{{8,}}+\.{_TOKEN}*+",),
+}
+_VENDORS = re.compile(
+    # The second boundary is an escaped line break in pasted JSON.
+    rf"(?:(?<!{_TOKEN})|(?<=\\[nrt]))(?:"
+    + "|".join(f"(?P<{kind}>{'|'.join(patterns)})" for kind, patterns in _VENDOR_PATTERNS.items())
+    + ")",
+    re.A,
+)
+_SHORTEST_KEY = 20
+
+_KEY_BEGIN = re.compile(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
+# The end line is optional: people paste keys in part, too.
+_KEY_BODY = re.compile(
+    r"(?:(?>(?:[\s>\"'+,#]|\\[nr])*)(?:[A-Za-z0-9+/=]{16,}+"
+    r"|[A-Za-z0-9+/=]{4,15}(?=\.{0,3}\s*-----END)|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}+))+"
+)
+_KEY_END = re.compile(r"(?:[A-Za-z0-9+/=\s>\"',#.]|\\[nr]){0,200}-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
+_URL_PASSWORD = re.compile(r"://[^\s:/?#\[\]]{0,128}+:(?!\d+/)([^\s/\"<>]{1,256}|[^\s@\"<>]{1,64})@(?=[\w\[])")
+_WEBHOOK = re.compile(r"(?:hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)([\w/-]{24,}+)", re.A)
+_AUTHORIZATION = re.compile(
+    r"(?:\bbearer|authorization[\"']?[ \t]?[:=][ \t]?[\"']?(?:basic|token))[ \t]([A-Za-z0-9._~+/-]{12,}+=*+)", re.I
+)
+
+
+def private_keys(text: str) -> Iterator[Span]:
+    done = 0
+    while begin := _KEY_BEGIN.search(text, done):
+        done = begin.end()
+        if body := _KEY_BODY.match(text, done):
+            done = (_KEY_END.match(text, body.end()) or body).end()
+            yield Span(begin.start(), done, "private_key")
+
+
+def vendor_keys(text: str) -> Iterator[Span]:
+    # Most texts have few long words, and looking at those alone is several times faster.
+    if _VENDORS.search(" ".join([word for word in text.split() if len(word) >= _SHORTEST_KEY])):
+        for match in _VENDORS.finditer(text):
+            yield Span(*match.span(), match.lastgroup or "token")
+
+
+def in_urls(text: str) -> Iterator[Span]:
+    for match in _URL_PASSWORD.finditer(text):
+        if not is_placeholder(match[1]) and not re.match(r"\d+[?#,]", match[1]):
+            yield Span(*match.span(1), "password")
+
+
+def webhooks(text: str) -> Iterator[Span]:
+    if "hooks" in text:
+        yield from (Span(*match.span(1), "token") for match in _WEBHOOK.finditer(text))
+
+
+def in_headers(text: str) -> Iterator[Span]:
+    lower = text.lower()
+    if "bearer" in lower or "authorization" in lower:
+        for match in _AUTHORIZATION.finditer(text):
+            value = match[1].rstrip(".")
+            if not is_placeholder(value) and (looks_generated(value) or "basic " in match[0].lower()):
+                yield Span(match.start(1), match.start(1) + len(value), "token")

@@ -1,0 +1,193 @@
+"""Secrets in command lines, markup and sentences are masked, and what only resembles them is not. All are invented."""
+
+import random
+
+import pytest
+from tests.importers.support import chatgpt, messages, read_all, write
+
+from everwhen.importers import mask
+from everwhen.importers.masking import mask_value, mask_within
+
+PASSWORDS = ["hunter22", "Tr0ub4dor&3", "Sommer2024!", "x9#Kq$vT2m", "Grüße_1984"]
+TOKENS = ["q7Rk2Vb9Xm4Tz8Lw1Nc6", "9f86d081884c7d659a2feaa0c55ad015", "tk_4f9-Qe2_77ab"]
+
+# Nothing but a value can stand here, so a plain word is masked too.
+SETTINGS = [
+    "psql --password {} --host db",
+    "run `deploy --db-password={}` again",
+    "tool login --pass '{}' -v",
+    "keytool -list -storepass {} -keystore a.jks",
+    "tool \\\n  --user bob \\\n  --password {} \\\n  --verbose",
+    'args: ["--password", "{}"]',
+    "args:\n  - --password\n  - {}\n",
+    "mysql -u root -p{} shop",
+    "mysql -p{}",
+    "mysqldump -h db \\\n  -p'{}' shop > a.sql",
+    "sshpass -p {} ssh -p22 host",
+    "docker login -u bob -p {} registry.local",
+    "echo {} | docker login --password-stdin",
+    "redis-cli -h cache -a {} ping",
+    "mongosh -u root -p {}",
+    "sqlcmd -S db -U sa -P {}",
+    "ldapsearch -x -w {} -b dc=a",
+    "openssl rsa -passin pass:{} -in a.pem",
+    "htpasswd -bc users bob {}",
+    "smbclient //nas/share -U bob%{}",
+    "ENV DB_PASSWORD {}\nRUN make",
+    "ENV DB_PASSWORD={} PORT=80",
+    "setx DB_PASSWORD {}",
+    "machine host login bob password {}",
+    "requirepass {}",
+    "CREATE USER bob IDENTIFIED BY '{}';",
+    "ALTER ROLE bob WITH PASSWORD '{}';",
+    "define('DB_PASSWORD', '{}');",
+    'os.environ["DB_PASSWORD"] = "{}"',
+    'source.setPassword("{}");',
+    'password: str = "{}"',
+    "environment:\n  POSTGRES_PASSWORD: {}\n  POSTGRES_DB: shop",
+    "DB_PASSWORD_PROD={}",
+    "<password>{}</password>",
+    '<wsse:Password Type="text">\n  {}\n</wsse:Password>',
+    "<dbPassword><![CDATA[{}]]></dbPassword>",
+    '<add key="SmtpPassword" value="{}"/>',
+    '<property name="connection.password">{}</property>',
+    "<name>db.password</name>\n<value>{}</value>",
+    "<key>Password</key>\n\t<string>{}</string>",
+    "env:\n  - name: DB_PASSWORD\n    value: {}\n  - name: PORT",
+    '- name: "DB_PASSWORD"\r\n  value: "{}"',
+    '{{"name": "DB_PASSWORD", "value": "{}"}}',
+    'name  = "db_password"\nvalue = "{}"',
+    'The password is "{}".',
+    "Das Passwort ist „{}“.",
+    "数据库密码是{}，别告诉别人。",
+]
+SENTENCES = [
+    "My password for the office router is {}.",
+    "The wifi password's {}, by the way",
+    "The password is now {}",
+    "I changed the admin password to {} yesterday.",
+    "The password was reset to {}.",
+    "Log in as bob with password {} and look.",
+    "Use {} as the password.",
+    "Password for staging: {}",
+    "Das Passwort ist {}",
+    "Das WLAN-Kennwort lautet {}.",
+    "Mein Passwort für den Router ist jetzt {}, merk es dir.",
+    "Ich habe das Datenbankpasswort auf {} geändert.",
+    "La contraseña es {}.",
+    "Mi clave del wifi es {}",
+    "Cambié la contraseña a {} ayer.",
+    "我的密码改成了{}请记住",
+    "密码为 {}",
+    "账号admin，密码{}",
+    "user: bob, pw: {}",
+    "| Password | {} |",
+    "password: |\n  {}\n",
+]
+FOR_TOKENS = [
+    "vault login --token {}",
+    "tool --api-key={} run",
+    "tool --client-secret {} --verbose",
+    "ENV API_KEY {}",
+    "aws configure set aws_secret_access_key {}",
+    "<apiKey>{}</apiKey>",
+    "- name: GITHUB_TOKEN\n  value: {}",
+    "The API key for staging is {}.",
+    "Der API-Schlüssel lautet {}.",
+    "La clave de API es {}",
+    "访问令牌是{}。",
+]
+LOOK_ALIKES = [
+    "mkdir -p dir1/sub2 && ssh -p22 host && scp -P2222 a b && cp -pr a1 b2 && docker run -p 8080:80 -p5432:5432 mysql",
+    "mysql -u root -p shop2024",
+    "mysql -h db -P3306 -u root -p; mkdir -pv logs",
+    "docker run --name mysql -p3306:3306 mysql:8",
+    "Use --password instead. The --password option is gone, and --token expires. Pass --password to psql.",
+    "  --password PASSWORD   The password\n  --token TEXT\n  --password string\n  --password   Prompts for it",
+    "tool --password $DB_PASS --token ${TOKEN} --api-key <key> --password-file secrets2.txt --no-password shop2024",
+    "tool --password --verbose; docker login --password-stdin registry2.local; docker service create --secret db-cert",
+    "ENV API_KEY $API_KEY\nENV TOKEN_URL https://a.example/t\nENV MAX_TOKEN 4096\nARG DB_PASSWORD\nRUN make",
+    "<password>${env.PASSWORD}</password><password></password><token>word</token><label>Password</label>",
+    '<input type="password">Remember</input> <a href="/password">Reset</a> usage: login <password> host1</p>',
+    "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db-secret\n      key: password",
+    "- name: DB_PASSWORD\n  value: $(PASSWORD)\n- name: PASSWORD_LENGTH\n  value: 123456",
+    "The password is wrong. The password is out-of-date. The password for bob is stored in 1Password.",
+    "The password is base64-encoded, the token is SHA-256, and the password was changed on 2024-05-01.",
+    "Send the password to bob2@fennwerk.org. The password is 12-character. If password is `None`, ask.",
+    "Das Passwort ist falsch. Das Passwort ist Pflicht. Das Passwort lautet anders. Das Passwort ist Teil davon.",
+    "La contraseña es incorrecta. La clave es practicar. La clave del éxito es 100% esfuerzo.",
+    "密码是错误的。密码是8位数字。密码是base64编码的。忘记密码怎么办？",
+    "The secret is patience, the key is B-flat2, and my boarding pass is LH1234. Her secret was Instagram.",
+    'getattr(self, "password", "unset"); fields = ("password", "username"); ask("password", "Enter")',
+    "| password | string | The password |\n| token | varchar(255) |",
+]
+
+
+@pytest.mark.parametrize(
+    ("forms", "secrets", "mark"),
+    [
+        (SETTINGS, [*PASSWORDS, "swordfish"], "[masked password]"),
+        (SENTENCES, PASSWORDS, "[masked password]"),
+        (FOR_TOKENS, TOKENS, "[masked secret]"),
+        (
+            ["The password is {}.", "Das Passwort ist {}", "La contraseña es {}"],
+            ["Sonnenblume", "blue-horse-lamp"],
+            None,
+        ),
+    ],
+    ids=["settings", "sentences", "tokens", "words"],
+)
+def test_the_secret_goes_and_nothing_around_it(forms, secrets, mark):
+    expected = {form.format(secret): form.format(mark or "[masked password]") for form in forms for secret in secrets}
+    assert {text: mask(text).text for text in expected if mask(text).text != expected[text]} == {}
+    assert [text for text in expected.values() if mask(text).counts] == []
+
+
+def test_look_alikes_stay():
+    assert [mask(text).text for text in LOOK_ALIKES if mask(text).counts] == []
+
+
+def test_forms_do_not_disturb_each_other():
+    chance = random.Random(14)
+    for _ in range(50):
+        secrets = {form: f"Zq{chance.randrange(10**8)}x" for form in chance.sample(SETTINGS + SENTENCES, 8)}
+        lines = [form.format(secret) for form, secret in secrets.items()] + chance.sample(LOOK_ALIKES, 4)
+        chance.shuffle(lines)
+        masked = mask("\n\n".join(lines))
+        assert (masked.counts.total(), "Zq" in masked.text) == (8, False), masked.text
+
+
+def test_a_long_secret_goes_whole_and_so_does_a_repetition():
+    assert mask(f"--token {'a1B2' * 500} x").text == "--token [masked secret] x"
+    assert mask("The password is hunter22. Type hunter22, then wait.").text.count("[masked password]") == 2
+
+
+@pytest.mark.parametrize("name", ["password", "WiFi password", "Passwort für den Router", "password (staging)", "密码"])
+def test_a_value_is_masked_by_its_label(name):
+    assert mask_value(name, 'it\'s "sword\\fish"').text == "[masked password]"
+
+
+@pytest.mark.parametrize("name", ["password manager", "boarding pass", "key", "token"])
+def test_other_labels_keep_their_values(name):
+    assert mask_value(name, "Bitwarden").text == "Bitwarden"
+
+
+def test_a_piece_is_masked_by_what_stands_around_it():
+    assert mask_within("DB_PASSWORD=", "swordfish\nPORT=1", "").text == "[masked password]\nPORT=1"
+    assert mask_within("DB_PASSWORD=swordfish\n", "PORT=1", "").text == "PORT=1"
+
+
+@pytest.mark.parametrize(
+    "unit",
+    ["--password ", "--token=", "mysql ", "<password>", "name: token\n", "password for a ", "密码是", "echo a|", "pw"],
+)
+def test_long_repetitions_end(unit):
+    """Quadratic time would take minutes, and so meet the suite's time limit."""
+    text = unit * (60_000 // len(unit))
+    assert len(mask(text).text) <= 3 * len(text)
+
+
+def test_an_import_masks_them(tmp_path):
+    said = "\n".join(form.format("Zq81x7Lm") for form in SETTINGS + SENTENCES)
+    first, _ = messages(read_all(write(tmp_path / "c.json", [chatgpt("c", said, "Noted.")])))
+    assert ("Zq81x7Lm" in first.text, first.masked["password"]) == (False, len(SETTINGS + SENTENCES))
