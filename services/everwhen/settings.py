@@ -45,6 +45,7 @@ class Settings(OAuthSettings):
     allowed_origins: Annotated[tuple[str, ...], NoDecode] = ()
     http_body_mb: int = Field(16, ge=1, le=64)
     mcp_space: str = "default"
+    mcp_mask_secrets: bool = True
     embedder: str | None = None
     embedder_url: str | None = None
     embedder_api_key: SecretStr | None = None

@@ -163,7 +163,7 @@ def test_stored_text_stays_data(assistant):
     ("tool", "arguments", "said"),
     [
         ("remember", {}, "text is required"),
-        ("remember", {"text": " "}, "must not be empty"),
+        ("remember", {"text": " "}, "text is required"),
         ("remember", {"text": ["x"]}, "text: Input should be a valid string"),
         ("remember", {"text": "a\0b"}, "NUL"),
         ("remember", {"text": "x", "space": "other"}, "space: no such argument"),

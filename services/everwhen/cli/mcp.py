@@ -37,8 +37,9 @@ def mcp(
     from everwhen.gateway.mcp_server import serve_stdio
 
     async def serve() -> None:
+        transport = RelayTransport(server, None)
         try:
-            await serve_stdio(Scope(RelayTransport(server, None), settings.mcp_space, also or ()))
+            await serve_stdio(Scope(transport, settings.mcp_space, also or (), masks_secrets=settings.mcp_mask_secrets))
         finally:
             await server.close()
 

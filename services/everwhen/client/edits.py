@@ -93,6 +93,23 @@ def invalidate_fact(
     return _edit(pb.InvalidateFactRequest, request_id, valid_to=valid_to, **given)
 
 
+def change_fact(
+    space: str,
+    fact_id: str,
+    value: str | None = None,
+    reason: str = "",
+    *,
+    text: str | None = None,
+    valid_from: datetime | None = None,
+    sources: Sequence[str] = (),
+    etag: str | None = None,
+    request_id: str | None = None,
+) -> Plan[FactResult]:
+    """It was true until `valid_from`, which is now by default, and from then on `value` or `text` is. One write."""
+    given = {"space": space, "id": fact_id, "reason": reason, "sources": sources, "etag": etag}
+    return _edit(pb.ChangeFactRequest, request_id, value=value, text=text, valid_from=valid_from, **given)
+
+
 def correct_fact(
     space: str,
     fact_id: str,

@@ -47,7 +47,7 @@ async def gateway(settings: Settings, addresses: Mapping[str, str]) -> AsyncIter
     """The application, for as long as the block lasts. `addresses` says where each service is."""
     services = Services(addresses, settings.client_tls)
     gate = Gate(services, may_be_open=settings.may_be_open)
-    mcp = McpEndpoint(gate, settings.mcp_space, settings.http_body_mb, partial(challenge, settings))
+    mcp = McpEndpoint(gate, settings, partial(challenge, settings))
     routes = [Route(path, mcp, methods=["POST"]) for path in ("/mcp", "/mcp/", "/mcp/{space}")]
     app: ASGIApp = Starlette(
         routes=[*routes, *JsonApi(gate).routes, *sign_in_routes(settings, services), *console_routes()],

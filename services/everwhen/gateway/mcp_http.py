@@ -14,6 +14,7 @@ from everwhen.gateway.gate import Gate
 from everwhen.gateway.guard import unless_json
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.statuses import failure
+from everwhen.settings import Settings
 
 
 def _names(values: list[str]) -> list[str]:
@@ -23,11 +24,10 @@ def _names(values: list[str]) -> list[str]:
 class McpEndpoint:
     """Loads the SDK at the first request, because that takes longer than all the rest of a server's start."""
 
-    def __init__(self, gate: Gate, default_space: str, body_mb: int, challenge: Callable[[Request], str]) -> None:
+    def __init__(self, gate: Gate, settings: Settings, challenge: Callable[[Request], str]) -> None:
         self._challenge = challenge
         self._gate = gate
-        self._default_space = default_space
-        self._body_mb = body_mb
+        self._settings = settings
         self._task: asyncio.Task[None] | None = None
         self._app: asyncio.Future[asgi.ASGIApp] = asyncio.get_running_loop().create_future()
         self._closing = asyncio.Event()
@@ -55,7 +55,8 @@ class McpEndpoint:
         also = _names(query.getlist("also") + headers.getlist("everwhen-also"))
         # A credential for one space needs no other way to name it.
         only = caller.spaces[0] if len(caller.spaces) == 1 and "*" not in caller.spaces[0] else None
-        return Scope(transport, spaces.pop() if spaces else only or self._default_space, also)
+        space = spaces.pop() if spaces else only or self._settings.mcp_space
+        return Scope(transport, space, also, masks_secrets=self._settings.mcp_mask_secrets)
 
     async def _loaded(self) -> asgi.ASGIApp:
         self._task = self._task or asyncio.create_task(self._run())
@@ -70,7 +71,7 @@ class McpEndpoint:
         await asyncio.to_thread(import_module, "everwhen.gateway.mcp_server")
         from everwhen.gateway.mcp_server import http_manager
 
-        manager = http_manager(self._body_mb << 20)
+        manager = http_manager(self._settings.http_body_mb << 20)
         async with manager.run():
             self._app.set_result(manager.handle_request)
             await self._closing.wait()

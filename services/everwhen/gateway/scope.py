@@ -15,7 +15,8 @@ Item = Episode | Fact | Summary
 class Scope:
     """`memory` is the space to write to. The spaces `also` are only read."""
 
-    def __init__(self, transport: AsyncTransport, space: str, also: Sequence[str]) -> None:
+    def __init__(self, transport: AsyncTransport, space: str, also: Sequence[str], *, masks_secrets: bool) -> None:
+        self.masks_secrets = masks_secrets
         self.memory = AsyncMemory(transport, space)
         self.also = [name for name in dict.fromkeys(also) if name != space]
         self.readable = [self.memory, *(AsyncMemory(transport, name) for name in self.also)]

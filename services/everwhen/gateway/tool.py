@@ -1,14 +1,19 @@
 """What a tool is: a model of its arguments, whose docstring is its description, and a way to run them."""
 
 from abc import abstractmethod
+from collections.abc import Collection, Mapping
 from datetime import datetime
-from typing import Annotated, Any, ClassVar
+from itertools import filterfalse
+from typing import Annotated, Any, ClassVar, Self
 
 from mcp import types
 from pydantic import BaseModel, ConfigDict, PlainValidator, WithJsonSchema
 
 from everwhen.gateway import views
 from everwhen.gateway.scope import Scope
+from everwhen.gateway.secrets import Masker
+from everwhen.importers import masking
+from everwhen.language import invisible
 
 
 def _read_time(text: object) -> datetime:
@@ -31,6 +36,11 @@ def _lean(schema: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in merged.items() if key not in ("title", "anyOf") and value not in (None, "")}
 
 
+def is_filler(value: object) -> bool:
+    """Whether it is what some clients and models send for an argument that they do not use. Null is a surname."""
+    return value is None or (isinstance(value, str) and invisible.removed(value).strip() in ("", "null", "NULL"))
+
+
 class Tool(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
@@ -38,6 +48,21 @@ class Tool(BaseModel):
     read_only: ClassVar[bool] = False
     destructive: ClassVar[bool] = False
     """Whether it can do what cannot be undone."""
+
+    @classmethod
+    def given(cls, sent: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments without fillers. A query may be empty."""
+        given = {name: value for name, value in sent.items() if not is_filler(value)}
+        given |= {name: list(filterfalse(is_filler, each)) for name, each in given.items() if isinstance(each, list)}
+        return ({"query": ""} if "query" in sent.keys() & cls.model_fields else {}) | given
+
+    async def masked(self, scope: Scope, masker: Masker) -> Self:
+        """The call with no secret in any argument."""
+        return self.model_copy(update=self._masked_fields(masker))
+
+    def _masked_fields(self, masker: Masker, but: Collection[str] = ()) -> dict[str, str]:
+        texts = {name: value for name, value in self if isinstance(value, str) and name not in but}
+        return {name: masker.counted(masking.mask(text)) for name, text in texts.items()}
 
     @abstractmethod
     async def run(self, scope: Scope) -> views.View: ...

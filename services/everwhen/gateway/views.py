@@ -12,27 +12,45 @@ from everwhen.client.episodes import Episode
 from everwhen.client.facts import Fact, FactResult
 from everwhen.client.search import Hit
 from everwhen.client.values import Notice
+from everwhen.language import invisible
 
 View = dict[str, Any]
 
 _TITLE_CHARACTERS = 600
-# Line breaks of every kind, and the characters that hide or reorder text.
-_UNSEEN = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]")
+_ESCAPES = re.compile(r"(?:\\u[0-9a-f]{4})+")
+
+
+def _escape(character: str) -> str:
+    units = character.encode("utf-16-be", "surrogatepass").hex(" ", 2)
+    return "".join(f"\\u{unit}" for unit in units.split())
+
+
+def escaped(text: str) -> str:
+    """With its invisible characters spelt out, as JSON would spell them."""
+    return invisible.replaced(text, _escape)
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), text)
 
 
 def one_line(text: str) -> str:
-    return _UNSEEN.sub(lambda found: json.dumps(found[0])[1:-1], text)
+    return escaped(text).replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t")
 
 
 def as_json(view: View) -> str:
-    return one_line(json.dumps(view, ensure_ascii=False, separators=(",", ":")))
+    """Of a view that is `presentable`."""
+    return json.dumps(view, ensure_ascii=False, separators=(",", ":"))
 
 
-def pruned(value: Any) -> Any:
-    """Without the entries that are None or False, which would only cost tokens."""
+def presentable(value: Any) -> Any:
+    """With every string escaped, and without the entries that are None or False, which would only cost tokens."""
     if isinstance(value, dict):
-        return {key: pruned(each) for key, each in value.items() if each is not None and each is not False}
-    return [pruned(each) for each in value] if isinstance(value, list) else value
+        kept = ((key, each) for key, each in value.items() if each is not None and each is not False)
+        return {escaped(key): presentable(each) for key, each in kept}
+    if isinstance(value, list | tuple):
+        return [presentable(each) for each in value]
+    return escaped(value) if isinstance(value, str) else value
 
 
 def when(moment: datetime | None) -> str | None:

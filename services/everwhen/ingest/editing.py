@@ -75,6 +75,28 @@ def invalidate(book: Book, edit: Edit, valid_to: Instant | None) -> Edited:
     return change, Verdict(Operation.DELETE, "The fact stopped being true.", _after(book, fact))
 
 
+def succeed(book: Book, edit: Edit, given: Draft) -> tuple[list[str], Verdict]:
+    """End the fact, and record what is true from then on. Returns the ids of the changes, in order."""
+    state, fact = _target(book, edit)
+    if given.value:
+        old = state.claims[fact.head]
+        if not old.attribute:
+            raise invalid("value", "cannot be used, as this fact has no attribute; give the whole sentence as text")
+        given = replace(given, subject=old.subject, attribute=old.attribute)
+    start = book.writer.next[1] if given.valid_from is None else given.valid_from
+    # In a slot of one value, the new claim ends the old fact by itself. Elsewhere that takes an edit.
+    stands = fact.valid_to is None and not fact.pinned and start > fact.valid_from
+    if given.value and stands and fact.cardinality == Cardinality.ONE:
+        claim, verdict = book.record(given, "")
+        return [claim.id], verdict
+    body = _grounded(book, edit, edits.invalidation(state, fact, start))
+    ending = book.change(Action.FACT_INVALIDATED, fact.id, body, edit.reason)
+    claim, verdict = book.record(replace(given, valid_from=start), "")
+    others = [each for each in verdict.ended if each.id != fact.id]
+    ended = [each for each in [_after(book, fact)] if each.valid_to is not None]
+    return [ending.id, claim.id], replace(verdict, ended=[*ended, *others])
+
+
 def retract(book: Book, edit: Edit) -> Edited:
     state, fact = _target(book, edit)
     body = edits.retraction(state, fact)

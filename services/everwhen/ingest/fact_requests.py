@@ -85,6 +85,22 @@ def read_correction(request: pb.CorrectFactRequest) -> Draft:
     return draft
 
 
+def read_successor(request: pb.ChangeFactRequest) -> Draft:
+    if not request.value and not request.text:
+        raise invalid("value", "or text must say what is true now")
+    return Draft(
+        text=_given(request.text, "text", _TEXT_BYTES),
+        subject="",
+        attribute="",
+        value=_given(request.value, "value", _VALUE_BYTES),
+        cardinality="",
+        valid_from=fields.instant(request, "valid_from"),
+        valid_to=None,
+        sources=list(request.sources),
+        reason=request.reason,
+    )
+
+
 def read_amendment(request: Any) -> Callable[[Attributes], RuleBody]:
     """From a request that sets a space's rule or a default one: a function that gives the new rule."""
     return partial(

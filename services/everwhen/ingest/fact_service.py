@@ -29,6 +29,8 @@ from everwhen.v1 import core_pb2
 from everwhen.v1 import facts_pb2 as pb
 
 _COMPARED_AT_ONCE = 100
+# Joins the ids of the changes that one call made, so that one call undoes them.
+_AND = "+"
 _WRITERS_ACTIONS = {
     *(Action.FACT_INVALIDATED, Action.FACT_CORRECTED, Action.FACT_RETRACTED, Action.FACT_REPLACED),
     *(Action.ITEMS_ARCHIVED, Action.ITEMS_RESTORED),
@@ -138,6 +140,16 @@ class FactService(Service):
         result = await self._edit(request, caller, lambda book, edit: editing.invalidate(book, edit, valid_to))
         return pb.InvalidateFactResponse(result=result)
 
+    async def change_fact(self, request: pb.ChangeFactRequest, caller: Caller) -> pb.ChangeFactResponse:
+        write, edit = self._desk.write_for(request, caller), fact_requests.read_edit(request)
+        given = fact_requests.read_successor(request)
+
+        def apply(book: Book) -> list[Reply]:
+            made, verdict = editing.succeed(book, edit, given)
+            return [reply_of(book.writer, _AND.join(made), verdict)]
+
+        return pb.ChangeFactResponse(result=(await self._desk.keep_book(write, apply, fact_replies.results))[0])
+
     async def correct_fact(self, request: pb.CorrectFactRequest, caller: Caller) -> pb.CorrectFactResponse:
         given = fact_requests.read_correction(request)
         result = await self._edit(request, caller, lambda book, edit: editing.correct(book, edit, given))
@@ -176,10 +188,11 @@ class FactService(Service):
         target, reason = fields.item_id(request.id), fields.reason(request.reason)
 
         def undo(book: Book) -> Change:
-            change = editing.undo(book, target, reason)
-            undone = changes.by_revisions(book.connection, book.space_id, change.body.get("undoes", ()))
-            if any(each.action not in _WRITERS_ACTIONS for each in undone.values()):
-                caller.require(Role.REVIEWER, "undoing a pin, a decision, a rule, a merge or a run's change")
+            for each in reversed(target.split(_AND)):
+                change = editing.undo(book, each, reason)
+                undone = changes.by_revisions(book.connection, book.space_id, change.body.get("undoes", ()))
+                if any(made.action not in _WRITERS_ACTIONS for made in undone.values()):
+                    caller.require(Role.REVIEWER, "undoing a pin, a decision, a rule, a merge or a run's change")
             return change
 
         return pb.UndoChangeResponse(change=await self._change(request, caller, undo))

@@ -21,7 +21,9 @@ T = TypeVar("T")
 
 _COUNT_SECONDS = 1.0
 _STORAGE_RETRY_SECONDS = 60.0
-_BRINGING_TEXT = {f"{rpc}Request" for rpc in ("AddEpisodes", "RecordFacts", "CorrectFact", "EditBlock", "SetBlock")}
+_BRINGING_TEXT = {
+    f"{rpc}Request" for rpc in ("AddEpisodes", "RecordFacts", "ChangeFact", "CorrectFact", "EditBlock", "SetBlock")
+}
 
 
 @dataclass

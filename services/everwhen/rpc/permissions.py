@@ -15,7 +15,7 @@ _RPCS = {
         ListTenantConflicts
     """,
     Role.WRITER: """
-        AddEpisodes RecordFacts InvalidateFact CorrectFact RetractFact UndoChange
+        AddEpisodes RecordFacts InvalidateFact ChangeFact CorrectFact RetractFact UndoChange
         EditBlock SetBlock DeleteBlock ArchiveItems UnarchiveItems GiveFeedback Consolidate
     """,
     Role.REVIEWER: """

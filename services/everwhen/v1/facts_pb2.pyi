@@ -628,6 +628,88 @@ class InvalidateFactResponse(_message.Message):
 Global___InvalidateFactResponse: _TypeAlias = InvalidateFactResponse  # noqa: Y015
 
 @_typing.final
+class ChangeFactRequest(_message.Message):
+    """The request of ChangeFact."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SPACE_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    SOURCES_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    VALID_FROM_FIELD_NUMBER: _builtins.int
+    space: _builtins.str
+    """The space."""
+    id: _builtins.str
+    """The fact."""
+    reason: _builtins.str
+    """Why. At most 4 KiB."""
+    etag: _builtins.str
+    """If set, the edit is refused unless this is still the fact's etag."""
+    request_id: _builtins.str
+    """As in RecordFactsRequest."""
+    value: _builtins.str
+    """The new value of the fact's subject and attribute. At least one of this and `text` must be set."""
+    text: _builtins.str
+    """The new text. Without `value`, the new fact is whatever this text says."""
+    @_builtins.property
+    def sources(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of episodes that state the change. At most 100."""
+
+    @_builtins.property
+    def valid_from(self) -> _timestamp_pb2.Timestamp:
+        """When it changed. By default, now."""
+
+    def __init__(
+        self,
+        *,
+        space: _builtins.str = ...,
+        id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        sources: _abc.Iterable[_builtins.str] | None = ...,
+        etag: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        value: _builtins.str = ...,
+        text: _builtins.str = ...,
+        valid_from: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["valid_from", b"valid_from"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "id", b"id", "reason", b"reason", "request_id", b"request_id", "sources", b"sources", "space", b"space", "text", b"text", "valid_from", b"valid_from", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeFactRequest: _TypeAlias = ChangeFactRequest  # noqa: Y015
+
+@_typing.final
+class ChangeFactResponse(_message.Message):
+    """The response of ChangeFact."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def result(self) -> Global___FactResult:
+        """The new fact, with the old one among `replaced`. Its `change_id` takes back both."""
+
+    def __init__(
+        self,
+        *,
+        result: Global___FactResult | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeFactResponse: _TypeAlias = ChangeFactResponse  # noqa: Y015
+
+@_typing.final
 class CorrectFactRequest(_message.Message):
     """The request of CorrectFact."""
 
@@ -1112,7 +1194,9 @@ class UndoChangeRequest(_message.Message):
     space: _builtins.str
     """The space."""
     id: _builtins.str
-    """The id of a change, or of a conflict whose decision is to be undone."""
+    """The id of a change, or of a conflict whose decision is to be undone. Ids that are joined by "+", as ChangeFact
+    gives them, are undone together.
+    """
     reason: _builtins.str
     """Why. At most 4 KiB."""
     request_id: _builtins.str

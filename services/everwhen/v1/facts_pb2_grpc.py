@@ -61,6 +61,11 @@ class FactServiceStub:
                 request_serializer=everwhen_dot_v1_dot_facts__pb2.InvalidateFactRequest.SerializeToString,
                 response_deserializer=everwhen_dot_v1_dot_facts__pb2.InvalidateFactResponse.FromString,
                 _registered_method=True)
+        self.ChangeFact = channel.unary_unary(
+                '/everwhen.v1.FactService/ChangeFact',
+                request_serializer=everwhen_dot_v1_dot_facts__pb2.ChangeFactRequest.SerializeToString,
+                response_deserializer=everwhen_dot_v1_dot_facts__pb2.ChangeFactResponse.FromString,
+                _registered_method=True)
         self.CorrectFact = channel.unary_unary(
                 '/everwhen.v1.FactService/CorrectFact',
                 request_serializer=everwhen_dot_v1_dot_facts__pb2.CorrectFactRequest.SerializeToString,
@@ -153,6 +158,13 @@ class FactServiceServicer:
 
     def InvalidateFact(self, request, context):
         """The fact stopped being true: ends its valid time.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChangeFact(self, request, context):
+        """The fact was true, and now something else is: ends it and records its successor, both or neither.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -262,6 +274,11 @@ def add_FactServiceServicer_to_server(servicer, server):
                     servicer.InvalidateFact,
                     request_deserializer=everwhen_dot_v1_dot_facts__pb2.InvalidateFactRequest.FromString,
                     response_serializer=everwhen_dot_v1_dot_facts__pb2.InvalidateFactResponse.SerializeToString,
+            ),
+            'ChangeFact': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangeFact,
+                    request_deserializer=everwhen_dot_v1_dot_facts__pb2.ChangeFactRequest.FromString,
+                    response_serializer=everwhen_dot_v1_dot_facts__pb2.ChangeFactResponse.SerializeToString,
             ),
             'CorrectFact': grpc.unary_unary_rpc_method_handler(
                     servicer.CorrectFact,
@@ -456,6 +473,33 @@ class FactService:
             '/everwhen.v1.FactService/InvalidateFact',
             everwhen_dot_v1_dot_facts__pb2.InvalidateFactRequest.SerializeToString,
             everwhen_dot_v1_dot_facts__pb2.InvalidateFactResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChangeFact(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/everwhen.v1.FactService/ChangeFact',
+            everwhen_dot_v1_dot_facts__pb2.ChangeFactRequest.SerializeToString,
+            everwhen_dot_v1_dot_facts__pb2.ChangeFactResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -45,6 +45,8 @@ class FactServiceStub:
     """Lists what has happened in a fact's slot, oldest first. In a slot of many values, to this value alone."""
     InvalidateFact: _grpc.UnaryUnaryMultiCallable[_facts_pb2.InvalidateFactRequest, _facts_pb2.InvalidateFactResponse]
     """The fact stopped being true: ends its valid time."""
+    ChangeFact: _grpc.UnaryUnaryMultiCallable[_facts_pb2.ChangeFactRequest, _facts_pb2.ChangeFactResponse]
+    """The fact was true, and now something else is: ends it and records its successor, both or neither."""
     CorrectFact: _grpc.UnaryUnaryMultiCallable[_facts_pb2.CorrectFactRequest, _facts_pb2.CorrectFactResponse]
     """The fact was wrong: ends its recorded time, and puts a new fact with a new id in its place."""
     RetractFact: _grpc.UnaryUnaryMultiCallable[_facts_pb2.RetractFactRequest, _facts_pb2.RetractFactResponse]
@@ -85,6 +87,8 @@ class FactServiceAsyncStub(FactServiceStub):
     """Lists what has happened in a fact's slot, oldest first. In a slot of many values, to this value alone."""
     InvalidateFact: _aio.UnaryUnaryMultiCallable[_facts_pb2.InvalidateFactRequest, _facts_pb2.InvalidateFactResponse]  # type: ignore[assignment]
     """The fact stopped being true: ends its valid time."""
+    ChangeFact: _aio.UnaryUnaryMultiCallable[_facts_pb2.ChangeFactRequest, _facts_pb2.ChangeFactResponse]  # type: ignore[assignment]
+    """The fact was true, and now something else is: ends it and records its successor, both or neither."""
     CorrectFact: _aio.UnaryUnaryMultiCallable[_facts_pb2.CorrectFactRequest, _facts_pb2.CorrectFactResponse]  # type: ignore[assignment]
     """The fact was wrong: ends its recorded time, and puts a new fact with a new id in its place."""
     RetractFact: _aio.UnaryUnaryMultiCallable[_facts_pb2.RetractFactRequest, _facts_pb2.RetractFactResponse]  # type: ignore[assignment]
@@ -152,6 +156,14 @@ class FactServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_facts_pb2.InvalidateFactResponse, _abc.Awaitable[_facts_pb2.InvalidateFactResponse]]:
         """The fact stopped being true: ends its valid time."""
+
+    @_abc_1.abstractmethod
+    def ChangeFact(
+        self,
+        request: _facts_pb2.ChangeFactRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_facts_pb2.ChangeFactResponse, _abc.Awaitable[_facts_pb2.ChangeFactResponse]]:
+        """The fact was true, and now something else is: ends it and records its successor, both or neither."""
 
     @_abc_1.abstractmethod
     def CorrectFact(

@@ -1,6 +1,6 @@
 """The tool `remember`."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -9,6 +9,7 @@ from everwhen.client.episodes import Episode
 from everwhen.errors import invalid
 from everwhen.gateway import views
 from everwhen.gateway.scope import Scope
+from everwhen.gateway.secrets import Masker
 from everwhen.gateway.tool import Time, Tool
 from everwhen.gateway.views import View
 from everwhen.gateway.writing.reporting import report
@@ -30,6 +31,13 @@ class Remember(Tool):
     date: Time | None = Field(None, description="ISO date or time it happened or became true; default now")
     speaker: str | None = Field(None, description="Who said the episode, if not the user")
     conversation: str | None = Field(None, description="The episode's")
+
+    async def masked(self, scope: Scope, masker: Masker) -> Self:
+        said = masker.claim(self.subject or "", self.attribute or "", self.value or "", text=self.text or "")
+        masked = self.model_copy(update=said | self._masked_fields(masker, but=said))
+        # Two secrets mask alike, and a fact about the one must not replace a fact about the other.
+        is_blurred = (masked.subject, masked.attribute) != (self.subject, self.attribute)
+        return masked.model_copy(update={"cardinality": "many"}) if is_blurred else masked
 
     async def run(self, scope: Scope) -> View:
         of_facts = [name for name in ("subject", "attribute", "value", "cardinality") if getattr(self, name)]

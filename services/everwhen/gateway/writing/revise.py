@@ -1,21 +1,19 @@
 """The tool `revise`."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
-from everwhen.client.clients import AsyncMemory
-from everwhen.client.facts import Cardinality, Fact, FactResult
-from everwhen.errors import FailedPreconditionError, InvalidArgumentError, Reason, invalid
+from everwhen.client.facts import Fact
+from everwhen.errors import FailedPreconditionError, Reason, invalid
 from everwhen.gateway import views
 from everwhen.gateway.scope import Scope
+from everwhen.gateway.secrets import Masker
 from everwhen.gateway.tool import Time, Tool
 from everwhen.gateway.views import View
 from everwhen.gateway.writing.reporting import report
 
 _CONFLICT_PREFIX = "co_"
-# Joins the ids of changes that one call made, so that one call undoes them.
-_AND = "+"
 
 # The arguments that each action of `revise` takes, besides id and reason.
 _ACTION_ARGUMENTS = {
@@ -44,55 +42,35 @@ class Revise(Tool):
     keep: list[str] | None = Field(None, max_length=100, description="Fact ids")
     reason: str = ""
 
+    async def masked(self, scope: Scope, masker: Masker) -> Self:
+        is_claim = self.action in ("changed", "wrong")
+        fact = await _fact(scope, self.id) if is_claim else None
+        subject, attribute = (fact.subject, fact.attribute) if fact else (None, None)
+        said = masker.claim(subject or "", attribute or "", self.value or "", text=self.text or "", reason=self.reason)
+        return self.model_copy(update=said | self._masked_fields(masker, but=said))
+
     async def run(self, scope: Scope) -> View:
         given = {name for name in ("value", "text", "date", "keep") if getattr(self, name)}
         if unused := given - _ACTION_ARGUMENTS[self.action]:
             raise invalid(min(unused), f"does not go with the action {self.action}")
         if self.action == "undo":
-            undone = [await scope.memory.undo(each, self.reason) for each in reversed(self.id.split(_AND))]
-            return {"undone": self.id, "facts": [views.fact(fact) for fact in undone[-1].facts] or None}
+            undone = await scope.memory.undo(self.id, self.reason)
+            return {"undone": self.id, "facts": [views.fact(fact) for fact in undone.facts] or None}
         if self.action in ("keep", "newer_replaces"):
             return await self._decide(scope)
         memory, fact = scope.memory, await _fact(scope, self.id)
+        if self.action in ("changed", "ended") and self.date and self.date <= fact.valid_from:
+            start = views.when(fact.valid_from)
+            raise invalid("date", f"must be after the fact's start, {start}; the action wrong can move that start")
         if self.action == "changed":
-            return await self._change(memory, fact)
-        if self.action == "wrong":
+            result = await memory.change_fact(fact.id, self.value, self.reason, text=self.text, valid_from=self.date)
+        elif self.action == "wrong":
             result = await memory.correct_fact(fact.id, self.value, self.reason, text=self.text, valid_from=self.date)
         elif self.action == "ended":
-            result = await self._end(memory, fact)
+            result = await memory.invalidate_fact(fact.id, self.date, self.reason)
         else:
             result = await memory.retract_fact(fact.id, self.reason)
         return await report(memory, result)
-
-    async def _end(self, memory: AsyncMemory, fact: Fact) -> FactResult:
-        if self.date and self.date <= fact.valid_from:
-            start = views.when(fact.valid_from)
-            raise invalid("date", f"must be after the fact's start, {start}; the action wrong can move that start")
-        return await memory.invalidate_fact(fact.id, self.date, self.reason)
-
-    async def _change(self, memory: AsyncMemory, fact: Fact) -> View:
-        if not self.value and not self.text:
-            raise invalid("value", "or text must say what is true now")
-        if self.value and not fact.attribute:
-            raise invalid("value", "cannot be used, as this fact has no attribute; give the whole sentence as text")
-        subject, attribute = (fact.subject, fact.attribute) if self.value else (None, None)
-        stands = not (fact.valid_to or fact.recorded_to or fact.pinned or (self.date and self.date <= fact.valid_from))
-        # In a slot of one value, the new claim ends the old fact by itself. Elsewhere that takes an edit.
-        ended = None if self.value and stands and fact.cardinality == Cardinality.ONE else await self._end(memory, fact)
-        start = ended.fact.valid_to if ended and ended.fact else self.date
-        try:
-            result = await memory.record_fact(
-                self.text, subject=subject, attribute=attribute, value=self.value, valid_from=start, reason=self.reason
-            )
-        except InvalidArgumentError:
-            if ended and ended.change_id:
-                await memory.undo(ended.change_id, "What was to follow it was refused.")
-            raise
-        view = await report(memory, result)
-        if ended and ended.fact:
-            view["replaced"] = [views.fact(ended.fact), *(view["replaced"] or ())]
-            view["change_id"] = _AND.join(filter(None, [ended.change_id, result.change_id]))
-        return view
 
     async def _decide(self, scope: Scope) -> View:
         if self.action == "keep" and not self.keep:
