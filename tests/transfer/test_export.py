@@ -121,10 +121,16 @@ def test_a_job_that_nobody_could_finish_is_refused(shared_client, space, revisio
     space.add_episodes([Episode("The key is in the blue box.")])
     *lines, last = space.export()
     job = {"record": "job", "revision": revision, "task": task, "attempts": 0, "occurred_at": MARCH.isoformat()}
+    own = json.loads(last)
+    own["counts"]["job"] += 1
+    lines += [f"{json.dumps(record)}\n".encode() for record in (job, own)]
+    copy = shared_client.space(f"{space.name}-copy")
     with pytest.raises(InvalidArgumentError, match="the job of revision"):
-        shared_client.space(f"{space.name}-copy").restore(
-            [*lines, f"{json.dumps(job)}\n".encode(), last], unverified=True
-        )
+        copy.restore(lines)
+    [loss] = copy.restore(lines, unverified=True).losses
+    assert f"the job of revision {revision}" in loss
+    copy.settle()
+    assert not [line for line in copy.export() if b'"record":"job"' in line]
 
 
 @pytest.mark.parametrize(

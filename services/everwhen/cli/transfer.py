@@ -16,7 +16,7 @@ import typer
 from everwhen import Fact
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import count, say, show_json
+from everwhen.cli.output import complain, count, say, show_json
 from everwhen.cli.progress import counting
 from everwhen.errors import invalid
 
@@ -97,24 +97,35 @@ def _cell(value: object) -> str:
 def restore(
     call: Invocation,
     file: Annotated[Path, typer.Argument(help="What `everwhen export` wrote. `-` is standard input.")],
-    unverified: Annotated[bool, typer.Option("--unverified", help="Keep it even if it does not verify.")] = False,
+    unverified: Annotated[bool, typer.Option("--unverified", help="Rescue a damaged export.")] = False,
 ) -> None:
     """Fill a new space from an export."""
+    cut: list[str] = []
     try:
         with sys.stdin.buffer if str(file) == "-" else file.open("rb") as raw, counting() as show:
             assert isinstance(raw, io.BufferedReader)
             size = os.fstat(raw.fileno()).st_size
 
             def lines() -> Iterator[bytes]:
-                for number, line in enumerate(gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw):
-                    if size and number % 1000 == 0:
-                        show("Restoring, in MiB", raw.tell() >> 20, (size >> 20) + 1)
-                    yield line
+                try:
+                    for number, line in enumerate(
+                        gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+                    ):
+                        if size and number % 1000 == 0:
+                            show("Restoring, in MiB", raw.tell() >> 20, (size >> 20) + 1)
+                        yield line
+                except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+                    if not unverified:
+                        raise invalid(str(file), f"cannot be read: {error}; --unverified rescues the rest") from error
+                    cut.append(f"the file cannot be unpacked to its end: {error}")
 
             revision = call.memory.restore(lines(), unverified=unverified)
-    except (OSError, EOFError, zlib.error) as error:
-        raise invalid(str(file), f"cannot be read: {getattr(error, 'strerror', None) or error}") from error
+    except OSError as error:
+        raise invalid(str(file), f"cannot be read: {error.strerror or error}") from error
+    losses = [*cut, *revision.losses]
     if call.as_json:
-        show_json({"space": call.space, "revision": revision})
+        show_json({"space": call.space, "revision": int(revision), "losses": losses})
     else:
-        say(f"Restored {call.space} at revision {revision:,}.{'' if unverified else ' Its journal verifies.'}")
+        say(f"Restored {call.space} at revision {revision:,}.{'' if losses else ' Its journal verifies.'}")
+    for loss in losses:
+        complain(f"Damage: {loss}.", "yellow")

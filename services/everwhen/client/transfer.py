@@ -23,18 +23,24 @@ class _Export:
         return iter(response.lines.splitlines(keepends=True))
 
 
+class Restored(int):
+    """A restored space's revision. `losses` says what was wrong with a damaged export, and is empty for a sound one."""
+
+    losses: tuple[str, ...] = ()
+
+
 def export(space: str) -> Subscription[bytes]:
     """The whole space as JSON Lines, for `file.writelines`."""
     return _Export(wire.build(pb.ExportSpaceRequest, space=space))
 
 
-def restore(space: str, lines: Iterable[bytes], *, unverified: bool = False) -> Plan[int]:
+def restore(space: str, lines: Iterable[bytes], *, unverified: bool = False) -> Plan[Restored]:
     """Fill this space, which must be new, from an export such as a file opened with "rb". Returns its revision.
 
-    All of it is restored or nothing. `unverified` keeps it even if its journal does not verify.
+    All of it is restored or nothing. `unverified` rescues what a damaged export holds, and lists the `losses`.
     """
     request = wire.build(pb.RestoreSpaceRequest, space=space, first_line=1, unverified=unverified)
-    chunk, size = list[bytes](), 0
+    chunk, size, losses = list[bytes](), 0, list[str]()
 
     def send() -> Plan[pb.RestoreSpaceResponse]:
         request.lines, request.request_id = b"".join(chunk), plans.request_id(None)
@@ -44,10 +50,13 @@ def restore(space: str, lines: Iterable[bytes], *, unverified: bool = False) -> 
         if not isinstance(line, bytes):
             raise invalid("lines", 'must be lines of bytes, as from a file opened with "rb"')
         if size > _CHUNK_BYTES and line.strip():
-            yield from send()
+            losses += (yield from send()).losses
             request.first_line += len(chunk)
             chunk, size = [], 0
         chunk.append(line if line.endswith(b"\n") else line + b"\n")
         size += len(line)
     request.last = True
-    return (yield from send()).revision
+    last = yield from send()
+    restored = Restored(last.revision)
+    restored.losses = (*losses, *last.losses)
+    return restored

@@ -3,11 +3,12 @@
 import asyncio
 import tempfile
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from types import UnionType
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import IntegrityError
 
 from everwhen.errors import (
     FailedPreconditionError,
@@ -17,9 +18,10 @@ from everwhen.errors import (
     ResourceExhaustedError,
     invalid,
 )
-from everwhen.ingest import verifying
+from everwhen.ingest import rescuing, verifying
 from everwhen.ingest.desk import Desk
 from everwhen.ingest.quotas import Quota
+from everwhen.ingest.rescuing import damaged
 from everwhen.ingest.writing import Write
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
@@ -33,7 +35,11 @@ from everwhen.store.backlog import Task
 from everwhen.store.spaces import Space, SpaceName
 from everwhen.v1 import transfer_pb2 as pb
 
+Records: TypeAlias = dict[str, list[dict[str, Any]]]
+
 _CHUNK_BYTES = 1 << 20
+_LINES_NAMED = 20
+_RESCUE = "; an unverified restore (--unverified) rescues the rest"
 _ABANDONED_AFTER = 3600 * SECOND
 _WORKED_ON: dict[str, type | UnionType] = {
     Task.EMBED: Episode | Claim | Summary,
@@ -41,6 +47,11 @@ _WORKED_ON: dict[str, type | UnionType] = {
     Task.CONSULT: Episode,
     Task.SCRUB: object,
 }
+
+
+class _Reply(NamedTuple):
+    revision: int
+    losses: list[str]
 
 
 class TransferService(Service):
@@ -86,8 +97,8 @@ class TransferService(Service):
         hidden = transfer.hidden_name(write.space)
         quota = await self._desk.quotas.of(caller.tenant)
         try:
-            records = await asyncio.to_thread(_read, request)
-            revision = await self._database.write_all(
+            records, broken = await asyncio.to_thread(_read, request)
+            revision, losses = await self._database.write_all(
                 [hidden, write.space], lambda connection: _restore(connection, write, request, records, quota)
             )
         except (InvalidArgumentError, FailedPreconditionError, ResourceExhaustedError):
@@ -96,35 +107,39 @@ class TransferService(Service):
         self._desk.written.fire()
         if request.last:
             self._desk.quotas.recount(caller.tenant)
-        return pb.RestoreSpaceResponse(revision=revision)
+        return pb.RestoreSpaceResponse(revision=revision, losses=broken + losses)
 
 
-def _read(request: pb.RestoreSpaceRequest) -> dict[str, list[dict[str, Any]]]:
+def _read(request: pb.RestoreSpaceRequest) -> tuple[Records, list[str]]:
+    """The records, and in a rescue what is wrong with the other lines."""
     if request.first_line < 1:
         raise invalid("first_line", "must be 1 or more")
-    records = defaultdict(list)
+    records, broken = defaultdict(list), []
     for number, line in enumerate(request.lines.split(b"\n"), request.first_line):
         try:
             if line.strip() or number == 1:
-                kind, row = export_format.read(line, is_first=number == 1)
+                # Where the header is lost, a record stands in its place.
+                is_first = number == 1 and not (request.unverified and export_format.is_record(line))
+                broken += ["the first line, which names the format, is missing"] if number == 1 and not is_first else []
+                kind, row = export_format.read(line, is_first=is_first)
                 records[kind].append(row)
         except ValueError as error:
-            raise InvalidArgumentError(f"line {number:,} {error}", Reason.INVALID_FIELD, {"field": "lines"}) from None
+            if not request.unverified or isinstance(error, export_format.VersionError):
+                message = f"line {number:,} {error}{_RESCUE * (number > 1)}"
+                raise InvalidArgumentError(message, Reason.INVALID_FIELD, {"field": "lines"}) from None
+            broken.append(f"line {number:,} {error}, and was left out")
     records.pop("header", None)
-    return records
+    more = [f"{len(broken) - _LINES_NAMED:,} more lines were left out"] if len(broken) > _LINES_NAMED else []
+    return records, broken[:_LINES_NAMED] + more
 
 
 def _restore(
-    connection: Connection,
-    write: Write,
-    request: pb.RestoreSpaceRequest,
-    records: dict[str, list[dict[str, Any]]],
-    quota: Quota | None,
-) -> int:
+    connection: Connection, write: Write, request: pb.RestoreSpaceRequest, records: Records, quota: Quota | None
+) -> _Reply:
     target, space = spaces.find(connection, write.space), spaces.find(connection, transfer.hidden_name(write.space))
     for earlier in filter(None, (target, space)):
-        if (revision := replies.find(connection, earlier.id, write.request)) is not None:
-            return int(revision)
+        if (reply := replies.find(connection, earlier.id, write.request)) is not None:
+            return _Reply(*reply)
     if target and target.revision:
         raise FailedPreconditionError(
             f"the space {target.name} is not empty; restore into a new one", Reason.SPACE_NOT_EMPTY
@@ -138,53 +153,78 @@ def _restore(
     )
     if quota:
         quota.require_bytes(transfer.hidden_bytes(connection, write.space.tenant))
-    for kind in records.keys() - {"space"}:
-        try:
-            transfer.add(connection, space, kind, records[kind])
-        except transfer.DoubledError:
-            raise _damaged(f"it has the same {kind} twice") from None
-    if len(records["space"]) != request.last:
-        raise _damaged("it does not end with the space's record, so it may have been cut off")
-    revision = _finish(connection, space, write, records["space"][0], request.unverified) if request.last else 0
-    replies.add(connection, space.id, write.request, revision)
-    return revision
+    losses = []
+    for kind in sorted(records.keys() - {"space"}):
+        if doubled := transfer.add(connection, space, kind, records[kind]):
+            if not request.unverified:
+                raise damaged(f"it has the same {kind} twice{_RESCUE}")
+            losses.append(f"{doubled:,} `{kind}` records came a second time, and were left out")
+    if len(records["space"]) != request.last and not request.unverified:
+        raise damaged(f"it does not end with the space's record, so it may have been cut off{_RESCUE}")
+    reply = _Reply(0, losses)
+    if request.last:
+        own = records["space"][-1] if records["space"] else None
+        losses += (_rescue if request.unverified else _check)(connection, space, write, own)
+        reply = _Reply(_finish(connection, space, write), losses)
+    replies.add(connection, space.id, write.request, reply)
+    return reply
 
 
-def _finish(connection: Connection, space: Space, write: Write, own: dict[str, Any], unverified: bool) -> int:
-    counts = {kind: transfer.count(connection, space, kind) for kind in transfer.RECORDS}
-    if own.pop("counts") != counts and not unverified:
-        raise _damaged("lines are missing or have been added")
-    spaces.change(connection, space.id, **own | {"name": space.name})
-    if not unverified:
-        _verify(connection, space.full_name)
+def _take_own(connection: Connection, space: Space, own: dict[str, Any] | None) -> tuple[Any, dict[str, int]]:
+    """Give the space its own record's columns. Returns the counts of records that it states, and those that came."""
+    if own:
+        spaces.change(connection, space.id, **{k: v for k, v in own.items() if k not in ("counts", "name")})
+    return own and own["counts"], {kind: transfer.count(connection, space, kind) for kind in transfer.RECORDS}
+
+
+def _check(connection: Connection, space: Space, write: Write, own: dict[str, Any] | None) -> list[str]:
+    stated, found = _take_own(connection, space, own)
+    if stated != found:
+        raise damaged(f"lines are missing or have been added{_RESCUE}")
+    if problem := _first_problem(connection, space.full_name):
+        raise damaged(problem + _RESCUE)
+    for revision, _ in _impossible_jobs(connection, space):
+        raise damaged(f"the job of revision {revision} has no item that it could be done for{_RESCUE}")
+    return []
+
+
+def _rescue(connection: Connection, space: Space, write: Write, own: dict[str, Any] | None) -> list[str]:
+    counts = _take_own(connection, space, own)
+    try:
+        losses = rescuing.rescue(connection, spaces.by_ids(connection, [space.id])[0], write, *counts)
+    except (ValueError, TypeError, LookupError, AttributeError, IntegrityError) as error:
+        raise damaged(f"its records contradict each other beyond repair ({type(error).__name__})") from error
+    for revision, task in list(_impossible_jobs(connection, space)):
+        transfer.drop_job(connection, space, revision, task)
+        losses.append(f"the job of revision {revision} has no item that it could be done for, and was left out")
+    return losses + ([problem] if (problem := _first_problem(connection, space.full_name)) else [])
+
+
+def _finish(connection: Connection, space: Space, write: Write) -> int:
+    """All of the space has come, and is fit to use. Returns its revision."""
     backlog.add_unembedded(connection, space.id, write.embedder)
-    _check_jobs(connection, space)
     transfer.reveal(connection, space, write.space)
-    return int(own["revision"])
+    return spaces.by_ids(connection, [space.id])[0].revision
 
 
-def _check_jobs(connection: Connection, space: Space) -> None:
+def _impossible_jobs(connection: Connection, space: Space) -> Iterator[tuple[int, str]]:
     """All tenants share the backlog, where a job that cannot be finished would stay ahead of theirs."""
     for jobs in backlog.pages_of(connection, space.id):
         try:
             items = lookup.items(connection, space.id, {revision for revision, _ in jobs})
         except (ValueError, TypeError, KeyError):
-            raise _damaged("an item that waits for background work cannot be read") from None
+            raise damaged("an item that waits for background work cannot be read") from None
         for revision, task in jobs:
             if not isinstance(items.get(revision), _WORKED_ON.get(task, ())):
-                raise _damaged(f"the job of revision {revision} has no item that it could be done for")
+                yield revision, task
 
 
-def _verify(connection: Connection, name: SpaceName) -> None:
+def _first_problem(connection: Connection, name: SpaceName) -> str | None:
     after = 0
     while True:
         checked = verifying.verify(connection, name, after, 1000, None)
         for problem in checked.problems:
-            raise _damaged(f"its journal does not verify at revision {problem.revision}: {problem.message}")
+            return f"its journal does not verify at revision {problem.revision}: {problem.message}"
         if checked.is_last:
-            return
+            return None
         after = checked.head.revision
-
-
-def _damaged(why: str) -> InvalidArgumentError:
-    return InvalidArgumentError(f"the export is damaged: {why}", Reason.INVALID_FIELD, {"field": "lines"})

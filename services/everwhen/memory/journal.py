@@ -44,6 +44,7 @@ class Action(StrEnum):
     BLOCK_WRITTEN = "block.written"
     POLICY_SET = "policy.set"
     SPACE_UPDATED = "space.updated"
+    SPACE_RESCUED = "space.rescued"
     ERASED = "items.erased"
 
 

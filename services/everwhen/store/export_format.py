@@ -23,6 +23,10 @@ _COLUMNS = {kind: transfer.columns_of(kind) for kind in transfer.RECORDS} | {"sp
 _encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
+class VersionError(ValueError):
+    """The export is a later release's, and so no damaged one."""
+
+
 def _line(record: Mapping[str, object]) -> bytes:
     """Some readers end a line at these three characters too."""
     text = _encoder.encode(record).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
@@ -91,6 +95,14 @@ def _reader(column: Column[Any]) -> Callable[[Any], Any]:
 _READERS = {kind: [(c.name, c.nullable, _reader(c)) for c in columns] for kind, columns in _COLUMNS.items()}
 
 
+def is_record(line: bytes) -> bool:
+    try:
+        read(line, is_first=False)
+    except ValueError:
+        return False
+    return True
+
+
 def read(line: bytes, *, is_first: bool) -> tuple[str, dict[str, Any]]:
     """A record's type and its row. The text of a `ValueError` continues a sentence about the line."""
     try:
@@ -102,7 +114,7 @@ def read(line: bytes, *, is_first: bool) -> tuple[str, dict[str, Any]]:
         if kind != "header" or record.get("format") != FORMAT:
             raise ValueError("does not begin an Everwhen export")
         if record.get("version") != VERSION:
-            raise ValueError(f"gives the version {record.get('version')!r:.20}; this release reads up to {VERSION}")
+            raise VersionError(f"gives the version {record.get('version')!r:.20}; this release reads up to {VERSION}")
         return "header", {}
     if not isinstance(kind, str) or kind not in _READERS:
         raise ValueError("is not a record of an export")

@@ -11,17 +11,15 @@ from sqlalchemy import (
     Table,
     case,
     delete,
-    exc,
     exists,
     func,
-    insert,
     select,
     tuple_,
     update,
 )
 
 from everwhen.memory.instants import LATEST, Instant
-from everwhen.store import disputed, limits, spaces, tables
+from everwhen.store import disputed, gaps, limits, spaces, tables
 from everwhen.store.backlog import Lane
 from everwhen.store.spaces import Space, SpaceName
 
@@ -68,10 +66,6 @@ _ON_ARRIVAL: dict[Table, dict[str, object]] = {
 _ROWS_A_READ = 500
 _TEXTS_A_READ = 32
 _OWN_CALL = "RestoreSpaceRequest"
-
-
-class DoubledError(Exception):
-    """Two rows have the same key."""
 
 
 def columns_of(kind: str) -> list[Column[Any]]:
@@ -135,13 +129,16 @@ def begin(connection: Connection, target: SpaceName, now: Instant, embedder: str
     return space
 
 
-def add(connection: Connection, space: Space, kind: str, new: Sequence[dict[str, Any]]) -> None:
+def add(connection: Connection, space: Space, kind: str, new: Sequence[dict[str, Any]]) -> int:
+    """Returns how many rows were left out, because an earlier one has their key."""
     table = RECORDS[kind]
     shared = _place(table, space) | _ON_ARRIVAL.get(table, {})
-    try:
-        connection.execute(insert(table), [row | shared for row in new])
-    except exc.IntegrityError:
-        raise DoubledError from None
+    return gaps.add_new(connection, table, [row | shared for row in new])
+
+
+def drop_job(connection: Connection, space: Space, revision: int, task: str) -> None:
+    job = tables.backlog.c.revision == revision, tables.backlog.c.task == task
+    connection.execute(delete(tables.backlog).where(*_of(tables.backlog, space), *job))
 
 
 def text_bytes(records: Mapping[str, Sequence[dict[str, Any]]]) -> int:

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x65verwhen/v1/transfer.proto\x12\x0b\x65verwhen.v1\"#\n\x12\x45xportSpaceRequest\x12\r\n\x05space\x18\x01 \x01(\t\"8\n\x13\x45xportSpaceResponse\x12\r\n\x05lines\x18\x01 \x01(\x0c\x12\x12\n\nfirst_line\x18\x02 \x01(\x03\"}\n\x13RestoreSpaceRequest\x12\r\n\x05space\x18\x01 \x01(\t\x12\r\n\x05lines\x18\x02 \x01(\x0c\x12\x12\n\nfirst_line\x18\x03 \x01(\x03\x12\x0c\n\x04last\x18\x04 \x01(\x08\x12\x12\n\nunverified\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\"(\n\x14RestoreSpaceResponse\x12\x10\n\x08revision\x18\x01 \x01(\x03\x32\xba\x01\n\x0fTransferService\x12R\n\x0b\x45xportSpace\x12\x1f.everwhen.v1.ExportSpaceRequest\x1a .everwhen.v1.ExportSpaceResponse0\x01\x12S\n\x0cRestoreSpace\x12 .everwhen.v1.RestoreSpaceRequest\x1a!.everwhen.v1.RestoreSpaceResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x65verwhen/v1/transfer.proto\x12\x0b\x65verwhen.v1\"#\n\x12\x45xportSpaceRequest\x12\r\n\x05space\x18\x01 \x01(\t\"8\n\x13\x45xportSpaceResponse\x12\r\n\x05lines\x18\x01 \x01(\x0c\x12\x12\n\nfirst_line\x18\x02 \x01(\x03\"}\n\x13RestoreSpaceRequest\x12\r\n\x05space\x18\x01 \x01(\t\x12\r\n\x05lines\x18\x02 \x01(\x0c\x12\x12\n\nfirst_line\x18\x03 \x01(\x03\x12\x0c\n\x04last\x18\x04 \x01(\x08\x12\x12\n\nunverified\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\"8\n\x14RestoreSpaceResponse\x12\x10\n\x08revision\x18\x01 \x01(\x03\x12\x0e\n\x06losses\x18\x02 \x03(\t2\xba\x01\n\x0fTransferService\x12R\n\x0b\x45xportSpace\x12\x1f.everwhen.v1.ExportSpaceRequest\x1a .everwhen.v1.ExportSpaceResponse0\x01\x12S\n\x0cRestoreSpace\x12 .everwhen.v1.RestoreSpaceRequest\x1a!.everwhen.v1.RestoreSpaceResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,7 +38,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RESTORESPACEREQUEST']._serialized_start=138
   _globals['_RESTORESPACEREQUEST']._serialized_end=263
   _globals['_RESTORESPACERESPONSE']._serialized_start=265
-  _globals['_RESTORESPACERESPONSE']._serialized_end=305
-  _globals['_TRANSFERSERVICE']._serialized_start=308
-  _globals['_TRANSFERSERVICE']._serialized_end=494
+  _globals['_RESTORESPACERESPONSE']._serialized_end=321
+  _globals['_TRANSFERSERVICE']._serialized_start=324
+  _globals['_TRANSFERSERVICE']._serialized_end=510
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -85,7 +87,7 @@ class RestoreSpaceRequest(_message.Message):
     last: _builtins.bool
     """Whether the file ends here."""
     unverified: _builtins.bool
-    """Keep the space even if its journal does not verify, to rescue a damaged one."""
+    """Rescues a damaged export: broken lines are left out, and the space is kept even if its journal does not verify."""
     request_id: _builtins.str
     """A repeat with the same id changes nothing."""
     def __init__(
@@ -113,16 +115,22 @@ class RestoreSpaceResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     REVISION_FIELD_NUMBER: _builtins.int
+    LOSSES_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
     """The space's revision, once the last lines have come."""
+    @_builtins.property
+    def losses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """With `unverified`: what is wrong with these lines, and after the last, what the space lacks. It quotes no text."""
+
     def __init__(
         self,
         *,
         revision: _builtins.int = ...,
+        losses: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["revision", b"revision"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["losses", b"losses", "revision", b"revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
