@@ -1,7 +1,17 @@
 """The names that `everwhen` offers."""
 
 from everwhen.client.access import AccessRole, Caller, Key
-from everwhen.client.audit import Diff, ErasedItem, Erasure, ErasureReport, FactDifference, JournalProblem, Verification
+from everwhen.client.audit import (
+    Diff,
+    ErasedItem,
+    Erasure,
+    ErasureEntry,
+    ErasureEntryKind,
+    ErasureReport,
+    FactDifference,
+    JournalProblem,
+    Verification,
+)
 from everwhen.client.blocks import Block, BlockResult
 from everwhen.client.clients import AsyncClient, AsyncMemory, Client, Memory
 from everwhen.client.conflicts import AttributeRule, Conflict, ConflictReason
@@ -61,6 +71,8 @@ __all__ = [
     "Episode",
     "ErasedItem",
     "Erasure",
+    "ErasureEntry",
+    "ErasureEntryKind",
     "ErasureReport",
     "EverwhenError",
     "Fact",

@@ -93,7 +93,8 @@ CASES = [
     ("Project Falcon", "Project Falcon is late", "We cancelled Falcon", "The project is late|a falcon"),
     (
         "Tove",
-        "I spoke to TÖVE's brother|tove92@example.com|chat/tove|Toves Pass|where is tove|Ask Tove|Tove's case|chat-tove",
+        "I spoke to TÖVE's brother|tove92@example.com|chat/tove|Toves Pass"
+        "|where is tove|Ask Tove|Tove's case|chat-tove",
         "Tove Berg|ToveBerg",
         "The stove is hot",
     ),
@@ -140,6 +141,8 @@ def test_a_name_that_was_split_off_is_another_bearer():
     assert list(found.values()) == ["sure", None, "doubtful"]
 
 
-@pytest.mark.parametrize("name", ["?", "-", "a", "Mr", "von der", "GmbH", "& Co", "'", "1", "·", "李", "A B", "🙂", ". ."])
+@pytest.mark.parametrize(
+    "name", ["?", "-", "a", "Mr", "von der", "GmbH", "& Co", "'", "1", "·", "李", "A B", "🙂", ". ."]
+)
 def test_any_name_can_be_looked_for(name):
     assert judged(name, ["", "zzz"]) == {"": None, "zzz": None}

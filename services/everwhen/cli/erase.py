@@ -17,11 +17,16 @@ from everwhen.cli.views.erasure import describe, is_empty
 def erase(
     call: Invocation,
     item_id: Annotated[
-        str | None, typer.Argument(metavar="ID", help="An episode, or a fact with the episodes that state it.")
+        str | None,
+        typer.Argument(
+            metavar="ID", help="An episode, a fact with the episodes that state it, or any id of a preview."
+        ),
     ] = None,
     conversation: Annotated[str | None, typer.Option(help="All episodes of this conversation.")] = None,
     subject: Annotated[str | None, typer.Option(help="All that names this subject, or was said by it.")] = None,
     everything: Annotated[bool, typer.Option("--everything", help="All that the space holds.")] = False,
+    include: Annotated[list[str] | None, typer.Option(metavar="ID", help="Also erase this doubtful item.")] = None,
+    etag: Annotated[str | None, typer.Option(help="From --dry-run. Erase only if it would show the same.")] = None,
     reason: Annotated[str, typer.Option(help="Why. It is kept for ever, so do not repeat what is erased.")] = "",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would go, and change nothing.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask. A script needs this for all but an ID.")] = False,
@@ -34,23 +39,36 @@ def erase(
         raise options.UsageError(
             f"without a terminal, {options.given(targets)[0]} needs --yes; --dry-run shows what goes"
         )
-    run = partial(call.memory.erase, item_id, reason, conversation=conversation, subject=subject, everything=everything)
+    run = partial(
+        call.memory.erase,
+        item_id,
+        reason,
+        conversation=conversation,
+        subject=subject,
+        everything=everything,
+        include=include or (),
+    )
     if asks:
-        _confirm(run(dry_run=True), call.space)
-    report = run(dry_run=dry_run)
+        preview = run(dry_run=True, etag=etag)
+        _confirm(preview, call.space)
+        etag = preview.etag
+    report = run(dry_run=dry_run, etag=etag)
     if call.as_json:
         show_json(report)
-    elif is_empty(report):
+    elif is_empty(report) and not report.doubtful_count:
         complain("There is nothing to erase.", "")
     else:
         say("\n".join(describe(report)))
+        if dry_run and not is_empty(report):
+            say(f"To erase just this, add --etag {report.etag}", "dim")
     # Also when nothing went: an earlier erasure may have been interrupted while it waited here.
     if not dry_run:
         call.memory.settle()
 
 
 def _confirm(preview: ErasureReport, space: str) -> None:
-    """It asks even if the preview is empty, because reasons and rules can go without being counted."""
+    if is_empty(preview):
+        return
     complain("\n".join(describe(preview)), "")
     if not typer.confirm(f"Erase this from the space {space}? It cannot be undone.", err=True):
         complain("Nothing was erased.", "")

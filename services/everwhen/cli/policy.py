@@ -1,6 +1,7 @@
 """`everwhen policy`."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -94,6 +95,7 @@ def _preview(call: Invocation, wanted: Policy) -> None:
         show_json({"policy": wanted, "changes": changes})
         return
     say("\n".join(describe_policy(wanted)))
-    erased = sum(change.operation == "erased" for change in changes)
-    say(f"Tonight it would archive {count(len(changes) - erased, 'item')} and erase {erased:,}.", "bold")
+    done = Counter(change.operation for change in changes)
+    parts = f", with {done['redacted']:,} of the blocks' lines, reasons and receipts" * bool(done["redacted"])
+    say(f"Tonight it would archive {count(done['archived'], 'item')} and erase {done['erased']:,}{parts}.", "bold")
     show_changes(changes, more="--json lists all")

@@ -1,8 +1,9 @@
 """Verifying a space's journal, comparing two moments, and erasing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from enum import StrEnum
 
 from everwhen.client import plans, wire
 from everwhen.client.facts import Fact, read_fact
@@ -47,16 +48,45 @@ class Diff(Results[FactDifference]):
 
 @dataclass(frozen=True)
 class ErasedItem:
-    """`text` is the start of the item's, and is given in a dry run only."""
+    """`text` is the start of the item's. It and the `reason` why the item goes are given in a dry run only."""
 
     id: str
     kind: Kind
     text: str | None
+    reason: str | None = None
+
+
+class ErasureEntryKind(StrEnum):
+    EPISODE = "episode"
+    FACT = "fact"
+    SUMMARY = "summary"
+    CLAIM = "claim"
+    BLOCK = "block"
+    LINE = "line"
+    REASON = "reason"
+    RECEIPT = "receipt"
+    MERGE = "merge"
+    RULE = "rule"
+
+
+@dataclass(frozen=True)
+class ErasureEntry:
+    """Something that an erasure changes or leaves as doubtful. `erase` takes its id. `block` is a label."""
+
+    id: str
+    kind: ErasureEntryKind
+    text: str
+    reason: str
+    block: str | None
 
 
 @dataclass(frozen=True)
 class ErasureReport:
-    """What went, or would go. `items` are the first 1,000; `receipt_count` counts the receipts that were redacted."""
+    """What went, or would go. `doubtful_count` things stay that may be about the target.
+
+    A dry run lists all `items`, the other `parts` that would change, and all that is `doubtful`. An erasure gives the
+    first 1,000 `items`, and the first 2 MB of what is `doubtful`. Its repeat by request id only counts the latter.
+    """
 
     dry_run: bool
     episode_count: int
@@ -67,6 +97,12 @@ class ErasureReport:
     receipt_count: int
     items: Sequence[ErasedItem]
     revision: int | None
+    line_count: int = 0
+    reason_count: int = 0
+    doubtful_count: int = 0
+    parts: Sequence[ErasureEntry] = ()
+    doubtful: Sequence[ErasureEntry] = field(default=(), compare=False)
+    etag: str | None = None
 
 
 @dataclass(frozen=True)
@@ -109,26 +145,50 @@ def erase(
     conversation: str | None = None,
     subject: str | None = None,
     everything: bool = False,
+    include: Sequence[str] = (),
     dry_run: bool = False,
+    etag: str | None = None,
     request_id: str | None = None,
 ) -> Plan[ErasureReport]:
     """Remove one of these for good: an episode or a fact, a conversation, all about a subject, or everything.
 
     Erasing a fact erases the episodes that state it. `reason` is kept for ever. After `settle`, the text has also
-    left the server's files.
+    left the server's files. What is doubtful stays, unless its id is in `include`. With the `etag` of a dry run,
+    nothing is erased if that would now show something else.
     """
     targets = {"id": item_id, "conversation": conversation, "subject": subject, "everything": everything or None}
     if sum(target is not None for target in targets.values()) != 1:
         raise invalid("target", "must be exactly one of item_id, conversation, subject and everything")
-    request = wire.build(
-        pb.EraseRequest, space=space, reason=reason, dry_run=dry_run, request_id=plans.request_id(request_id), **targets
-    )
-    done = yield from call(request, pb.EraseResponse)
+    given = {"reason": reason, "include": include, "dry_run": dry_run, "etag": etag}
+    request = wire.build(pb.EraseRequest, space=space, request_id=plans.request_id(request_id), **given, **targets)
+    pages = [done := (yield from call(request, pb.EraseResponse))]
+    while pages[-1].next_page_token:
+        request.page_token = pages[-1].next_page_token
+        pages.append((yield from call(request, pb.EraseResponse)))
     items = FrozenList(
-        ErasedItem(i.id, wire.enum_value(Kind, core_pb2.Kind, i.kind), i.text or None) for i in done.items
+        ErasedItem(i.id, wire.enum_value(Kind, core_pb2.Kind, i.kind), i.text or None, i.reason or None)
+        for page in pages
+        for i in page.items
     )
     counts = done.episode_count, done.fact_count, done.claim_count, done.summary_count, done.block_version_count
-    return ErasureReport(dry_run, *counts, done.receipt_count, items, done.revision or None)
+    return ErasureReport(
+        dry_run,
+        *counts,
+        done.receipt_count,
+        items,
+        done.revision or None,
+        line_count=done.line_count,
+        reason_count=done.reason_count,
+        doubtful_count=done.doubtful_count,
+        parts=FrozenList(_read_entry(entry) for page in pages for entry in page.parts),
+        doubtful=FrozenList(_read_entry(entry) for page in pages for entry in page.doubtful),
+        etag=done.etag or None,
+    )
+
+
+def _read_entry(entry: pb.ErasureEntry) -> ErasureEntry:
+    kind = wire.enum_value(ErasureEntryKind, pb.ErasureEntryKind, entry.kind)
+    return ErasureEntry(entry.id, kind, entry.text, entry.reason, entry.block or None)
 
 
 def erasures(space: str) -> Plan[list[Erasure]]:

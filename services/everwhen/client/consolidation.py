@@ -32,6 +32,7 @@ class RunStep(StrEnum):
 @dataclass(frozen=True)
 class RunChange:
     """`operation` is condensed, rated, replaced, flagged, merge_proposed, archived, erased, summarised or withdrawn.
+    It is redacted for a block's line, a reason or a receipt, and in a preview `other_text` is then the line or reason.
 
     The texts are the starts of the items', and go with an erasure.
     """

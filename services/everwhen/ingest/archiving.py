@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from everwhen.errors import FailedPreconditionError, Reason
+from everwhen.ingest import unquoting
 from everwhen.ingest.book import Book
 from everwhen.memory.changes import Body, Change, withdrawn_claims
 from everwhen.memory.edits import pinned_claims
@@ -10,7 +11,8 @@ from everwhen.memory.journal import Action
 from everwhen.store import changes, claims, episodes, facts, lookup, standing
 
 
-def archive(book: Book, ids: Sequence[str], reason: str, *, forget: bool) -> Change | None:
+def archive(book: Book, ids: Sequence[str], reason: str, *, forget: bool, also_read_only: bool) -> Change | None:
+    """Forgetting takes lines out of read-only blocks too, if the caller may change those."""
     here = book.connection, book.space_id
     items = set(lookup.revisions_of(*here, ids))
     believed = facts.believed(*here, items, facts.NOW)
@@ -19,9 +21,11 @@ def archive(book: Book, ids: Sequence[str], reason: str, *, forget: bool) -> Cha
     body = Body()
     if forget:
         items, withdrawn = _forgotten(book, items)
-        body = Body(forgets=True, withdraws=sorted(withdrawn))
+        pairs, emptied = unquoting.unquote(book, items, withdrawn, also_read_only=also_read_only)
+        body = Body(forgets=True, withdraws=sorted(withdrawn)) | (Body(unquotes=pairs) if pairs else Body())
+        items |= emptied
     body["archives"] = sorted(items - standing.archived(*here, items).keys())
-    if not body["archives"] and not body.get("withdraws"):
+    if not body["archives"] and not body.get("withdraws") and "unquotes" not in body:
         return None
     return book.change(Action.ITEMS_ARCHIVED, ids[0] if len(ids) == 1 else "", body, reason)
 

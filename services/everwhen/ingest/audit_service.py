@@ -3,9 +3,10 @@
 from sqlalchemy import Connection
 
 from everwhen.errors import invalid, not_found
-from everwhen.ingest import erasing, journal_lines, verifying
-from everwhen.ingest.book import Book
+from everwhen.ingest import journal_lines, verifying
 from everwhen.ingest.desk import Desk
+from everwhen.ingest.erasure import listing
+from everwhen.ingest.erasure.requests import Eraser
 from everwhen.memory.instants import Instant
 from everwhen.rpc import fields, messages
 from everwhen.rpc.caller import Caller
@@ -15,6 +16,7 @@ from everwhen.rpc.moments import fix_moments
 from everwhen.rpc.paging import Page
 from everwhen.store import changes, facts, journal, spaces
 from everwhen.store.changes import Topic
+from everwhen.store.erasure.scope import Scope
 from everwhen.v1 import audit_pb2 as pb
 
 
@@ -24,6 +26,7 @@ class AuditService(Service):
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._database = desk.database
+        self._eraser = Eraser(desk)
 
     async def list_journal(self, request: pb.ListJournalRequest, caller: Caller) -> pb.ListJournalResponse:
         page = Page(request, 0)
@@ -76,23 +79,19 @@ class AuditService(Service):
             raise invalid("target", "is required: an id, a conversation, a subject, or everything")
         if target != "everything":
             fields.required_text(getattr(request, target), target, fields.ID_BYTES)
+        for number, item_id in enumerate(request.include):
+            fields.required_text(item_id, f"include[{number}]", fields.KEY_BYTES)
+        if request.page_token and not request.dry_run:
+            raise invalid("page_token", "continues a dry run, and so needs dry_run")
         reason = fields.reason(request.reason)
         space = await self._database.read(spaces.find, write.space)
-        if space is None and request.id:
-            raise not_found("episode, fact or summary", request.id)
+        if space is None and (request.id or request.include):
+            raise not_found("episode, fact or summary", request.id or request.include[0])
         if space is None:
-            return pb.EraseResponse()
+            return pb.EraseResponse(etag=listing.etag_of(Scope()) if request.dry_run else "")
         if request.dry_run:
-            scope = await self._database.read(erasing.permitted_scope, space, request, write.clock())
-            return erasing.response_of(erasing.report_of(scope, 0), erasing.previews(scope))
-
-        def apply(book: Book) -> erasing.Report:
-            scope = erasing.permitted_scope(book.connection, book.writer.space, request, write.clock())
-            return erasing.erase(book, scope, reason)
-
-        response = await self._desk.keep_book(
-            write.without_digest(), apply, lambda _, __, r: erasing.response_of(r, {})
-        )
+            return await self._eraser.preview(space, request, write.clock())
+        response = await self._eraser.erase(space, request, write.without_digest(), reason)
         self._desk.erased.fire()
         self._desk.quotas.recount(caller.tenant)
         return response

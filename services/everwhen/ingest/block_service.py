@@ -65,7 +65,7 @@ class BlockService(Service):
             if block.read_only:
                 message = f"the block {block.label!r} is read-only"
                 raise FailedPreconditionError(message, Reason.BLOCK_READ_ONLY, {"label": block.label})
-            return replace(block, text=edit(book, block))
+            return edit(book, block)
 
         written = await self._write(request, caller, change, creates=not request.HasField("replace"))
         return pb.EditBlockResponse(**written)
@@ -101,12 +101,12 @@ class BlockService(Service):
                 raise AbortedError("the block has changed since it was read", Reason.STALE_ETAG, {"label": label})
             if old is None and len(standing) >= rules.MOST_BLOCKS:
                 raise FailedPreconditionError(f"a space can have {rules.MOST_BLOCKS} blocks", Reason.BLOCK_FULL)
-            changed = change(book, old or rules.blank(label))
+            changed = change(book, replace(old, paged_in=None) if old else rules.blank(label))
             if changed.read_only or (old and old.read_only):
                 caller.require(Role.REVIEWER, "changing a read-only block, or making one")
             if old and changed.content == old.content:
                 return old.revision, ""
-            new = block_writing.store(book, changed, reason)
+            new = block_writing.store(book, changed, reason, changed.paged_in)
             return new.revision, block_writing.page_out(book, label, rules.cut(old.text, new.text) if old else "")
 
         def answer(connection: Connection, space_id: int, reply: tuple[int, str]) -> dict[str, Any]:
@@ -128,30 +128,31 @@ def _missing(label: str) -> NotFoundError:
     return NotFoundError(f"this space has no block labelled {label!r}", Reason.ITEM_NOT_FOUND, {"label": label})
 
 
-def _read_edit(request: pb.EditBlockRequest) -> Callable[[Book, Block], str]:
-    """A function that gives the new text."""
+def _read_edit(request: pb.EditBlockRequest) -> Callable[[Book, Block], Block]:
     match request.WhichOneof("edit"):
         case "append":
             addition = fields.required_text(request.append, "append", _TEXT_BYTES)
-            return lambda _, block: rules.appended(block, addition)
+            return lambda _, block: replace(block, text=rules.appended(block, addition))
         case "replace":
             if not (old := request.replace.old_text):
                 raise invalid("replace.old_text", "must not be empty")
             new = fields.optional_text(request.replace.new_text, "replace.new_text", _TEXT_BYTES)
-            return lambda _, block: rules.replaced(block, old, new)
+            return lambda _, block: replace(block, text=rules.replaced(block, old, new))
         case "rewrite":
             text = fields.optional_text(request.rewrite, "rewrite", _TEXT_BYTES)
-            return lambda *_: text
+            return lambda _, block: replace(block, text=text)
         case "page_in":
             item_id = fields.required_text(request.page_in, "page_in", fields.KEY_BYTES)
             return lambda book, block: _paged_in(book, block, item_id)
     raise invalid("edit", "must be one of append, replace, rewrite and page_in")
 
 
-def _paged_in(book: Book, block: Block, item_id: str) -> str:
+def _paged_in(book: Book, block: Block, item_id: str) -> Block:
     here = book.connection, book.space_id
     [item] = lookup.items(*here, lookup.revisions_of(*here, [item_id])).values()
-    return block.text if item.text in block.text else rules.appended(block, item.text)
+    if item.text in block.text:
+        return block
+    return replace(block, text=rules.appended(block, item.text), paged_in=item.revision)
 
 
 def _message(block: Block, actor: str = "") -> pb.Block:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from everwhen.errors import AbortedError, FailedPreconditionError, Reason, invalid, not_found
+from everwhen.ingest import unquoting
 from everwhen.ingest.book import Book, find_sources
 from everwhen.memory import edits
 from everwhen.memory.changes import Body, Change, EntitiesBody, RuleBody, in_force, open_doubts, withdrawn_claims
@@ -200,6 +201,7 @@ def undo(book: Book, target: str, reason: str) -> Change:
         reopened = change.target if change.action == Action.CONFLICT_DECIDED and "settles" not in change.body else None
         body = edits.undoing(change, changes.naming(connection, space_id, edits.added_claims(change)))
         body = _still_applicable(book, body)
+        unquoting.requote(book, change.body.get("unquotes", ()))
         return book.change(Action.CHANGE_UNDONE, change.id, body, reason, concerning=change.body, reopened=reopened)
     raise FailedPreconditionError(
         "there is no claim, edit or decision in force to undo", Reason.NOT_UNDOABLE, {"id": target}

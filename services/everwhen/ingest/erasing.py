@@ -1,130 +1,29 @@
-"""Carrying out an erasure, and reporting it."""
+"""Carrying out an erasure."""
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import TypedDict
+from dataclasses import replace
 
-from sqlalchemy import Connection
-
-from everwhen.errors import FailedPreconditionError, Reason
 from everwhen.ingest import block_writing, reimports
 from everwhen.ingest.book import Book
-from everwhen.ingest.erasure_scope import Scope, scope_of
-from everwhen.memory import erasure
-from everwhen.memory import retention as retention_rules
+from everwhen.memory import erasure, ids
+from everwhen.memory.blocks import label_of
 from everwhen.memory.changes import Body, ErasureBody
 from everwhen.memory.facts import Effects, Fact, Support
 from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action
-from everwhen.memory.retention import protected_from
-from everwhen.rpc import messages
-from everwhen.store import (
-    backlog,
-    changes,
-    claims,
-    erasing,
-    facts,
-    journal,
-    limits,
-    receipts,
-    retention,
-    runs,
-    spaces,
-    summaries,
-)
+from everwhen.store import backlog, claims, erasing, facts, limits, receipts, replies, runs, spaces, standing, summaries
 from everwhen.store.backlog import Lane, Task
-from everwhen.store.spaces import Space
-from everwhen.v1 import audit_pb2
-
-_ITEMS_REPORTED = 1000
+from everwhen.store.erasure.scope import Scope
 
 
-class Report(TypedDict):
-    """Stored as the request's reply, and so without text."""
-
-    episodes: int
-    facts: int
-    claims: int
-    summaries: int
-    blocks: int
-    receipts: int
-    ids: list[str]
-    revision: int
-
-
-def is_retained(connection: Connection, space: Space, scope: Scope, now: Instant) -> bool:
-    """Whether the minimum retention period protects any of it, the history of a fact citing it, or a receipt."""
-    since = protected_from(changes.policy_of(connection, space.id) or retention_rules.DEFAULT, now)
-    if since is None:
-        return False
-    stated = {*scope.claims, *(citation.claim for citation in claims.citing(connection, space.id, scope.episodes))}
-    moments = [
-        journal.stamp_of(
-            connection,
-            space.id,
-            max([*scope.episodes, *stated, *scope.blocks, *scope.changes, *scope.blanked], default=0),
-        ),
-        *retention.facts_of(connection, space.id, stated, now)[1].values(),
-        receipts.latest_of(connection, space.tenant, scope.receipts),
-    ]
-    return max(moments) > since
-
-
-def permitted_scope(connection: Connection, space: Space, request: audit_pb2.EraseRequest, now: Instant) -> Scope:
-    if space.hold:
-        raise FailedPreconditionError("the space is under a legal hold, which refuses erasure", Reason.LEGAL_HOLD)
-    scope = scope_of(connection, space, request)
-    if receipts.any_held(connection, space.full_name, scope.receipts):
-        message = "it would change the receipt of a search that included a space under a legal hold"
-        raise FailedPreconditionError(message, Reason.LEGAL_HOLD)
-    if is_retained(connection, space, scope, now):
-        message = "it would take an item, history or receipt that is within the policy's minimum retention period"
-        raise FailedPreconditionError(message, Reason.MINIMUM_RETENTION)
-    return scope
-
-
-def previews(scope: Scope) -> dict[str, str]:
-    """The start of each item's text, by id."""
-    found = {claim.fact_id: claim.text[:200] for claim in scope.facts}
-    found |= {version.id: version.preview for _, version in sorted(scope.episodes.items())}
-    return found | {summary.id: summary.text[:200] for summary in scope.summaries.values()}
-
-
-def report_of(scope: Scope, revision: int) -> Report:
-    return Report(
-        episodes=len({version.id for version in scope.episodes.values()}),
-        facts=len(scope.facts),
-        claims=sum(not claim.is_erased for claim in scope.claims.values()),
-        summaries=len({summary.id for summary in scope.summaries.values()}),
-        blocks=len(scope.blocks),
-        receipts=len(scope.receipts),
-        ids=list(previews(scope))[:_ITEMS_REPORTED],
-        revision=revision,
-    )
-
-
-def response_of(report: Report, texts: dict[str, str]) -> audit_pb2.EraseResponse:
-    return audit_pb2.EraseResponse(
-        episode_count=report["episodes"],
-        fact_count=report["facts"],
-        claim_count=report["claims"],
-        summary_count=report["summaries"],
-        block_version_count=report["blocks"],
-        receipt_count=report["receipts"],
-        items=[
-            audit_pb2.ErasedItem(id=item, kind=messages.kind_of(item), text=texts.get(item, ""))
-            for item in report["ids"]
-        ],
-        revision=report["revision"],
-    )
-
-
-def erase(book: Book, scope: Scope, reason: str) -> Report:
+def erase(book: Book, scope: Scope, reason: str) -> int:
+    """Returns the revision that records it, or 0 if there was nothing to erase."""
     if not scope:
-        return report_of(scope, 0)
+        return 0
     connection, space = book.connection, book.writer.space
     regions = [] if scope.everything else book.regions_of(scope.claims.values())
-    gone = {*scope.episodes, *scope.claims, *scope.summaries, *scope.blocks, *scope.changes}
+    gone = scope.gone | scope.changes
     markers, ends = [], []
     for region in regions:
         state = facts.state_of(connection, space.id, region)
@@ -135,8 +34,12 @@ def erase(book: Book, scope: Scope, reason: str) -> Report:
         gone |= {claim.revision for claim in state.claims.values() if claim.is_erased}
     heritage = _Heritage(book, scope)
 
-    book.writer.stored_bytes -= limits.bytes_of_items(connection, space.id, gone)
-    reimports.bar(connection, space, scope.episodes, scope.blocks.values())
+    archived = standing.archived(connection, space.id, [each.versions[-1].revision for each in scope.trimmed.values()])
+    redacted = [replace(block, salt=ids.new_salt()) for block in scope.redacted.values()]
+    book.writer.stored_bytes -= limits.bytes_of_items(connection, space.id, gone | scope.redacted.keys())
+    book.writer.count_text("".join(block.text for block in redacted))
+    reimports.bar(connection, space, scope.episodes, [*scope.blocks.values(), *redacted])
+    erasing.redact_blocks(connection, space.id, redacted)
     erasing.delete_items(connection, space.id, gone)
     erasing.blank_reasons(connection, space.id, scope.blanked)
     for marker in markers:
@@ -145,6 +48,7 @@ def erase(book: Book, scope: Scope, reason: str) -> Report:
     heritage.refile(scope.subjects)
     erasing.bar_sources(connection, space, {version.source_id for version in scope.episodes.values()} - {""})
     erasing.forget_requests(connection, space.id)
+    replies.hide(connection, space.id, scope.request_ids)
     runs.forget_names(connection, space.id)
     receipts.redact(connection, space, scope.receipts, scope.unlabelled)
     if scope.everything:
@@ -155,21 +59,25 @@ def erase(book: Book, scope: Scope, reason: str) -> Report:
         blanked=erasure.as_ranges(scope.blanked),
         rewritten=heritage.digests(),
         markers=[(marker.revision, marker.digest().hex()) for marker in markers],
+        redacted=[(block.revision, block.digest().hex()) for block in redacted],
         heirs=sorted({fact.head for fact in heritage.versions}),
         everything=scope.everything,
     )
     change = book.change(Action.ERASED, "", Body(erasure=body, ends=ends), reason, regions=regions)
-    for block in scope.cleaned:
-        block_writing.store(book, block, "Lines were erased.")
+    for latest, text in ((each.versions[-1], each.text) for each in scope.trimmed.values()):
+        rest = block_writing.add_paged_out(book, label_of(latest), text, latest)
+        block_writing.keep_archived(book, rest, archived.get(latest.revision))
     if scope.episodes or scope.claims:
+        unnamed = scope.subjects | scope.topics
         left_over = ((s, source) for s in scope.summaries.values() for source in s.sources if source not in gone)
-        topics = {(s.scope, s.about): source for s, source in left_over if s.about not in scope.subjects}
+        topics = {(s.scope, s.about): source for s, source in left_over if s.about not in unnamed}
         summaries.enqueue(connection, space, topics, change.recorded_at)
-    report = report_of(scope, change.revision)
-    remaining = spaces.by_ids(connection, [space.id])[0].episode_count - report["episodes"]
+    remaining = spaces.by_ids(connection, [space.id])[0].episode_count - len(
+        {each.id for each in scope.episodes.values()}
+    )
     spaces.change(connection, space.id, erased_revision=change.revision, episode_count=remaining)
     backlog.add(connection, space.id, Task.SCRUB, Lane.BULK, [(change.revision, change.recorded_at)])
-    return report
+    return change.revision
 
 
 class _Heritage:

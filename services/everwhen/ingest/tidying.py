@@ -6,7 +6,6 @@ from itertools import groupby
 from everwhen.errors import FailedPreconditionError, NotFoundError
 from everwhen.ingest import editing, erasing, summarising
 from everwhen.ingest.book import Book
-from everwhen.ingest.erasure_scope import scope_of_items
 from everwhen.memory import condensing, ids, reporting, retention, rivalry, usefulness
 from everwhen.memory.changes import Body
 from everwhen.memory.instants import Instant
@@ -16,7 +15,7 @@ from everwhen.memory.rivalry import Worded
 from everwhen.memory.summaries import Summary
 from everwhen.rpc import fields, messages
 from everwhen.store import changes, episodes, facts, journal, lookup, neighbours, standing, summaries
-from everwhen.store.disposal import Disposer, Reach
+from everwhen.store.disposal import Disposer
 from everwhen.v1 import upkeep_pb2 as pb
 
 _SUMMARY_BYTES = 16 * 1024
@@ -93,25 +92,9 @@ class Tidier:
             body = Body(archives=[item.revision for item, _ in disposal.archived])
             change = book.change(Action.ITEMS_ARCHIVED, self._run_id, body, "The retention policy.")
             yield from (reporting.retained(*each, change.id) for each in disposal.archived)
-        if erased := [each for each in disposal.erased if not (policy["minimum_days"] and self._is_retained(each[0]))]:
-            yield from self._erase(erased)
-
-    def _is_retained(self, item: retention.Candidate) -> bool:
-        """The erasure's own check has the last word, and also knows of blocks."""
-        connection, space = self._book.connection, self._book.writer.space
-        return erasing.is_retained(connection, space, scope_of_items(connection, space, [item.id]), self._now)
-
-    def _erase(self, named: Sequence[tuple[retention.Candidate, retention.Sentence]]) -> list[Line]:
-        book, targets = self._book, dict.fromkeys(item.id for item, _ in named)
-        scope = scope_of_items(book.connection, book.writer.space, targets)
-        reach = Reach(
-            episodes={key: version.id for key, version in scope.episodes.items()},
-            summaries={key: summary.id for key, summary in scope.summaries.items()},
-            facts={claim.revision: claim.fact_id for claim in scope.facts},
-        )
-        revision = erasing.erase(book, scope, f"The retention policy, in {self._run_id}.")["revision"]
-        along = {item: key for item, key in reach.items.items() if item not in targets}
-        return reporting.erased(named, along, changes.by_revisions(*self._here, [revision])[revision].id)
+        if disposal.erased:
+            revision = erasing.erase(book, disposal.scope, f"The retention policy, in {self._run_id}.")
+            yield from disposal.erasure_lines(changes.by_revisions(*self._here, [revision])[revision].id)
 
     def _summarise(self, given: pb.NewSummary) -> Iterator[Line]:
         scope, sources = fields.choice(given.scope, "summaries.scope", messages.SCOPES), sorted(set(given.sources))

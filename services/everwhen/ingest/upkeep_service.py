@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection
@@ -17,7 +18,7 @@ from everwhen.memory.defaults import policy_in
 from everwhen.memory.journal import Action
 from everwhen.memory.summaries import Summary
 from everwhen.rpc import fields, messages, policies
-from everwhen.rpc.caller import Caller
+from everwhen.rpc.caller import Caller, Role
 from everwhen.rpc.handlers import Service
 from everwhen.rpc.paging import Page
 from everwhen.store import changes, defaults, lookup, runs, spaces, summaries
@@ -49,8 +50,8 @@ class UpkeepService(Service):
         return await self._desk.keep_book(write, apply, lambda _, __, change_id: change_id)
 
     async def archive_items(self, request: pb.ArchiveItemsRequest, caller: Caller) -> pb.ArchiveItemsResponse:
-        change_id = await self._change(request, caller, lambda *given: archiving.archive(*given, forget=request.forget))
-        return pb.ArchiveItemsResponse(change_id=change_id)
+        archive = partial(archiving.archive, forget=request.forget, also_read_only=caller.role >= Role.REVIEWER)
+        return pb.ArchiveItemsResponse(change_id=await self._change(request, caller, archive))
 
     async def unarchive_items(self, request: pb.UnarchiveItemsRequest, caller: Caller) -> pb.UnarchiveItemsResponse:
         return pb.UnarchiveItemsResponse(change_id=await self._change(request, caller, archiving.restore))

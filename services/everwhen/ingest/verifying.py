@@ -64,7 +64,7 @@ def verify(connection: Connection, name: SpaceName, after: int, limit: int, kept
         try:
             stretch = _Stretch(connection, space, after, limit)
             problems = list(stretch.problems(kept))
-            surplus = list(stretch.surplus())
+            surplus = [*stretch.surplus(), *stretch.ratings()]
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             cause = f"a row from here on is not in the stored format ({type(error).__name__})"
             return Checked([Problem(after + 1, cause)], Head(space.revision, space.head_hash), True)
@@ -101,6 +101,7 @@ class _Stretch:
         self._blanked: set[int] = set()
         self._rewritten: dict[Instant, str] = {}
         self._markers: dict[int, str] = {}
+        self._redacted: dict[int, str] = {}
         self._wiped_before = 0
         for change in changes.on_topic(*self._here, Topic.ERASURE):
             if body := change.body.get("erasure"):
@@ -109,6 +110,7 @@ class _Stretch:
                 self._markers = {key: digest for key, digest in self._markers.items() if key not in erased}
                 self._markers.update((key, digest) for key, digest in body["markers"] if key in erased)
                 self._blanked.update(erasure.from_ranges(body["blanked"], self._first, self._last))
+                self._redacted.update(body.get("redacted", ()))
                 self._rewritten.update(body["rewritten"])
                 self._wiped_before = change.revision if body["everything"] else self._wiped_before
 
@@ -162,6 +164,8 @@ class _Stretch:
             return False
         if row.revision in self._erased:
             return isinstance(row, Claim) and not row.reason and row.digest().hex() == self._markers.get(row.revision)
+        if isinstance(row, Block) and row.revision in self._redacted:
+            return row.digest().hex() == self._redacted[row.revision]
         if isinstance(row, Claim | Change):
             blank = row.revision in self._blanked and not row.reason
             if not blank and sealed_reason(row.reason_salt or b"", row.reason) != row.reason_seal:
@@ -285,6 +289,17 @@ class _Stretch:
             yield Problem(fact.head, f"the place of {fact.id} in its slot was changed")
         if effects:
             yield Problem(self._first, "facts were changed at a moment that has no journal entry")
+
+    def ratings(self) -> Iterator[Problem]:
+        """A rating is the last that a change gave its item, so all are checked at the end."""
+        if not self.is_last:
+            return
+        made = changes.of_actions(*self._here, [Action.ITEMS_RATED, Action.CHANGE_UNDONE])
+        due = {item: rating for change in made for item, rating, _ in change.body.get("ratings", ())}
+        stored = standing.all_ratings(*self._here)
+        wrong = {item for item in due.keys() | stored.keys() if due.get(item) != stored.get(item)}
+        for item in (wrong & stored.keys()) | lookup.items(*self._here, wrong).keys():
+            yield Problem(item, "the item's rating was changed without a journal entry")
 
     def surplus(self) -> Iterator[Problem]:
         """Rows before the first entry, or beyond the head."""

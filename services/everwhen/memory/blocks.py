@@ -1,11 +1,13 @@
 """Blocks: small labelled texts that are always in the context, and the rules of editing them."""
 
+import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from everwhen.errors import FailedPreconditionError, Reason, invalid
 from everwhen.memory import ids, journal
+from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import Instant
 
 DEFAULT_LIMIT = 2000
@@ -30,17 +32,20 @@ class Block:
     recorded_from: Instant
     recorded_to: Instant | None
     salt: bytes
+    paged_in: int | None = None
+    """The revision of the item whose text this version has added."""
 
     @property
     def etag(self) -> str:
-        return f"{self.id[-6:]}.{self.version}"
+        """An erasure gives a version a new salt when it takes lines out of it."""
+        return f"{self.id[-6:]}.{self.version}.{hashlib.sha256(self.salt).hexdigest()[:4]}"
 
     @property
     def content(self) -> tuple[str, int, bool, bool]:
         return self.text, self.size_limit, self.read_only, self.deleted
 
     def digest(self) -> bytes:
-        names = "version", "position", "label", "text", "size_limit", "read_only", "deleted", "reason"
+        names = "version", "position", "label", "text", "size_limit", "read_only", "deleted", "reason", "paged_in"
         return journal.salted_digest(self.salt, {name: getattr(self, name) for name in names})
 
 
@@ -49,7 +54,7 @@ def blank(label: str) -> Block:
     return Block(0, ids.new_id(ids.Prefix.BLOCK), 0, 0, label, "", DEFAULT_LIMIT, False, False, "", 0, None, b"")
 
 
-def next_version(changed: Block, reason: str, revision: int, stamp: Instant) -> Block:
+def next_version(changed: Block, reason: str, revision: int, stamp: Instant, paged_in: int | None = None) -> Block:
     if len(changed.text) > changed.size_limit:
         message = f"the text has {len(changed.text):,} characters, and the block's limit is {changed.size_limit:,}"
         raise FailedPreconditionError(message, Reason.BLOCK_FULL, {"label": changed.label})
@@ -62,6 +67,7 @@ def next_version(changed: Block, reason: str, revision: int, stamp: Instant) -> 
         recorded_from=stamp,
         recorded_to=None,
         salt=ids.new_salt(),
+        paged_in=paged_in,
     )
 
 
@@ -89,12 +95,21 @@ def cut(before: str, after: str) -> str:
     return "\n".join(line for line in lines if not re.search(rf"(?<![^\W_]){re.escape(line.strip())}(?![^\W_])", after))
 
 
-def without(text: str, is_erased: Callable[[str], bool]) -> str:
-    """Nothing is left if what is erased runs across lines."""
-    rest = "\n".join(line for line in text.split("\n") if not is_erased(line))
-    return "" if is_erased(rest) else rest
+def lines_of(text: str) -> list[str]:
+    """Without blank ones, and without the blanks around each."""
+    return [line for line in map(str.strip, text.split("\n")) if line]
+
+
+def without(text: str, lines: Collection[str]) -> str:
+    return "\n".join(line for line in text.split("\n") if line.strip() not in lines)
 
 
 def conversation_of(label: str) -> str:
     """Where the lines that were cut from a block are kept."""
     return f"block:{label}"
+
+
+def label_of(episode: Episode) -> str:
+    """Of the block that the episode was paged out of, if it was."""
+    label = episode.metadata.get("block", "")
+    return label if episode.conversation == conversation_of(label) and not episode.source_id else ""

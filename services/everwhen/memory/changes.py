@@ -57,6 +57,8 @@ class ErasureBody(TypedDict):
     """Stamps whose effects on facts were removed or passed on, each with the digest of what is left of them."""
     markers: Sequence[tuple[int, str]]
     """The claims that were left as markers, each with the marker's digest."""
+    redacted: NotRequired[Sequence[tuple[int, str]]]
+    """The versions of blocks that lost lines or their reason, each with the digest of what is left."""
     heirs: list[int]
     """Claims that took over the past of an erased one."""
     everything: bool
@@ -97,6 +99,8 @@ class Body(TypedDict, total=False):
     restores: list[int]
     forgets: bool
     """The archived items are not to be used in summaries either."""
+    unquotes: list[list[int]]
+    """Pairs of a block's or episode's version that quoted a forgotten item, and the next, which does not."""
     ratings: list[list[int]]
     """Each item with its new usefulness and the one before."""
     retires: list[int]

@@ -66,6 +66,10 @@ def between(connection: Connection, space_id: int, first: int, last: int) -> lis
     return _where(connection, space_id, changes.c.revision.between(first, last))
 
 
+def of_actions(connection: Connection, space_id: int, actions: Collection[str]) -> list[Change]:
+    return _where(connection, space_id, changes.c.action.in_(list(map(str, actions))))
+
+
 def with_reasons(connection: Connection, space_id: int) -> list[Change]:
     return _where(connection, space_id, changes.c.reason != "")
 

@@ -69,10 +69,20 @@ def subjects_with(connection: Connection, space_id: int, attributes: Collection[
     return list(connection.execute(query, {"space": space_id, "attributes": list(attributes)}).scalars())
 
 
-def values_of_others(connection: Connection, space_id: int, keys: Collection[str], own: Collection[int]) -> set[str]:
-    """Those of the value keys that a claim besides `own` has. It reads all of the space's claims."""
-    query = select(claims.c.value_key, claims.c.revision).where(_HERE, claims.c.value_key.in_(KEYS))
-    return {key for key, revision in for_keys(connection, query, keys, space=space_id) if revision not in own}
+def with_attributes(connection: Connection, space_id: int, attributes: Collection[str]) -> list[Claim]:
+    rows = connection.execute(_ALL.where(_OF_ATTRIBUTES), {"space": space_id, "attributes": list(attributes)})
+    return [Claim(*row) for row in rows]
+
+
+def with_reasons(connection: Connection, space_id: int) -> list[Claim]:
+    return [Claim(*row) for row in connection.execute(_ALL.where(claims.c.reason != ""), {"space": space_id})]
+
+
+def keys_of_others(connection: Connection, space_id: int, keys: Collection[str], own: Collection[int]) -> set[str]:
+    """Those of the keys that a claim besides `own` has as its value or subject. It reads all of the space's claims."""
+    query = select(claims.c.revision, claims.c.value_key, claims.c.subject_key).where(_HERE)
+    rows = connection.execute(query, {"space": space_id})
+    return {key for revision, *both in rows if revision not in own for key in both if key in keys}
 
 
 def cited_by(connection: Connection, space_id: int, revisions: Collection[int]) -> dict[int, list[Citation]]:

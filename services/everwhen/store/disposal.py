@@ -1,59 +1,58 @@
 """What applying a retention policy comes to. A preview, a dry run and the run itself all ask here."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
 from everwhen.memory import reporting
 from everwhen.memory import retention as rules
-from everwhen.memory.claims import Claim
-from everwhen.memory.facts import Region
 from everwhen.memory.instants import Instant
 from everwhen.memory.reporting import Line
 from everwhen.memory.retention import Candidate, Policy, Sentence
-from everwhen.store import changes, claims, episodes, facts, journal, receipts, retention, summaries
+from everwhen.store import changes, claims, episodes, facts, receipts, retention, summaries
+from everwhen.store.erasure import copies
+from everwhen.store.erasure.scope import ASKED, Entry, Scope, Sort
+from everwhen.store.erasure.sources import Sources
 from everwhen.store.spaces import Space
 
-
-@dataclass
-class Reach:
-    """The episode versions, claims and summaries that an erasure takes, by revision and each with its item's id."""
-
-    episodes: dict[int, str] = field(default_factory=dict)
-    claims: dict[int, str] = field(default_factory=dict)
-    summaries: dict[int, str] = field(default_factory=dict)
-    facts: dict[int, str] = field(default_factory=dict)
-    """The heads of the facts that no other claim vouches for."""
-
-    @property
-    def items(self) -> dict[str, int]:
-        """The latest revision of each."""
-        return {item: key for key, item in sorted((self.episodes | self.facts | self.summaries).items())}
-
-    @property
-    def revisions(self) -> set[int]:
-        return {*self.episodes, *self.claims, *self.summaries}
+_PARTS = {Sort.LINE: "A line of a block.", Sort.REASON: "A reason.", Sort.RECEIPT: "The query of a receipt."}
 
 
 @dataclass(frozen=True)
 class Disposal:
-    """`erased` are the items that a rule names, and `along` the further ones that go with them."""
+    """`erased` are the items that a rule names, `along` the further ones that go, and `parts` what else changes."""
 
     archived: list[tuple[Candidate, Sentence]]
     erased: list[tuple[Candidate, Sentence]]
     along: dict[str, int]
+    parts: list[Entry]
+    scope: Scope
 
     @property
     def lines(self) -> list[Line]:
-        return [*(reporting.retained(*each) for each in self.archived), *reporting.erased(self.erased, self.along)]
+        return [*(reporting.retained(*each) for each in self.archived), *self.erasure_lines()]
+
+    def erasure_lines(self, change_id: str = "") -> list[Line]:
+        """Only a preview has the parts' texts. It lacks those of receipts, which a reader may not see."""
+        redacted = (
+            Line(
+                "redacted",
+                f"{_PARTS[part.sort]} {part.reason}",
+                item_id=part.id.partition(":")[0],
+                names="" if change_id or part.sort == Sort.RECEIPT else part.text,
+                change_id=change_id,
+            )
+            for part in self.parts
+        )
+        return [*reporting.erased(self.erased, self.along, change_id), *redacted]
 
 
 class Disposer:
     def __init__(self, connection: Connection, space: Space, policy: Policy, now: Instant) -> None:
         self._connection = connection
         self._here = connection, space.id
-        self._tenant = space.tenant
+        self._space = space
         self._policy = policy
         self._now = now
 
@@ -62,12 +61,14 @@ class Disposer:
         archived, erased = self._sentenced(revisions)
         targets = [item for item, _ in erased]
         earlier = self._erased_before([*targets, *(item for item, _ in archived)], earlier_than)
-        gone, going = self._reach(earlier).items, self._reach([*earlier, *targets]).items
-        named = {item.id for item in targets}
+        before, scope = self._scope(earlier), self._scope([*earlier, *targets])
+        gone, going, named = before.items, scope.items, {item.id for item in targets}
         return Disposal(
             archived=[each for each in archived if each[0].id not in going],
             erased=[each for each in erased if each[0].id not in gone],
             along={item: key for item, key in going.items() if item not in gone and item not in named},
+            parts=sorted(part for part in scope.parts.values() if part.id not in before.parts),
+            scope=scope,
         )
 
     def _sentenced(
@@ -75,14 +76,25 @@ class Disposer:
     ) -> tuple[list[tuple[Candidate, Sentence]], list[tuple[Candidate, Sentence]]]:
         found = retention.sentenced(*self._here, revisions, self._policy, self._now)
         erased = [each for each in found if each[1].disposal == "erase" and self._may_erase(each[0])]
-        return [each for each in found if each[1].disposal == "archive"], erased
+        return [each for each in found if each[1].disposal == "archive"], self._unprotected(erased)
+
+    def _unprotected(self, named: list[tuple[Candidate, Sentence]]) -> list[tuple[Candidate, Sentence]]:
+        """Without those that a recent line, reason or query quotes. Each look reads all of these, so it halves."""
+        if not self._policy["minimum_days"] or not self._is_protected(self._scope([item for item, _ in named])):
+            return named
+        half = len(named) // 2
+        return self._unprotected(named[:half]) + self._unprotected(named[half:]) if half else []
+
+    def _is_protected(self, scope: Scope) -> bool:
+        since = rules.protected_from(self._policy, self._now)
+        return since is not None and copies.changed_after(self._connection, self._space, scope, since, self._now)
 
     def _erased_before(self, items: Sequence[Candidate], revision: int) -> list[Candidate]:
         """Those that share a claim or a summary with the items."""
         if revision <= 1 or not items or all(rule["disposal"] != "erase" for rule in self._policy["rules"]):
             return []
-        reach = self._reach(items)
-        near = reach.revisions
+        reach = self._reach(items).scope
+        near = reach.gone
         near |= {key for each in summaries.by_revisions(*self._here, reach.summaries).values() for key in each.sources}
         near |= {citation.claim for citation in claims.citing(*self._here, near)}
         near |= {citation.episode for each in claims.cited_by(*self._here, near).values() for citation in each}
@@ -91,69 +103,30 @@ class Disposer:
 
     def _may_erase(self, item: Candidate) -> bool:
         """An erasure takes more than its target: a fact takes its episodes, and any item its receipts."""
-        since = rules.protected_from(self._policy, self._now)
-        if item.kind != "fact" and since is None:
+        if item.kind != "fact" and not self._policy["minimum_days"]:
             return True
-        reach = self._reach([item])
+        reach = self._reach([item]).scope
         stated = {*reach.claims, *(citation.claim for citation in claims.citing(*self._here, reach.episodes))}
-        kept, changed = retention.facts_of(*self._here, stated, self._now)
         if item.kind == "fact":
             said = retention.candidates(*self._here, reach.episodes, ["episode"], self._now)
             if not rules.may_take(item, said, self._policy, self._now):
                 return False
-        if kept or since is None:
-            return not kept
-        reasoned = (change.revision for change in changes.naming(*self._here, reach.claims) if change.reason)
-        shown = receipts.showing(*self._here, reach.revisions)
-        return since >= max(
-            journal.stamp_of(*self._here, max([*reach.episodes, *stated, *reasoned], default=0)),
-            receipts.latest_of(self._connection, self._tenant, shown),
-            *changed.values(),
-        )
+        reach.receipts = receipts.showing(*self._here, reach.gone)
+        return not retention.facts_of(*self._here, stated, self._now)[0] and not self._is_protected(reach)
 
-    def _reach(self, items: Iterable[Candidate]) -> Reach:
-        """As ingest's erasure finds it."""
-        here, items = self._here, list(items)
-        taken = {key: c for item in items if item.kind == "fact" for key, c in self._claims_of(item.revision).items()}
-        said = {item.id for item in items if item.kind == "episode"}
-        said |= {citation.episode_id for each in claims.cited_by(*here, taken).values() for citation in each}
-        versions = {each.revision: each.id for own in episodes.by_ids(*here, said).values() for each in own}
-        cited = claims.cited_by(*here, {citation.claim for citation in claims.citing(*here, versions)})
-        taken |= claims.by_revisions(*here, [c for c, own in cited.items() if all(e.episode in versions for e in own)])
-        written = summaries.citing(*here, [*versions, *taken])
-        written += [each for item in items if item.kind == "summary" for each in summaries.by_id(*here, item.id)]
-        supports = facts.supports_by_heads(*here, taken)
-        heads = {s.head for s in supports} - {s.head for s in supports if s.claim not in taken and not s.recorded_to}
-        return Reach(
-            episodes=versions,
-            claims={key: claim.fact_id for key, claim in taken.items()},
-            summaries={each.revision: each.id for each in written},
-            facts={head: taken[head].fact_id for head in heads},
-        )
+    def _reach(self, items: Iterable[Candidate]) -> Sources:
+        """The items with their sources and what rests on them, and not yet with their copies."""
+        sources = Sources(*self._here, Scope(reasons={item.id: ASKED for item in items}))
+        sources.take_items(sources.scope.reasons)
+        sources.follow()
+        return sources
 
-    def _claims_of(self, head: int) -> dict[int, Claim]:
-        """A fact's claims, those of what it corrected or absorbed, and those of its value that have no fact."""
-        here, heads, taken = self._here, {head}, dict[int, Claim]()
-        while heads:
-            members = {support.claim for support in facts.supports_by_heads(*here, heads)} - taken.keys()
-            members -= {
-                s.claim for s in facts.supports_by_claims(*here, members) if not s.recorded_to and s.head != head
-            }
-            found = claims.by_revisions(*here, members)
-            taken |= found
-            heads = {claim.corrects for claim in found.values() if claim.corrects}
-        vocabulary = changes.vocabulary_at(*here)
-        for region in {Region(*vocabulary.keys_around(claim), claim.value_key) for claim in taken.values()}:
-            state = facts.state_of(*here, region)
-            if state.heads.keys() <= taken.keys():
-                taken |= state.claims
-        ahead = set(taken)
-        while ahead:
-            pairs = (pair for change in changes.naming(*here, ahead) for pair in change.body.get("restates", ()))
-            found = claims.by_revisions(*here, {c for p in pairs if taken.keys() & p for c in p} - taken.keys())
-            taken |= found
-            ahead = set(found)
-        return {key: claim for key, claim in taken.items() if not claim.is_erased}
+    def _scope(self, items: Sequence[Candidate]) -> Scope:
+        if not items:
+            return Scope()
+        sources = self._reach(items)
+        copies.complete(self._connection, self._space, sources)
+        return sources.scope
 
 
 def spares_new_summary(connection: Connection, space: Space, sources: Collection[int], now: Instant) -> bool:

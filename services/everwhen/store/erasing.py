@@ -3,8 +3,9 @@
 import hmac
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import Column, Connection, delete, insert, select, update
+from sqlalchemy import Column, Connection, bindparam, delete, insert, select, update
 
+from everwhen.memory.blocks import Block
 from everwhen.memory.facts import Fact
 from everwhen.store import tables
 from everwhen.store.rows import KEYS, for_keys
@@ -49,6 +50,14 @@ def blank_reasons(connection: Connection, space_id: int, revisions: Collection[i
     for table in (tables.claims, tables.changes):
         these = update(table).where(table.c.space_id == space_id, table.c.revision.in_(KEYS))
         for_keys(connection, these.values(reason="", reason_salt=None), revisions)
+
+
+def redact_blocks(connection: Connection, space_id: int, versions: Collection[Block]) -> None:
+    table = tables.blocks
+    these = update(table).where(table.c.space_id == space_id, table.c.revision == bindparam("key"))
+    if rows := [{"key": b.revision, "text": b.text, "reason": b.reason, "salt": b.salt} for b in versions]:
+        connection.execute(these, rows)
+    _delete(connection, space_id, tables.receipt_hits.c.revision, [block.revision for block in versions])
 
 
 def pass_on_id(connection: Connection, space_id: int, heir: int, fact_id: str) -> None:

@@ -121,7 +121,7 @@ def read(line: bytes, *, is_first: bool) -> tuple[str, dict[str, Any]]:
     row: dict[str, Any] = {"counts": record.get("counts")} if kind == "space" else {}
     for name, nullable, reader in _READERS[kind]:
         try:
-            row[name] = None if nullable and record[name] is None else reader(record[name])
+            row[name] = None if nullable and record.get(name) is None else reader(record[name])
         except (ValueError, TypeError, KeyError, OverflowError):
             raise ValueError(f"lacks a proper {name!r}") from None
     return kind, row

@@ -4,7 +4,20 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, delete, exists, insert, or_, select, tuple_, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    and_,
+    delete,
+    exists,
+    func,
+    insert,
+    or_,
+    select,
+    tuple_,
+    update,
+)
 
 from everwhen.memory.instants import LATEST, Instant
 from everwhen.store.rows import KEYS, columns_of, for_keys
@@ -93,6 +106,10 @@ def each(connection: Connection, name: SpaceName) -> Iterator[Receipt]:
     while found := page(connection, name, after=after, until=LATEST, reference="", limit=1000):
         yield from found
         after = found[-1].searched_at, found[-1].id
+
+
+def count(connection: Connection, name: SpaceName) -> int:
+    return connection.execute(select(func.count()).select_from(receipts).where(*_of(name))).scalar_one()
 
 
 def showing(connection: Connection, space_id: int, revisions: Collection[int]) -> set[str]:

@@ -76,6 +76,11 @@ def ratings_of(connection: Connection, space_id: int, revisions: Collection[int]
     return {row.revision: row.rating for row in for_keys(connection, query, revisions, space=space_id)}
 
 
+def all_ratings(connection: Connection, space_id: int) -> dict[int, int]:
+    query = select(ratings.c.revision, ratings.c.rating).where(ratings.c.space_id == space_id)
+    return dict(connection.execute(query).all())
+
+
 def counts_of(connection: Connection, space_id: int, revisions: Collection[int]) -> dict[int, Counts]:
     query = select(recalls.c.revision, *columns_of(recalls, Counts)).where(*_COUNTED)
     return {row[0]: Counts(*row[1:]) for row in for_keys(connection, query, revisions, space=space_id)}

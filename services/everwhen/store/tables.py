@@ -327,6 +327,7 @@ blocks = Table(
     _column("salt", LargeBinary),
     _column("reason", Text),
     _column("text", Text),
+    _column("paged_in", BigInteger, null=True),
     Index("blocks_by_label", "space_id", "label", "revision"),
     Index("blocks_by_end", "space_id", "recorded_to"),
 )

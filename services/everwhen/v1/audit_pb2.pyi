@@ -10,6 +10,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -20,6 +21,62 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _ErasureEntryKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ErasureEntryKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErasureEntryKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ERASURE_ENTRY_KIND_UNSPECIFIED: _ErasureEntryKind.ValueType  # 0
+    """Not a kind."""
+    ERASURE_ENTRY_KIND_EPISODE: _ErasureEntryKind.ValueType  # 1
+    """An episode with all its versions."""
+    ERASURE_ENTRY_KIND_FACT: _ErasureEntryKind.ValueType  # 2
+    """A fact with the episodes that state it."""
+    ERASURE_ENTRY_KIND_SUMMARY: _ErasureEntryKind.ValueType  # 3
+    """A summary."""
+    ERASURE_ENTRY_KIND_CLAIM: _ErasureEntryKind.ValueType  # 4
+    """One claim of a fact."""
+    ERASURE_ENTRY_KIND_BLOCK: _ErasureEntryKind.ValueType  # 5
+    """A block with all its versions, and what was paged out of it."""
+    ERASURE_ENTRY_KIND_LINE: _ErasureEntryKind.ValueType  # 6
+    """A line of a block, in every version and wherever it was paged out."""
+    ERASURE_ENTRY_KIND_REASON: _ErasureEntryKind.ValueType  # 7
+    """The reason of a claim, a change or a version of a block."""
+    ERASURE_ENTRY_KIND_RECEIPT: _ErasureEntryKind.ValueType  # 8
+    """The query and context of a receipt, and its reference if that is shown."""
+    ERASURE_ENTRY_KIND_MERGE: _ErasureEntryKind.ValueType  # 9
+    """A merge or split of two names."""
+    ERASURE_ENTRY_KIND_RULE: _ErasureEntryKind.ValueType  # 10
+    """An attribute rule."""
+
+class ErasureEntryKind(_ErasureEntryKind, metaclass=_ErasureEntryKindEnumTypeWrapper):
+    """What an erasure can list."""
+
+ERASURE_ENTRY_KIND_UNSPECIFIED: ErasureEntryKind.ValueType  # 0
+"""Not a kind."""
+ERASURE_ENTRY_KIND_EPISODE: ErasureEntryKind.ValueType  # 1
+"""An episode with all its versions."""
+ERASURE_ENTRY_KIND_FACT: ErasureEntryKind.ValueType  # 2
+"""A fact with the episodes that state it."""
+ERASURE_ENTRY_KIND_SUMMARY: ErasureEntryKind.ValueType  # 3
+"""A summary."""
+ERASURE_ENTRY_KIND_CLAIM: ErasureEntryKind.ValueType  # 4
+"""One claim of a fact."""
+ERASURE_ENTRY_KIND_BLOCK: ErasureEntryKind.ValueType  # 5
+"""A block with all its versions, and what was paged out of it."""
+ERASURE_ENTRY_KIND_LINE: ErasureEntryKind.ValueType  # 6
+"""A line of a block, in every version and wherever it was paged out."""
+ERASURE_ENTRY_KIND_REASON: ErasureEntryKind.ValueType  # 7
+"""The reason of a claim, a change or a version of a block."""
+ERASURE_ENTRY_KIND_RECEIPT: ErasureEntryKind.ValueType  # 8
+"""The query and context of a receipt, and its reference if that is shown."""
+ERASURE_ENTRY_KIND_MERGE: ErasureEntryKind.ValueType  # 9
+"""A merge or split of two names."""
+ERASURE_ENTRY_KIND_RULE: ErasureEntryKind.ValueType  # 10
+"""An attribute rule."""
+Global___ErasureEntryKind: _TypeAlias = ErasureEntryKind  # noqa: Y015
 
 @_typing.final
 class VerifyJournalRequest(_message.Message):
@@ -263,14 +320,18 @@ class EraseRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     DRY_RUN_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    INCLUDE_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     space: _builtins.str
     """The space."""
     id: _builtins.str
-    """An episode with all its versions, or a fact with the episodes that state it."""
+    """An episode with all its versions, a fact with the episodes that state it, or anything else that a preview lists."""
     conversation: _builtins.str
     """All episodes of a conversation."""
     subject: _builtins.str
-    """Every fact and episode that names this subject or was said by it, and the episodes that state those facts."""
+    """Every fact and episode that surely names this subject or was said by it, and the episodes that state those facts."""
     everything: _builtins.bool
     """All that the space holds. Its name, its settings and its journal stay."""
     reason: _builtins.str
@@ -279,6 +340,16 @@ class EraseRequest(_message.Message):
     """Reports what would go, and changes nothing."""
     request_id: _builtins.str
     """As in RecordFactsRequest."""
+    etag: _builtins.str
+    """From a dry run of the same target and `include`. If its lists have changed since, the call fails with ABORTED."""
+    page_size: _builtins.int
+    """For a dry run: the most entries of all three lists together. By default, as many as fit in 2 MB."""
+    page_token: _builtins.str
+    """From the previous response of a dry run. The other fields, except the page size, must not change."""
+    @_builtins.property
+    def include(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids of further things to erase, such as doubtful ones from a preview."""
+
     def __init__(
         self,
         *,
@@ -290,10 +361,14 @@ class EraseRequest(_message.Message):
         reason: _builtins.str = ...,
         dry_run: _builtins.bool = ...,
         request_id: _builtins.str = ...,
+        include: _abc.Iterable[_builtins.str] | None = ...,
+        etag: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["conversation", b"conversation", "everything", b"everything", "id", b"id", "subject", b"subject", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation", b"conversation", "dry_run", b"dry_run", "everything", b"everything", "id", b"id", "reason", b"reason", "request_id", b"request_id", "space", b"space", "subject", b"subject", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation", b"conversation", "dry_run", b"dry_run", "etag", b"etag", "everything", b"everything", "id", b"id", "include", b"include", "page_size", b"page_size", "page_token", b"page_token", "reason", b"reason", "request_id", b"request_id", "space", b"space", "subject", b"subject", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_target: _TypeAlias = _typing.Literal["id", "conversation", "subject", "everything"]  # noqa: Y015
     _WhichOneofArgType_target: _TypeAlias = _typing.Literal["target", b"target"]  # noqa: Y015
@@ -315,6 +390,13 @@ class EraseResponse(_message.Message):
     REVISION_FIELD_NUMBER: _builtins.int
     SUMMARY_COUNT_FIELD_NUMBER: _builtins.int
     BLOCK_VERSION_COUNT_FIELD_NUMBER: _builtins.int
+    LINE_COUNT_FIELD_NUMBER: _builtins.int
+    REASON_COUNT_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
+    DOUBTFUL_COUNT_FIELD_NUMBER: _builtins.int
+    DOUBTFUL_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     episode_count: _builtins.int
     """How many episodes went."""
     fact_count: _builtins.int
@@ -328,10 +410,28 @@ class EraseResponse(_message.Message):
     summary_count: _builtins.int
     """How many summaries went, withdrawn ones included."""
     block_version_count: _builtins.int
-    """How many versions of blocks went."""
+    """How many versions of blocks went, or lost lines."""
+    line_count: _builtins.int
+    """How many different lines of blocks went."""
+    reason_count: _builtins.int
+    """How many reasons went from claims, changes and blocks that stay."""
+    doubtful_count: _builtins.int
+    """How many things stay that may be about the target. Unless it is 0, nobody can be told that all is gone."""
+    etag: _builtins.str
+    """In a dry run: stands for its lists. Send it with the erasure, so that nothing changes that was not shown."""
+    next_page_token: _builtins.str
+    """Empty after the last page of a dry run."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___ErasedItem]:
-        """The first 1,000 facts, episodes and summaries."""
+        """The facts, episodes and summaries. A dry run lists all, page by page; an erasure gives the first 1,000 ids."""
+
+    @_builtins.property
+    def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___ErasureEntry]:
+        """In a dry run only: all else that would change, page by page."""
+
+    @_builtins.property
+    def doubtful(self) -> _containers.RepeatedCompositeFieldContainer[Global___ErasureEntry]:
+        """Those things. A dry run lists all, page by page; an erasure as many as fit in 2 MB, and its repeat none."""
 
     def __init__(
         self,
@@ -344,10 +444,17 @@ class EraseResponse(_message.Message):
         revision: _builtins.int = ...,
         summary_count: _builtins.int = ...,
         block_version_count: _builtins.int = ...,
+        line_count: _builtins.int = ...,
+        reason_count: _builtins.int = ...,
+        parts: _abc.Iterable[Global___ErasureEntry] | None = ...,
+        doubtful_count: _builtins.int = ...,
+        doubtful: _abc.Iterable[Global___ErasureEntry] | None = ...,
+        etag: _builtins.str = ...,
+        next_page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["block_version_count", b"block_version_count", "claim_count", b"claim_count", "episode_count", b"episode_count", "fact_count", b"fact_count", "items", b"items", "receipt_count", b"receipt_count", "revision", b"revision", "summary_count", b"summary_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["block_version_count", b"block_version_count", "claim_count", b"claim_count", "doubtful", b"doubtful", "doubtful_count", b"doubtful_count", "episode_count", b"episode_count", "etag", b"etag", "fact_count", b"fact_count", "items", b"items", "line_count", b"line_count", "next_page_token", b"next_page_token", "parts", b"parts", "reason_count", b"reason_count", "receipt_count", b"receipt_count", "revision", b"revision", "summary_count", b"summary_count"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -362,26 +469,68 @@ class ErasedItem(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id."""
     kind: _core_pb2.Kind.ValueType
     """Its kind."""
     text: _builtins.str
     """The start of its text, in a dry run only."""
+    reason: _builtins.str
+    """Why it goes, in a dry run only."""
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         kind: _core_pb2.Kind.ValueType = ...,
         text: _builtins.str = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "kind", b"kind", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "kind", b"kind", "reason", b"reason", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ErasedItem: _TypeAlias = ErasedItem  # noqa: Y015
+
+@_typing.final
+class ErasureEntry(_message.Message):
+    """Something that an erasure changes, or that it leaves as doubtful."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    BLOCK_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """Erase takes it as `id` or in `include`."""
+    kind: Global___ErasureEntryKind.ValueType
+    """What it is."""
+    text: _builtins.str
+    """Its text, or of a long one the part that matters."""
+    reason: _builtins.str
+    """Why it is listed."""
+    block: _builtins.str
+    """The label of the block that a line or reason belongs to."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        kind: Global___ErasureEntryKind.ValueType = ...,
+        text: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        block: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["block", b"block", "id", b"id", "kind", b"kind", "reason", b"reason", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ErasureEntry: _TypeAlias = ErasureEntry  # noqa: Y015
 
 @_typing.final
 class ListErasuresRequest(_message.Message):

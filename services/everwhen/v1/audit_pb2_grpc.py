@@ -89,7 +89,8 @@ class AuditServiceServicer:
 
     def Erase(self, request, context):
         """Removes items from the present and the past, with all that was derived from them alone. It cannot be undone.
-        They are in no answer once it returns. Their bytes leave the files in the background; Settle and SettleIndex wait
+        What is surely about the target goes. What is doubtful stays, and is listed and counted in the response.
+        Erased items are in no answer once it returns. Their bytes leave the files in the background; Settle and SettleIndex wait
         for that.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

@@ -41,7 +41,8 @@ class AuditServiceStub:
     """Lists the facts that the memory believed differently at two moments."""
     Erase: _grpc.UnaryUnaryMultiCallable[_audit_pb2.EraseRequest, _audit_pb2.EraseResponse]
     """Removes items from the present and the past, with all that was derived from them alone. It cannot be undone.
-    They are in no answer once it returns. Their bytes leave the files in the background; Settle and SettleIndex wait
+    What is surely about the target goes. What is doubtful stays, and is listed and counted in the response.
+    Erased items are in no answer once it returns. Their bytes leave the files in the background; Settle and SettleIndex wait
     for that.
     """
     ListErasures: _grpc.UnaryUnaryMultiCallable[_audit_pb2.ListErasuresRequest, _audit_pb2.ListErasuresResponse]
@@ -60,7 +61,8 @@ class AuditServiceAsyncStub(AuditServiceStub):
     """Lists the facts that the memory believed differently at two moments."""
     Erase: _aio.UnaryUnaryMultiCallable[_audit_pb2.EraseRequest, _audit_pb2.EraseResponse]  # type: ignore[assignment]
     """Removes items from the present and the past, with all that was derived from them alone. It cannot be undone.
-    They are in no answer once it returns. Their bytes leave the files in the background; Settle and SettleIndex wait
+    What is surely about the target goes. What is doubtful stays, and is listed and counted in the response.
+    Erased items are in no answer once it returns. Their bytes leave the files in the background; Settle and SettleIndex wait
     for that.
     """
     ListErasures: _aio.UnaryUnaryMultiCallable[_audit_pb2.ListErasuresRequest, _audit_pb2.ListErasuresResponse]  # type: ignore[assignment]
@@ -100,7 +102,8 @@ class AuditServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_audit_pb2.EraseResponse, _abc.Awaitable[_audit_pb2.EraseResponse]]:
         """Removes items from the present and the past, with all that was derived from them alone. It cannot be undone.
-        They are in no answer once it returns. Their bytes leave the files in the background; Settle and SettleIndex wait
+        What is surely about the target goes. What is doubtful stays, and is listed and counted in the response.
+        Erased items are in no answer once it returns. Their bytes leave the files in the background; Settle and SettleIndex wait
         for that.
         """
 

@@ -1,35 +1,60 @@
-"""What an erasure takes, or took."""
+"""What an erasure takes, or took, and what it leaves as doubtful."""
 
 from collections.abc import Iterator
 
-from everwhen import ErasureReport
-from everwhen.cli.output import count, shortened
-
-_ITEMS_SHOWN = 20
+from everwhen import ErasureEntry, ErasureReport
+from everwhen.cli.output import count
 
 
 def is_empty(report: ErasureReport) -> bool:
-    return not (
-        report.items or report.claim_count or report.block_version_count or report.receipt_count or report.revision
-    )
+    """Whether nothing goes. Something may still be doubtful."""
+    return not (report.items or report.parts or report.claim_count or report.revision)
 
 
 def describe(report: ErasureReport, *, ids: bool = True) -> Iterator[str]:
-    """Only a dry run has texts to show."""
+    """Only a dry run has the texts of what goes."""
+    if is_empty(report):
+        yield f"Nothing is surely about this, so nothing {'would be' if report.dry_run else 'was'} erased."
+    elif not report.dry_run:
+        yield f"Erased {_tally(report)}, as revision {report.revision}."
+    else:
+        yield f"This would erase {_tally(report)}."
+        yield from (
+            f"  {item.id if ids else item.kind.ljust(7)}  {_one_line(item.text or '')}" for item in report.items
+        )
+        yield from (f"  {_kind(part).ljust(23 if ids else 7)}  {_one_line(part.text)}" for part in report.parts)
+    if not report.doubtful_count:
+        return
+    stays = "would stay" if report.dry_run else "remains" if report.doubtful_count == 1 else "remain"
+    step = "Add one with --include ID" if report.dry_run else "Erase one with `everwhen erase ID`"
+    yield f"{count(report.doubtful_count, 'doubtful item')} {stays}. {step}."
+    for entry in report.doubtful:
+        yield f"  {entry.id + '  ' if ids else ''}{_kind(entry)}: {_one_line(entry.text)}"
+        yield f"      {entry.reason}"
+    if unlisted := report.doubtful_count - len(report.doubtful):
+        yield f"  … and {unlisted:,} more, which only a dry run lists."
+
+
+def _tally(report: ErasureReport) -> str:
     episodes, facts = count(report.episode_count, "episode"), count(report.fact_count, "fact")
     taken = f"{episodes}, {facts} and {count(report.claim_count, 'claim')}"
     if report.summary_count:
         taken += f", with {report.summary_count:,} of the summaries"
     if report.block_version_count:
-        taken += f", with {count(report.block_version_count, 'version')} of blocks"
+        taken += (
+            f", with {count(report.line_count, 'line')} in {count(report.block_version_count, 'version')} of blocks"
+        )
+    if report.reason_count:
+        taken += f", with {count(report.reason_count, 'reason')}"
     if report.receipt_count:
         taken += f", and {'redact' if report.dry_run else 'redacted'} {count(report.receipt_count, 'receipt')}"
-    if not report.dry_run:
-        yield f"Erased {taken}, as revision {report.revision}."
-        return
-    yield f"This would erase {taken}."
-    for item in report.items[:_ITEMS_SHOWN]:
-        name = f"  {item.id if ids else item.kind.ljust(7)}  "
-        yield name + shortened(item.text or "", 79 - len(name)).plain
-    if (others := report.episode_count + report.fact_count + report.summary_count - _ITEMS_SHOWN) > 0:
-        yield f"  … and {others:,} more. --dry-run --json lists up to 1,000."
+    return taken
+
+
+def _kind(entry: ErasureEntry) -> str:
+    return f"{entry.kind} of {entry.block}" if entry.block else entry.kind.value
+
+
+def _one_line(text: str) -> str:
+    """So that stored text cannot pass for an entry."""
+    return " ".join(text.split())

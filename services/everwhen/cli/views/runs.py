@@ -31,7 +31,7 @@ def show_runs(runs: Iterable[Run]) -> None:
 
 
 def show_run(run: Run, *, more: str = "", ids: bool = True) -> None:
-    """With `more`, the command that shows all, only the first few changes of each kind."""
+    """With `more`, the command that shows all, only the first few changes of each kind that can be undone."""
     if run.failure:
         say(f"The run failed: {run.failure}", "red")
     if not run.changes:
@@ -44,11 +44,11 @@ def show_run(run: Run, *, more: str = "", ids: bool = True) -> None:
 def show_changes(changes: Sequence[RunChange], *, more: str = "", ids: bool = True) -> None:
     seen, cells = Counter[str](), max(out.width - 17, 20)
     for change in changes:
-        seen[change.operation] += 1
+        seen[change.operation] += change.operation not in ("erased", "redacted")
         if more and seen[change.operation] > _SHOWN_OF_A_KIND:
             continue
-        first = change.text or change.other_text or "(erased)"
-        say_after(Text(f"{change.operation.replace('_', ' '):>15}  ", "cyan"), shortened(first, cells))
+        first = change.text or change.other_text or (change.item_id if change.operation == "redacted" else "")
+        say_after(Text(f"{change.operation.replace('_', ' '):>15}  ", "cyan"), shortened(first or "(erased)", cells))
         if change.text and change.other_text and change.operation in _OTHER:
             say_after(Text(f"{_OTHER[change.operation]:>15}  ", "dim"), shortened(change.other_text, cells))
         say_after(" " * 17, plain(joined(change.reason, ids and change.item_id), "dim"))

@@ -62,6 +62,7 @@ export async function sources(fact, at, size = 5) {
 export const CHANGE_HEADINGS = ["Change", "Item", "Why"];
 
 export function runChange({ operation, itemId, text, otherId, otherText, reason }) {
+  if (operation === "redacted") return cells(badge(operation, "bad"), stored(otherText || itemId), reason);
   const item = text ? itemLink(itemId, text) : itemId && h("span.muted", "Erased");
   const other = otherText && h("div.meta", itemLink(otherId, otherText));
   return cells(badge(operation.replace("_", " "), operation === "erased" ? "bad" : "plain"), [item, other], reason);

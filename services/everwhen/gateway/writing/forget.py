@@ -1,12 +1,16 @@
 """The tool `forget`."""
 
+import re
+
 from pydantic import Field, StrictBool
 
-from everwhen.client.clients import AsyncMemory
-from everwhen.errors import NotFoundError
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.tool import Tool
 from everwhen.gateway.views import View
+
+_DOUBTS_SHOWN = 20
+# What an erasure lists as doubtful besides items: a claim, a receipt, a block's line, a reason.
+_PART = re.compile(r"(?:cl|re)_[0-9a-f]+|bl_[0-9a-f]+:\w+|c[lh]_[0-9a-f]+:reason")
 
 
 class Forget(Tool):
@@ -21,22 +25,26 @@ class Forget(Tool):
     reason: str = Field("", description="Kept for ever, so do not repeat the content")
 
     async def run(self, scope: Scope) -> View:
-        ids = list(dict.fromkeys([(await scope.writable(each)).id for each in self.ids]))
         if self.erase:
-            return await self._erase(scope.memory, ids)
+            return await self._erase(scope)
+        ids = list(dict.fromkeys([(await scope.writable(each)).id for each in self.ids]))
         change_id = await scope.memory.archive(ids, self.reason, forget=True)
         step = "To take this back, call revise with the action undo and this change_id as id."
         return {"forgotten": ids, "change_id": change_id, "next": step if change_id else "It was forgotten already."}
 
-    async def _erase(self, memory: AsyncMemory, ids: list[str]) -> View:
-        reason = self.reason or "Asked for through MCP."
-        # Each id is erased by a call of its own, so refusals are looked for before the first.
-        for each in ids:
-            await memory.erase(each, reason, dry_run=True)
-        erased: list[str] = []
-        for each in ids:
-            try:
-                erased += [item.id for item in (await memory.erase(each, reason)).items]
-            except NotFoundError:
-                erased.append(each)  # It went with an earlier one.
-        return {"erased": list(dict.fromkeys(erased))}
+    async def _erase(self, scope: Scope) -> View:
+        ids = [each if _PART.fullmatch(each) else (await scope.writable(each)).id for each in self.ids]
+        report = await scope.memory.erase(ids[0], self.reason or "Asked for through MCP.", include=ids[1:])
+        view: View = {
+            "erased": list(dict.fromkeys([*(item.id for item in report.items), *ids])),
+            "block_lines_erased": report.line_count or None,
+            "doubtful_count": report.doubtful_count,
+        }
+        if report.doubtful_count:
+            shown = report.doubtful[:_DOUBTS_SHOWN]
+            view["doubtful"] = [{"id": e.id, "kind": e.kind.value, "text": e.text, "reason": e.reason} for e in shown]
+            view["next"] = (
+                f"Not all may be gone: {report.doubtful_count} doubtful stayed, of which {len(shown)} are listed. "
+                "Show them to the user, and erase those that they choose by id."
+            )
+        return view

@@ -32,10 +32,10 @@ FAMILIES = _folded("family familie familia ehepaar")
 FIRST_NAMES = _folded(known.FIRST_NAMES)
 _WOMEN = _folded("""
     alice amy anke ann anne beate beatriz betty birgit carmen carol carolin caroline catherine charlotte chloe christine
-    deborah doris elisabeth elizabeth elke emily gabi hannah heike helen ines ingrid irene iris isabel jane janet jennifer
-    jenny judith julie karen karin kate katrin kerstin lauren leonie lily lucy maike marie marion mary megan meike
-    melanie michelle miriam nadine nancy natalie nicole pilar rachel raquel renate ruth sabine sarah silke simone sophie
-    stefanie stephanie susan susanne tove ulrike ute wiebke yvonne zoe""")
+    deborah doris elisabeth elizabeth elke emily gabi hannah heike helen ines ingrid irene iris isabel jane janet
+    jennifer jenny judith julie karen karin kate katrin kerstin lauren leonie lily lucy maike marie marion mary megan
+    meike melanie michelle miriam nadine nancy natalie nicole pilar rachel raquel renate ruth sabine sarah silke simone
+    sophie stefanie stephanie susan susanne tove ulrike ute wiebke yvonne zoe""")
 _EITHER = _folded("alex ali andrea charlie chris jan kai kim max robin sam sascha joshua")
 WOMEN = (_WOMEN | {name for name in FIRST_NAMES if name.endswith("a")}) - _EITHER
 MEN = FIRST_NAMES - WOMEN - _EITHER
@@ -44,7 +44,14 @@ NICKNAMES = [
     _folded(group)
     for group in (
         *("josé pepe chema", "francisco paco pancho curro", "ignacio nacho", "jesús chucho chus", "dolores lola"),
-        *("enrique quique", "guillermo memo", "eduardo lalo", "antonio toño toni", "concepción concha", "rosario charo"),
+        *(
+            "enrique quique",
+            "guillermo memo",
+            "eduardo lalo",
+            "antonio toño toni",
+            "concepción concha",
+            "rosario charo",
+        ),
         *("guadalupe lupe", "alberto roberto beto", "josef joseph sepp jupp", "johannes johann hans hannes"),
         *("joachim achim jochen", "friedrich fritz", "heinrich heinz", "sebastian basti", "nikolaus klaus"),
         *("elisabeth lisa liesel sissi", "margarete grete", "alexander sascha", "georg schorsch", "anton toni"),
@@ -53,8 +60,11 @@ NICKNAMES = [
 
 MONTHS = _folded("""
     january february march april may june july august september october november december jan januar februar märz mai
-    juni juli oktober dezember enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre""")
-BEFORE_MONTHS = _folded("in since until early late mid last next this every im seit bis anfang mitte ende en desde hasta")
+    juni juli oktober dezember enero febrero marzo abril mayo junio julio agosto
+    septiembre octubre noviembre diciembre""")
+BEFORE_MONTHS = _folded(
+    "in since until early late mid last next this every im seit bis anfang mitte ende en desde hasta"
+)
 DETERMINERS = _folded("""
     a an the my our your his its their every each no any der die das den dem des ein eine einen einem einer eines kein
     keine mein meine meinen meinem unser unsere unseren dieser diese dieses diesen im am zum zur vom beim ins als el la

@@ -159,7 +159,9 @@ class Person:
         written = [text[at].text for at in run.own.values()]
         if all(map(text.is_ordinary, written)) and not (text.is_name or all(word[0].isupper() for word in written)):
             return replace(mention, doubt="" if text.is_in_address(high) else Doubt.ORDINARY)
-        middles = sorted(at for at in (*run.others, *run.initials) if low < at < high or (at > high and run.own[0] == high))
+        middles = sorted(
+            at for at in (*run.others, *run.initials) if low < at < high or (at > high and run.own[0] == high)
+        )
         middles = [at for at in middles if at not in outside]
         known = [part.key for part in self._parts[1:-1]]
         if not middles:
@@ -169,7 +171,11 @@ class Person:
             return replace(mention, is_whole=True) if fits else self._of_another(text, run, mention, Doubt.LONGER)
         # In "María López García", the word between is a first surname.
         between = text[middles[0]].key
-        if len(between) > 1 and between not in cues.FIRST_NAMES and (between.endswith("ez") or text.languages == ("es",)):
+        if (
+            len(between) > 1
+            and between not in cues.FIRST_NAMES
+            and (between.endswith("ez") or text.languages == ("es",))
+        ):
             return self._of_another(text, run, mention, Doubt.LONGER)
         shows = *mention.shows, (self._middle, between[0])
         return replace(mention, needs=(self._middle,), shows=shows, is_whole=True)
@@ -184,9 +190,11 @@ class Person:
         return replace(mention, doubt=doubt, is_other=not doubt, shows=tuple((form, OTHER) for form in forms))
 
     def _beside_another(self, text: Text, run: _Run, mention: Mention) -> Mention | None:
-        if all(text[at].text.islower() and text.is_ordinary(text[at].text) for at in run.own.values()):
-            if not any(text[at].gap in (".", "_") for at in range(run.first + 1, run.last + 1)):
-                return self._bare(text, run, mention) if len(run.own) == 1 else replace(mention, doubt=Doubt.ORDINARY)
+        is_address = any(text[at].gap in (".", "_") for at in range(run.first + 1, run.last + 1))
+        if not is_address and all(
+            text[at].text.islower() and text.is_ordinary(text[at].text) for at in run.own.values()
+        ):
+            return self._bare(text, run, mention) if len(run.own) == 1 else replace(mention, doubt=Doubt.ORDINARY)
         missing = [part for number, part in enumerate(self._parts) if number not in run.own]
         if any(_resembles(text[at].key, part.key, given=part is self._given) for at in run.others for part in missing):
             return replace(mention, doubt=Doubt.SIMILAR, shows=())
@@ -204,13 +212,17 @@ class Person:
         # A middle initial may be any, if the name has none.
         fits = not letters or any(letters[0] == p.key[0] for n, p in enumerate(self._parts) if n not in run.own)
         if not fits:
-            return self._of_another(text, run, mention, Doubt.LONGER * (len(keys) > 1 or not text[run.first].text[0].isupper()))
+            return self._of_another(
+                text, run, mention, Doubt.LONGER * (len(keys) > 1 or not text[run.first].text[0].isupper())
+            )
         if all(text.is_ordinary(text[at].text) and text[at].text.islower() for at in run.own.values()):
             return replace(mention, doubt=Doubt.ORDINARY)
         form = " ".join(sorted(keys)) if len(keys) > 1 else f"{letters[0]}. {keys[0]}"
         is_given_names = all(key in cues.FIRST_NAMES for key in keys) and self._last not in run.own and not letters
         shows = *mention.shows, (form, OWN)
-        return replace(mention, needs=(form,), shows=shows, is_given_name=is_given_names, is_whole=len(self._given.key) == 1)
+        return replace(
+            mention, needs=(form,), shows=shows, is_given_name=is_given_names, is_whole=len(self._given.key) == 1
+        )
 
     def _bare(self, text: Text, run: _Run, mention: Mention) -> Mention | None:
         [(number, at)] = run.own.items()
@@ -227,9 +239,9 @@ class Person:
             # "Okafor, Grace" may be one name, or two.
             run.others[beside] = Likeness.PERHAPS
             return self._of_another(text, run, mention, Doubt.LONGER)
-        if cues.FAMILIES & {text.before(at), text.after(at)} or word.key in cues.PLACES_AND_COMPANIES and not titles:
+        if cues.FAMILIES & {text.before(at), text.after(at)} or (word.key in cues.PLACES_AND_COMPANIES and not titles):
             return replace(mention, doubt=Doubt.PART)
-        if word.gap[-1:] == "@" and at and word.gap == "@":
+        if at and word.gap == "@":
             return replace(mention, doubt=Doubt.PART)  # A domain.
         is_middle_name = 0 < number < self._last and (part.key in cues.FIRST_NAMES or number < self._last - 1)
         return replace(mention, doubt=Doubt.PART) if is_middle_name and not titles else mention

@@ -36,7 +36,9 @@ def _reader(name: str) -> _Reader:
     is_inverted = inverted and key_of(inverted[2]).strip(" .") not in cues.SUFFIXES | cues.DEGREES
     text = Text(f"{inverted[2].strip()} {inverted[1]}" if inverted and is_inverted else name)
     gaps = [word.gap for at, word in enumerate(text.words) if not (word.gap == "." and text.is_initial(at - 1))]
-    is_plain = text.words and all(map(_PLAIN_GAP.fullmatch, gaps)) and text.text[text[len(text.words) - 1].end :] in ".'"
+    is_plain = (
+        text.words and all(map(_PLAIN_GAP.fullmatch, gaps)) and text.text[text[len(text.words) - 1].end :] in ".'"
+    )
     if not is_plain or any(word.key.isdigit() for word in text.words):
         return Literal(name)
     words = [word for word in text.words if word.key not in cues.DEGREES] or text.words
@@ -63,7 +65,9 @@ class Subject:
         self._readers = [_reader(name) for name in sorted(given)]
         surnames = [reader.surname.written for reader in self._readers if isinstance(reader, Person)]
         nicknames = [name for name in given if name.isalpha() and not _UNSPACED.search(name)]
-        self._readers += [Person([nick, surname], set()) for nick in nicknames for surname in surnames if nick != surname]
+        self._readers += [
+            Person([nick, surname], set()) for nick in nicknames for surname in surnames if nick != surname
+        ]
         self._others = {_letters(name) for name in others}
         self._bearers: dict[str, set[str]] = defaultdict(set)
         self._is_named_in_full = False
@@ -91,10 +95,11 @@ class Subject:
         return replace(mention, is_other=True, shows=tuple((form, OTHER) for form in forms))
 
     def judge(self, mentions: Sequence[Mention]) -> Finding | None:
-        findings = [Finding(self._doubt(mention), mention.start) for mention in mentions]
+        findings = [Finding(self.doubt(mention), mention.start) for mention in mentions]
         return min(findings, key=lambda finding: bool(finding.doubt), default=None)
 
-    def _doubt(self, mention: Mention) -> str:
+    def doubt(self, mention: Mention) -> str:
+        """Empty if the mention is surely of the subject."""
         if mention.doubt:
             return str(mention.doubt)
         if any(len(self._bearers[form]) > 1 for form in mention.needs):

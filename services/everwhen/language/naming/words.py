@@ -18,7 +18,9 @@ class Part:
 
     def is_at(self, text: Text, at: int) -> bool:
         word = text[at]
-        return word.key in self.spellings or not (word.text.isascii() or self.spellings.isdisjoint(spellings_of(word.text)))
+        return word.key in self.spellings or not (
+            word.text.isascii() or self.spellings.isdisjoint(spellings_of(word.text))
+        )
 
     def is_genitive_at(self, text: Text, at: int) -> bool:
         """As in "Toves Pass". Hans is not Han's, and "marks" is a word of its own."""

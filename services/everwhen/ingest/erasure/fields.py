@@ -1,0 +1,45 @@
+"""The words of an item that its author wrote, without those that Everwhen has put there."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from everwhen.memory.claims import Claim
+from everwhen.memory.episodes import Episode
+
+_IMPORTED_FROM = "imported_from"
+# Set by the importers, values and all.
+_OWN_PAIRS = frozenset({_IMPORTED_FROM, "imported_as", "time", "do_not_remember"})
+_OWN_KEYS = frozenset({"title", "name", "cwd", "attachments", "project", "agent", "entity_type", "created_at"})
+_OWN_TITLES = frozenset({"Claude's memory"})
+
+
+class Field(NamedTuple):
+    """`name` is empty for the item's text. With `is_name`, it holds a name and nothing else."""
+
+    name: str
+    text: str
+    is_name: bool = False
+
+
+def of_episode(episode: Episode) -> Iterator[Field]:
+    is_imported = _IMPORTED_FROM in episode.metadata
+    yield Field("", episode.text)
+    yield Field("speaker", episode.speaker, is_name=True)
+    for name, text in (("conversation", episode.conversation), ("source id", episode.source_id)):
+        # An importer begins both with the vendor's name.
+        yield Field(name, text.partition(":")[2] if is_imported and ":" in text else text)
+    for key, value in episode.metadata.items():
+        if is_imported and (key in _OWN_PAIRS or value in _OWN_TITLES):
+            continue
+        yield Field("metadata", value)
+        if not (is_imported and key in _OWN_KEYS):
+            yield Field("metadata", key)
+
+
+def of_claim(claim: Claim) -> Iterator[Field]:
+    """A text that was made of the parts says nothing more, and its capitals would mislead."""
+    if claim.text != f"{claim.subject}'s {claim.attribute} is {'not ' * claim.negated}{claim.value}":
+        yield Field("", claim.text)
+    yield Field("subject", claim.subject, is_name=claim.subject[:1].isupper() or not claim.subject.isascii())
+    yield Field("attribute", claim.attribute)
+    yield Field("value", claim.value, is_name=claim.value_type in ("person", "company"))

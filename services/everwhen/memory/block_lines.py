@@ -1,0 +1,101 @@
+"""Follows the lines of a block through its versions, to tell which of them come from an erased item."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from everwhen.language.naming import Finding
+from everwhen.language.naming.pronouns import has_third_person
+from everwhen.language.quoting import MAY_QUOTE, content_of
+from everwhen.memory.blocks import Block, lines_of
+
+_HEADING = re.compile(r"#|(?i:name|nombre|姓名)\s*[:：]|.*[:：]$")
+
+
+class Fate(NamedTuple):
+    """Why a line goes, or if it `is_doubtful`, why it might."""
+
+    reason: str
+    is_doubtful: bool = False
+    is_copy: bool = False
+    """It comes from an erased item, so what is made of it does too."""
+
+
+class Evidence(Protocol):
+    def naming(self, text: str) -> Finding | None: ...
+    def quoting(self, text: str, written_at: int, *, may_be_older: bool) -> Finding | None: ...
+    def has_value(self, text: str) -> bool: ...
+
+
+NAMED = Fate("It names the subject.")
+PAGED_IN = Fate("It was paged in from an erased item.", is_copy=True)
+PAGED_OUT = Fate("It was paged out into an erased episode.", is_copy=True)
+QUOTED = Fate("It repeats an erased item.", is_copy=True)
+EDITED = Fate("It is an edit of a line that comes from an erased item.", is_copy=True)
+PERHAPS_EDITED = Fate("It took the place of an erased line, and has some of its words.", is_doubtful=True)
+FOLLOWS = Fate("It follows a line that names the subject, and may go on about it.", is_doubtful=True)
+
+
+def fates(
+    versions: Sequence[Block], erased: Mapping[int, str], staying: Collection[int], evidence: Evidence
+) -> dict[str, Fate]:
+    """By the lines' texts. `erased` has the texts of the items that go, and `staying` those that stay, by revision."""
+    found: dict[str, Fate] = {}
+    seen: set[str] = set()
+    previous: Block | None = None
+    for block in versions:
+        lines, before = lines_of(block.text), lines_of(previous.text) if previous else []
+        removed = [line for line in set(before).difference(lines) if line in found and not found[line].is_doubtful]
+        edited = [] if block.paged_in or _overflowed(before, lines, block.size_limit) else removed
+        paged_in = set(lines_of(erased.get(block.paged_in or 0, "")))
+        for line in set(lines).difference(before):
+            options = [found[line]] if line in found else []
+            options += [PAGED_IN] if line in paged_in else []
+            options += () if line in seen else _by_words(line, block, block.paged_in in staying, evidence)
+            options += (fate for old in sorted(edited) if (fate := _as_edit(old, found[old], line, evidence)))
+            if options:
+                found[line] = min(options, key=lambda fate: (fate.is_doubtful, not fate.is_copy))
+        seen.update(lines)
+        for line in _following(block.text, found, evidence):
+            found.setdefault(line, FOLLOWS)
+        previous = block
+    return found
+
+
+def _by_words(line: str, block: Block, has_other_source: bool, evidence: Evidence) -> Iterator[Fate]:
+    if named := evidence.naming(line):
+        yield Fate(named.doubt, is_doubtful=True) if named.doubt else NAMED
+    # The owner's own rules do not go because an episode recites them.
+    if quoted := evidence.quoting(line, block.recorded_from, may_be_older=not block.read_only):
+        doubt = quoted.doubt or (MAY_QUOTE if has_other_source else "")
+        yield Fate(doubt, is_doubtful=True) if doubt else QUOTED
+
+
+def _overflowed(before: Sequence[str], after: Sequence[str], limit: int) -> bool:
+    """Whether the first lines only made room for an addition."""
+    standing = set(after)
+    kept = [line for line in before if line in standing]
+    at_the_end = list(before[len(before) - len(kept) :]) == kept == list(after[: len(kept)])
+    return at_the_end and len("\n".join([*before, *after[len(kept) :]])) > limit
+
+
+def _as_edit(old: str, fate: Fate, new: str, evidence: Evidence) -> Fate | None:
+    was, now = content_of(old), content_of(new)
+    shared = len(was & now)
+    keeps_value = evidence.has_value(old) and evidence.has_value(new)
+    if not shared or (3 * shared < min(len(was), len(now)) and not keeps_value):
+        return None
+    keeps_most = not evidence.has_value(old) and (3 * shared >= 2 * len(was) or now <= was)
+    return EDITED if fate.is_copy and (keeps_value or keeps_most) else PERHAPS_EDITED
+
+
+def _following(text: str, found: Mapping[str, Fate], evidence: Evidence) -> Iterator[str]:
+    """The lines under a heading that names the subject, and those that go on with "he" or "she"."""
+    under_heading = after_name = False
+    for line in map(str.strip, text.split("\n")):
+        if line in found and not found[line].is_doubtful and evidence.naming(line):
+            under_heading, after_name = under_heading or bool(_HEADING.match(line)), True
+        elif line and ((under_heading and not _HEADING.match(line)) or (after_name and has_third_person(line))):
+            yield line
+        else:
+            under_heading = after_name = False

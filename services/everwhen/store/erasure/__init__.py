@@ -1,0 +1,1 @@
+"""What an erasure takes along with its target. It only reads, for ingest and for the previews of retention alike."""
