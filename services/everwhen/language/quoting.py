@@ -115,11 +115,12 @@ class Originals:
     def __bool__(self) -> bool:
         return bool(self._lines or self._values)
 
-    def add_text(self, text: str, recorded_at: int) -> None:
+    def add_text(self, text: str, recorded_at: int, *, in_parts: bool = True) -> None:
+        """Its lines are looked for, and `in_parts` also its sentences, even within a longer text."""
         for line in text.split("\n"):
             if weight := _weight(terms := terms_of(line)):
                 self._lines[terms] = min(recorded_at, self._lines.get(terms, recorded_at))
-            for part in {terms, *map(terms_of, sentences(line))} if weight >= 2 else ():
+            for part in {terms, *map(terms_of, sentences(line))} if weight >= 2 and in_parts else ():
                 if _weight(part) >= 2:
                     self._sentences[part] = min(recorded_at, self._sentences.get(part, recorded_at))
                 if _weight(part) >= 2 and len(part) >= _TELLING_TERMS:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
+from everwhen.memory.imports import IMPORTED_FROM
 
-_IMPORTED_FROM = "imported_from"
 # Set by the importers, values and all.
-_OWN_PAIRS = frozenset({_IMPORTED_FROM, "imported_as", "time", "do_not_remember"})
+_OWN_PAIRS = frozenset({IMPORTED_FROM, "imported_as", "time", "do_not_remember"})
 _OWN_KEYS = frozenset({"title", "name", "cwd", "attachments", "project", "agent", "entity_type", "created_at"})
 _OWN_TITLES = frozenset({"Claude's memory"})
 
@@ -22,7 +22,7 @@ class Field(NamedTuple):
 
 
 def of_episode(episode: Episode) -> Iterator[Field]:
-    is_imported = _IMPORTED_FROM in episode.metadata
+    is_imported = IMPORTED_FROM in episode.metadata
     yield Field("", episode.text)
     yield Field("speaker", episode.speaker, is_name=True)
     for name, text in (("conversation", episode.conversation), ("source id", episode.source_id)):

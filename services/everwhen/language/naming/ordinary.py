@@ -95,13 +95,10 @@ def _opening(text: Text, at: int) -> Use:
 def _is_inflected(text: Text, at: int) -> bool:
     """As a verb is after its subject. In English an "s" may as well be a plural's."""
     word = text[at].text
-    if not word.islower():
+    if not word.islower() or text.is_stop_word(at):
         return False
-    endings = {"en": ("ed",), "de": ("t", "te"), "es": ("ó",)}
-    return any(
-        word.endswith(endings[language]) and dictionary.lemma(word, language) not in ("", word)
-        for language in text.languages
-    )
+    fits = {"en": not word.endswith(("s", "ing", "er", "est")), "de": word.endswith(("t", "te")), "es": word[-1] == "ó"}
+    return any(fits[each] and dictionary.lemma(word, each) not in ("", word) for each in text.languages)
 
 
 def _within(text: Text, at: int) -> Use:

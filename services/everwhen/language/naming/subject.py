@@ -82,10 +82,10 @@ class Subject:
         text = Text(written, is_name=is_name)
         found = [self._set_apart(written, each) for reader in self._readers for each in reader.mentions(text)]
         # What is one of the subject's names is no stranger's for being unlike another of them.
-        own = {at for each in found if _is_plain(each) for at in range(each.start, each.end)}
-        found = [each for each in found if _is_plain(each) or not own.issuperset(range(each.start, each.end))]
+        own = {at for each in found if _is_own(each) for at in range(each.start, each.end)}
+        found = [each for each in found if _is_own(each) or not own.issuperset(range(each.start, each.end))]
         self._note(pair for each in found for pair in each.shows)
-        self._is_named_in_full |= any(map(_is_plain, found))
+        self._is_named_in_full |= any(each.is_whole and _is_own(each) for each in found)
         return [each for each in found if not each.is_other]
 
     def _set_apart(self, text: str, mention: Mention) -> Mention:
@@ -112,8 +112,8 @@ def _with_address(name: str) -> Sequence[str]:
     return found.groups() if (found := _ADDRESS.fullmatch(name)) else [name]
 
 
-def _is_plain(mention: Mention) -> bool:
-    return mention.is_whole and not mention.doubt and not mention.is_other
+def _is_own(mention: Mention) -> bool:
+    return not mention.doubt and not mention.is_other
 
 
 def _letters(name: str) -> str:

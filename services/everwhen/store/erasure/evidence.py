@@ -11,7 +11,7 @@ from everwhen.language.quoting import Originals
 from everwhen.memory.blocks import conversation_of, label_of
 from everwhen.memory.claims import Claim
 from everwhen.store import changes, claims, episodes, facts
-from everwhen.store.erasure.scope import Scope
+from everwhen.store.erasure.scope import ASKED, Scope
 
 _EPISODES_A_READ = 200
 
@@ -39,8 +39,8 @@ class Evidence:
         self._add_claims([claim for key, claim in scope.claims.items() if key not in self._read])
         for key, summary in scope.summaries.items():
             # The other sentences of a summary that goes with one source are those of sources that stay.
-            if key not in self._read and (summary.model or summary.id in scope.reasons):
-                self.originals.add_text(summary.text, summary.recorded_from)
+            if key not in self._read and (summary.model or scope.reasons.get(summary.id) == ASKED):
+                self.originals.add_text(summary.text, summary.recorded_from, in_parts=bool(summary.model))
         self._read.update(said, scope.claims, scope.summaries)
 
     def _add_claims(self, taken: Collection[Claim]) -> None:

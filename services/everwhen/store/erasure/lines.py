@@ -11,6 +11,7 @@ from everwhen.memory import block_lines
 from everwhen.memory.block_lines import Fate
 from everwhen.memory.blocks import Block, conversation_of, label_of, lines_of, without
 from everwhen.memory.episodes import Episode
+from everwhen.memory.imports import BLOCK_REASON
 from everwhen.store import blocks, episodes, lookup
 from everwhen.store.erasure.evidence import Evidence
 from everwhen.store.erasure.scope import ASKED, Entry, Scope, Sort, Trimmed
@@ -110,7 +111,8 @@ def _redacted(history: History, gone: set[str], scope: Scope, evidence: Evidence
     before: set[str] = set()
     for block in (block for block in history.versions if block.revision not in scope.blocks):
         own = gone.intersection(lines_of(block.text))
-        reason = "" if block.reason and _loses_reason(block, own != before, scope, evidence) else block.reason
+        is_callers = block.reason and not block.reason.startswith(BLOCK_REASON)
+        reason = "" if is_callers and _loses_reason(block, own != before, scope, evidence) else block.reason
         if own or reason != block.reason:
             yield replace(block, text=without(block.text, own), reason=reason)
         before = own

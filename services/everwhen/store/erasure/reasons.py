@@ -55,7 +55,7 @@ def _values_beside(connection: Connection, space_id: int, scope: Scope) -> dict[
     vocabulary, slots = changes.vocabulary_at(connection, space_id), defaultdict(list)
     for claim in (claim for claim in scope.claims.values() if claim.attribute_key and claim.value):
         slots[Region(*vocabulary.keys_around(claim))].append(claim.value)
-    found = {}
+    found: dict[int, list[str]] = {}
     for region, values in slots.items():
         staying = claims.in_region(connection, space_id, region).keys() - scope.claims.keys()
         naming = (change for _, change in changes.namings(connection, space_id, staying))
