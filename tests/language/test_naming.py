@@ -98,6 +98,8 @@ CASES = [
         "Tove Berg|ToveBerg",
         "The stove is hot",
     ),
+    ("Brandt", "Ilse Brandt holds the deposit|Frau Brandt|Brandt called", "", ""),
+    ("Brandt", "", "Ilse Brandt|Jens Brandt|Brandt called", ""),
     ("Rosa", "Rosa vive en Lima|Hablé con Rosa|Llama a Rosa", "Rosa, verde y azul", "Compré una rosa"),
     ("Wolf", "Herr Wolf kommt|Wolf sagte ab", "Der Wolf ist zurück", "a lone wolf"),
     ("Claude", "I asked Claude|Claude said no", "Claude Code is open", ""),

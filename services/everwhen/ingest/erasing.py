@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import replace
 
 from everwhen.ingest import block_writing, reimports
 from everwhen.ingest.book import Book
-from everwhen.memory import erasure, ids
+from everwhen.memory import erasure
 from everwhen.memory.blocks import label_of
 from everwhen.memory.changes import Body, ErasureBody
 from everwhen.memory.facts import Effects, Fact, Support
@@ -35,7 +34,7 @@ def erase(book: Book, scope: Scope, reason: str) -> int:
     heritage = _Heritage(book, scope)
 
     archived = standing.archived(connection, space.id, [each.versions[-1].revision for each in scope.trimmed.values()])
-    redacted = [replace(block, salt=ids.new_salt()) for block in scope.redacted.values()]
+    redacted = list(scope.redacted.values())
     book.writer.stored_bytes -= limits.bytes_of_items(connection, space.id, gone | scope.redacted.keys())
     book.writer.count_text("".join(block.text for block in redacted))
     reimports.bar(connection, space, scope.episodes, [*scope.blocks.values(), *redacted])

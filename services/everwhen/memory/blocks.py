@@ -1,6 +1,5 @@
 """Blocks: small labelled texts that are always in the context, and the rules of editing them."""
 
-import hashlib
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -37,8 +36,7 @@ class Block:
 
     @property
     def etag(self) -> str:
-        """An erasure gives a version a new salt when it takes lines out of it."""
-        return f"{self.id[-6:]}.{self.version}.{hashlib.sha256(self.salt).hexdigest()[:4]}"
+        return f"{self.id[-6:]}.{self.version}"
 
     @property
     def content(self) -> tuple[str, int, bool, bool]:
@@ -102,6 +100,14 @@ def lines_of(text: str) -> list[str]:
 
 def without(text: str, lines: Collection[str]) -> str:
     return "\n".join(line for line in text.split("\n") if line.strip() not in lines)
+
+
+def redacted(block: Block, lines: Collection[str], reason: str) -> Block:
+    """The same row without these lines. If it is the current one it skips a number, so that its etag changes."""
+    skips = bool(lines) and block.recorded_to is None
+    return replace(
+        block, text=without(block.text, lines), reason=reason, version=block.version + skips, salt=ids.new_salt()
+    )
 
 
 def conversation_of(label: str) -> str:

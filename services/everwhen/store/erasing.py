@@ -55,7 +55,8 @@ def blank_reasons(connection: Connection, space_id: int, revisions: Collection[i
 def redact_blocks(connection: Connection, space_id: int, versions: Collection[Block]) -> None:
     table = tables.blocks
     these = update(table).where(table.c.space_id == space_id, table.c.revision == bindparam("key"))
-    if rows := [{"key": b.revision, "text": b.text, "reason": b.reason, "salt": b.salt} for b in versions]:
+    names = "text", "reason", "version", "salt"
+    if rows := [{"key": block.revision} | {name: getattr(block, name) for name in names} for block in versions]:
         connection.execute(these, rows)
     _delete(connection, space_id, tables.receipt_hits.c.revision, [block.revision for block in versions])
 

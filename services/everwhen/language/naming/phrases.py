@@ -78,6 +78,8 @@ class Phrase:
         if use == Use.UNCLEAR:
             return replace(mention, doubt=Doubt.ORDINARY)
         is_genitive = text[last].key.endswith("s") and not self._glued.endswith("s") and not form
+        if self._is_surname(text, first) and not form:
+            return replace(mention, shows=((self._formed, text[first - 1].key),))
         if self._is_in_longer_name(text, first, last, has_ended=bool(form) or is_genitive):
             return replace(mention, doubt=Doubt.LONGER, shows=())
         return replace(mention, doubt=Doubt.SIMILAR) if is_genitive and "de" not in text.languages else mention
@@ -96,6 +98,13 @@ class Phrase:
         # Whoever asks for "boiler" may mean the thing.
         is_thing = self._core.islower() and not text.is_stop_word(first)
         return Use.UNCLEAR if use == Use.WORD and is_thing else use
+
+    def _is_surname(self, text: Text, at: int) -> bool:
+        """Whoever asks for Brandt means Ilse Brandt, unless there is a Jens Brandt too."""
+        if len(self._parts) > 1 or self._form or self._glued in cues.FIRST_NAMES or not text.joins(at):
+            return False
+        ends = not text.joins(at + 1) or text.likeness(at + 1, at) == Likeness.NONE
+        return ends and text.likeness(at - 1, at) == Likeness.NAME and not text.is_ordinary(text[at].text)
 
     def _is_in_longer_name(self, text: Text, first: int, last: int, *, has_ended: bool) -> bool:
         before = text.likeness(first - 1, first) if text.joins(first) else Likeness.NONE

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from everwhen.memory import block_lines
 from everwhen.memory.block_lines import Fate
-from everwhen.memory.blocks import Block, conversation_of, label_of, lines_of, without
+from everwhen.memory.blocks import Block, conversation_of, label_of, lines_of, redacted, without
 from everwhen.memory.episodes import Episode
 from everwhen.memory.imports import BLOCK_REASON
 from everwhen.store import blocks, episodes, lookup
@@ -114,12 +114,12 @@ def _redacted(history: History, gone: set[str], scope: Scope, evidence: Evidence
         is_callers = block.reason and not block.reason.startswith(BLOCK_REASON)
         reason = "" if is_callers and _loses_reason(block, own != before, scope, evidence) else block.reason
         if own or reason != block.reason:
-            yield replace(block, text=without(block.text, own), reason=reason)
+            yield redacted(block, own, reason)
         before = own
 
 
 def _loses_reason(block: Block, touches_line: bool, scope: Scope, evidence: Evidence) -> bool:
-    name, found = f"{block.id}:reason{block.version}", evidence.find(block.reason, block.recorded_from)
+    name, found = f"{block.id}:reason{block.revision}", evidence.find(block.reason, block.recorded_from)
     if not (found or touches_line or name in scope.chosen):
         return False
     why = _GIVEN_FOR_A_LINE if touches_line else (found.doubt or _REPEATS) if found else ASKED
