@@ -75,11 +75,11 @@ class Phrase:
         use = Use.NAME if is_written_as_name else self._use(text, first, last)
         if use == Use.WORD:
             return None
+        if self._is_surname(text, first) and not form:
+            return replace(mention, shows=((self._formed, text[first - 1].key),))
         if use == Use.UNCLEAR:
             return replace(mention, doubt=Doubt.ORDINARY)
         is_genitive = text[last].key.endswith("s") and not self._glued.endswith("s") and not form
-        if self._is_surname(text, first) and not form:
-            return replace(mention, shows=((self._formed, text[first - 1].key),))
         if self._is_in_longer_name(text, first, last, has_ended=bool(form) or is_genitive):
             return replace(mention, doubt=Doubt.LONGER, shows=())
         return replace(mention, doubt=Doubt.SIMILAR) if is_genitive and "de" not in text.languages else mention
@@ -104,7 +104,8 @@ class Phrase:
         if len(self._parts) > 1 or self._form or self._glued in cues.FIRST_NAMES or not text.joins(at):
             return False
         ends = not text.joins(at + 1) or text.likeness(at + 1, at) == Likeness.NONE
-        return ends and text.likeness(at - 1, at) == Likeness.NAME and not text.is_ordinary(text[at].text)
+        is_word = dictionary.is_lower_case_word(text[at].text, ["en"]) or text[at].key in cues.MONTHS
+        return ends and not is_word and text.likeness(at - 1, at) == Likeness.NAME
 
     def _is_in_longer_name(self, text: Text, first: int, last: int, *, has_ended: bool) -> bool:
         before = text.likeness(first - 1, first) if text.joins(first) else Likeness.NONE
