@@ -37,6 +37,8 @@ def create(
         return
     say(key.secret or "")
     complain(f"This is the {key.role} key {key.name} of the tenant {key.tenant}. It cannot be shown again.", "dim")
+    if key.expires_at and not expires:
+        complain(f"note: it expires {local_time(key.expires_at)}, with the key that made it.")
 
 
 @app.command("list")
@@ -48,8 +50,11 @@ def list_keys(
     if as_json:
         show_json({"keys": keys})
     elif keys:
-        rows = ((key.id, key.tenant, key.name, key.role, ", ".join(key.spaces) or "all", _state(key)) for key in keys)
-        show_table(("Key", "Tenant", "Name", "Role", "Spaces", "State"), rows)
+        rows = (
+            (key.id, key.tenant, key.name, key.role, ", ".join(key.spaces) or "all", _state(key), key.made_by or "")
+            for key in keys
+        )
+        show_table(("Key", "Tenant", "Name", "Role", "Spaces", "State", "Made by"), rows)
     else:
         complain("There are no keys.", "")
 
@@ -67,13 +72,16 @@ def _state(key: Key) -> str:
 @app.command()
 def revoke(
     key_id: Annotated[str, typer.Argument(metavar="KEY_ID", help="As `everwhen keys list` shows it.")],
+    keep_made: Annotated[bool, typer.Option("--keep-made", help="Leave the keys that it made valid.")] = False,
     as_json: options.Json = False,
     data: options.Data = None,
     address: options.Address = None,
 ) -> None:
-    """Revoke a key for good."""
-    key = carry_out(access.revoke_key(key_id), data, address)
+    """Revoke a key for good, with the keys that it made."""
+    key = carry_out(access.revoke_key(key_id, keep_made=keep_made), data, address)
     if as_json:
         show_json(key)
     else:
         say(f"Revoked the key {key.name} of the tenant {key.tenant}.")
+        if key.also_revoked:
+            say(f"Also revoked the keys that stem from it: {', '.join(key.also_revoked)}.")

@@ -1,7 +1,7 @@
 """Keys, and who is calling."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 
@@ -30,7 +30,10 @@ class Caller:
 
 @dataclass(frozen=True)
 class Key:
-    """`secret`, which is the credential, is there only in what `create_key` returns."""
+    """`secret`, which is the credential, is there only in what `create_key` returns.
+
+    `made_by` is the id of the key that made it. `also_revoked` is filled only in what `revoke_key` returns.
+    """
 
     id: str
     tenant: str
@@ -41,6 +44,8 @@ class Key:
     expires_at: datetime | None
     revoked_at: datetime | None
     secret: str | None = field(default=None, repr=False)
+    made_by: str | None = None
+    also_revoked: Sequence[str] = ()
 
 
 def _read_key(message: pb.Key, secret: str | None = None) -> Key:
@@ -54,6 +59,7 @@ def _read_key(message: pb.Key, secret: str | None = None) -> Key:
         expires_at=wire.optional_moment(message, "expires_at"),
         revoked_at=wire.optional_moment(message, "revoked_at"),
         secret=secret,
+        made_by=message.made_by or None,
     )
 
 
@@ -84,6 +90,10 @@ def keys(tenant: str | None = None) -> Plan[list[Key]]:
     return plans.pages(request, pb.ListKeysResponse, lambda page: map(_read_key, page.keys))
 
 
-def revoke_key(key_id: str) -> Plan[Key]:
-    """No server accepts the key once this returns."""
-    return _read_key((yield from call(wire.build(pb.RevokeKeyRequest, id=key_id), pb.RevokeKeyResponse)).key)
+def revoke_key(key_id: str, *, keep_made: bool = False) -> Plan[Key]:
+    """No server accepts the key once this returns, nor, unless `keep_made`, the keys that stem from it.
+
+    This client's own key and the keys that it made are revoked only by their own ids.
+    """
+    done = yield from call(wire.build(pb.RevokeKeyRequest, id=key_id, keep_made=keep_made), pb.RevokeKeyResponse)
+    return replace(_read_key(done.key), also_revoked=FrozenList(done.also_revoked))

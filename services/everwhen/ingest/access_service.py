@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from everwhen.errors import NotFoundError, Reason, invalid
 from everwhen.rpc import fields, messages
-from everwhen.rpc.authentication import TRUSTED_SECONDS, digest_of
+from everwhen.rpc.authentication import TRUSTED_SECONDS, caller_of, digest_of
 from everwhen.rpc.caller import Caller, Role, is_own_actor
 from everwhen.rpc.handlers import Service
 from everwhen.rpc.paging import Page
@@ -35,9 +35,11 @@ class AccessService(Service):
         return pb.GetCallerResponse(tenant=caller.tenant, actor=caller.actor, role=role, spaces=caller.spaces)
 
     async def create_key(self, request: pb.CreateKeyRequest, caller: Caller) -> pb.CreateKeyResponse:
-        draft = self._read_key(request, _tenant(request.tenant, caller) or caller.tenant)
+        asked = self._read_key(request, _tenant(request.tenant, caller) or caller.tenant)
 
         def write(connection: Connection) -> tuple[Key, str]:
+            maker = keys.find(connection, caller.key_id) if caller.key_id else None
+            draft = _made_by(maker, asked) if maker else asked
             earlier = keys.by_request(connection, draft.tenant, draft.request_id)
             secret = f"{(earlier or draft).id}_{secrets.token_hex(32)}"
             if earlier is None:
@@ -70,9 +72,8 @@ class AccessService(Service):
         if not request.role:
             raise invalid("role", "is required")
         role, request_id = fields.choice(request.role, "role", _ROLES), fields.request(request, request.request_id).id
-        return Key(
-            key_id, tenant, request.name or key_id, role, [*request.spaces], b"", request_id, now, expires_at, None
-        )
+        name, spaces = request.name or key_id, [*request.spaces]
+        return Key(key_id, tenant, name, role, spaces, b"", request_id, now, expires_at, revoked_at=None, made_by=None)
 
     async def list_keys(self, request: pb.ListKeysRequest, caller: Caller) -> pb.ListKeysResponse:
         tenant, page = _tenant(request.tenant, caller), Page(request, (0, ""))
@@ -84,16 +85,27 @@ class AccessService(Service):
         # A whole key is taken too, and is never repeated in an error.
         tenant, key_id = _tenant("", caller), "_".join(fields.item_id(request.id).split("_")[:2])
 
-        def write(connection: Connection) -> Key:
+        def write(connection: Connection) -> tuple[Key, list[str]]:
             if (key := keys.find(connection, key_id)) is None or tenant not in (None, key.tenant):
                 raise NotFoundError(f"there is no key with the id {key_id!r}", Reason.ITEM_NOT_FOUND, {"id": key_id})
-            key = replace(key, revoked_at=key.revoked_at or self._database.clock())
-            keys.change(connection, key.id, revoked_at=key.revoked_at)
-            return key
+            now = self._database.clock()
+            made = [] if request.keep_made else keys.descendants(connection, key, sparing=caller.key_id)
+            for each in (key, *made):
+                keys.change(connection, each.id, revoked_at=each.revoked_at or now)
+            key = replace(key, revoked_at=key.revoked_at or now)
+            return key, [each.id for each in made if (each.revoked_at or now) in (now, key.revoked_at)]
 
-        key = await self._database.write(keys.LOCK, write)
+        key, also_revoked = await self._database.write(keys.LOCK, write)
         await asyncio.sleep(TRUSTED_SECONDS)
-        return pb.RevokeKeyResponse(key=_message(key))
+        return pb.RevokeKeyResponse(key=_message(key), also_revoked=also_revoked)
+
+
+def _made_by(maker: Key, draft: Key) -> Key:
+    """A key ends no later than its maker. That may have been revoked since the call was admitted."""
+    caller_of(maker, draft.created_at)
+    if maker.expires_at and draft.expires_at and draft.expires_at > maker.expires_at:
+        raise invalid("expires_at", "must not lie after the end of the key that makes this one")
+    return replace(draft, made_by=maker.id, expires_at=draft.expires_at or maker.expires_at)
 
 
 def _is_repeated(earlier: Key, draft: Key) -> bool:
@@ -124,4 +136,5 @@ def _message(key: Key) -> pb.Key:
         created_at=messages.timestamp(key.created_at),
         expires_at=messages.timestamp(key.expires_at),
         revoked_at=messages.timestamp(key.revoked_at),
+        made_by=key.made_by or "",
     )

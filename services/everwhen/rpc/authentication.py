@@ -48,7 +48,7 @@ def caller_of(key: Key, now: Instant) -> Caller:
         raise refused("has been revoked")
     if key.expires_at is not None and key.expires_at <= now:
         raise refused("has expired")
-    return Caller(key.tenant, key.name, Role[key.role.upper()], tuple(key.spaces))
+    return Caller(key.tenant, key.name, Role[key.role.upper()], tuple(key.spaces), key_id=key.id)
 
 
 class Authenticator:

@@ -32,6 +32,7 @@ class Caller:
     spaces: tuple[str, ...] = ()
     """Patterns. Without any, all spaces."""
     is_service: bool = False
+    key_id: str | None = None
 
     def reaches(self, name: str) -> bool:
         return not self.spaces or any(fnmatchcase(name, pattern) for pattern in self.spaces)

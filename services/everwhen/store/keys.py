@@ -1,6 +1,7 @@
 """Keys, and the secrets that servers share. A key is never deleted, so a server that had one stays closed."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
@@ -26,6 +27,7 @@ class Key:
     created_at: Instant
     expires_at: Instant | None
     revoked_at: Instant | None
+    made_by: str | None
 
 
 _ALL = select(*columns_of(keys, Key))
@@ -45,6 +47,18 @@ def find(connection: Connection, key_id: str) -> Key | None:
 def by_request(connection: Connection, tenant: str, request_id: str) -> Key | None:
     row = connection.execute(_ALL.where(keys.c.tenant == tenant, keys.c.request_id == request_id)).first()
     return Key(*row) if row and request_id else None
+
+
+def descendants(connection: Connection, key: Key, sparing: str | None) -> list[Key]:
+    """The keys that it made, and theirs. The key with the id `sparing` is left out, with all that stem from it."""
+    made: dict[str | None, list[Key]] = defaultdict(list)
+    for row in connection.execute(_ALL.where(keys.c.tenant == key.tenant, keys.c.made_by.is_not(None))):
+        if sparing not in (row.id, row.made_by):
+            made[row.made_by].append(Key(*row))
+    found = [key]
+    for maker in found:
+        found += made[maker.id]
+    return found[1:]
 
 
 def add(connection: Connection, key: Key) -> None:

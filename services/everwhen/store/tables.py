@@ -420,6 +420,7 @@ keys = Table(
     _column("created_at", BigInteger),
     _column("expires_at", BigInteger, null=True),
     _column("revoked_at", BigInteger, null=True),
+    _column("made_by", Text, null=True),
     Index("keys_by_tenant", "tenant", "created_at"),
 )
 

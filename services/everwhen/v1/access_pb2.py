@@ -25,33 +25,33 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x65verwhen/v1/access.proto\x12\x0b\x65verwhen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf6\x01\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06tenant\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12%\n\x04role\x18\x04 \x01(\x0e\x32\x17.everwhen.v1.AccessRole\x12\x0e\n\x06spaces\x18\x05 \x03(\t\x12.\n\ncreated_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nexpires_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nrevoked_at\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x12\n\x10GetCallerRequest\"i\n\x11GetCallerResponse\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x02 \x01(\t\x12%\n\x04role\x18\x03 \x01(\x0e\x32\x17.everwhen.v1.AccessRole\x12\x0e\n\x06spaces\x18\x04 \x03(\t\"\xab\x01\n\x10\x43reateKeyRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12%\n\x04role\x18\x03 \x01(\x0e\x32\x17.everwhen.v1.AccessRole\x12\x0e\n\x06spaces\x18\x04 \x03(\t\x12.\n\nexpires_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nrequest_id\x18\x06 \x01(\t\"B\n\x11\x43reateKeyResponse\x12\x1d\n\x03key\x18\x01 \x01(\x0b\x32\x10.everwhen.v1.Key\x12\x0e\n\x06secret\x18\x02 \x01(\t\"H\n\x0fListKeysRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"K\n\x10ListKeysResponse\x12\x1e\n\x04keys\x18\x01 \x03(\x0b\x32\x10.everwhen.v1.Key\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1e\n\x10RevokeKeyRequest\x12\n\n\x02id\x18\x01 \x01(\t\"2\n\x11RevokeKeyResponse\x12\x1d\n\x03key\x18\x01 \x01(\x0b\x32\x10.everwhen.v1.Key*\x8a\x01\n\nAccessRole\x12\x1b\n\x17\x41\x43\x43\x45SS_ROLE_UNSPECIFIED\x10\x00\x12\x16\n\x12\x41\x43\x43\x45SS_ROLE_READER\x10\x01\x12\x16\n\x12\x41\x43\x43\x45SS_ROLE_WRITER\x10\x02\x12\x18\n\x14\x41\x43\x43\x45SS_ROLE_REVIEWER\x10\x03\x12\x15\n\x11\x41\x43\x43\x45SS_ROLE_ADMIN\x10\x04\x32\xbc\x02\n\rAccessService\x12J\n\tGetCaller\x12\x1d.everwhen.v1.GetCallerRequest\x1a\x1e.everwhen.v1.GetCallerResponse\x12J\n\tCreateKey\x12\x1d.everwhen.v1.CreateKeyRequest\x1a\x1e.everwhen.v1.CreateKeyResponse\x12G\n\x08ListKeys\x12\x1c.everwhen.v1.ListKeysRequest\x1a\x1d.everwhen.v1.ListKeysResponse\x12J\n\tRevokeKey\x12\x1d.everwhen.v1.RevokeKeyRequest\x1a\x1e.everwhen.v1.RevokeKeyResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x65verwhen/v1/access.proto\x12\x0b\x65verwhen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x87\x02\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06tenant\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12%\n\x04role\x18\x04 \x01(\x0e\x32\x17.everwhen.v1.AccessRole\x12\x0e\n\x06spaces\x18\x05 \x03(\t\x12.\n\ncreated_at\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nexpires_at\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nrevoked_at\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07made_by\x18\t \x01(\t\"\x12\n\x10GetCallerRequest\"i\n\x11GetCallerResponse\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x02 \x01(\t\x12%\n\x04role\x18\x03 \x01(\x0e\x32\x17.everwhen.v1.AccessRole\x12\x0e\n\x06spaces\x18\x04 \x03(\t\"\xab\x01\n\x10\x43reateKeyRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12%\n\x04role\x18\x03 \x01(\x0e\x32\x17.everwhen.v1.AccessRole\x12\x0e\n\x06spaces\x18\x04 \x03(\t\x12.\n\nexpires_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nrequest_id\x18\x06 \x01(\t\"B\n\x11\x43reateKeyResponse\x12\x1d\n\x03key\x18\x01 \x01(\x0b\x32\x10.everwhen.v1.Key\x12\x0e\n\x06secret\x18\x02 \x01(\t\"H\n\x0fListKeysRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"K\n\x10ListKeysResponse\x12\x1e\n\x04keys\x18\x01 \x03(\x0b\x32\x10.everwhen.v1.Key\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"1\n\x10RevokeKeyRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tkeep_made\x18\x02 \x01(\x08\"H\n\x11RevokeKeyResponse\x12\x1d\n\x03key\x18\x01 \x01(\x0b\x32\x10.everwhen.v1.Key\x12\x14\n\x0c\x61lso_revoked\x18\x02 \x03(\t*\x8a\x01\n\nAccessRole\x12\x1b\n\x17\x41\x43\x43\x45SS_ROLE_UNSPECIFIED\x10\x00\x12\x16\n\x12\x41\x43\x43\x45SS_ROLE_READER\x10\x01\x12\x16\n\x12\x41\x43\x43\x45SS_ROLE_WRITER\x10\x02\x12\x18\n\x14\x41\x43\x43\x45SS_ROLE_REVIEWER\x10\x03\x12\x15\n\x11\x41\x43\x43\x45SS_ROLE_ADMIN\x10\x04\x32\xbc\x02\n\rAccessService\x12J\n\tGetCaller\x12\x1d.everwhen.v1.GetCallerRequest\x1a\x1e.everwhen.v1.GetCallerResponse\x12J\n\tCreateKey\x12\x1d.everwhen.v1.CreateKeyRequest\x1a\x1e.everwhen.v1.CreateKeyResponse\x12G\n\x08ListKeys\x12\x1c.everwhen.v1.ListKeysRequest\x1a\x1d.everwhen.v1.ListKeysResponse\x12J\n\tRevokeKey\x12\x1d.everwhen.v1.RevokeKeyRequest\x1a\x1e.everwhen.v1.RevokeKeyResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'everwhen.v1.access_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ACCESSROLE']._serialized_start=928
-  _globals['_ACCESSROLE']._serialized_end=1066
+  _globals['_ACCESSROLE']._serialized_start=986
+  _globals['_ACCESSROLE']._serialized_end=1124
   _globals['_KEY']._serialized_start=75
-  _globals['_KEY']._serialized_end=321
-  _globals['_GETCALLERREQUEST']._serialized_start=323
-  _globals['_GETCALLERREQUEST']._serialized_end=341
-  _globals['_GETCALLERRESPONSE']._serialized_start=343
-  _globals['_GETCALLERRESPONSE']._serialized_end=448
-  _globals['_CREATEKEYREQUEST']._serialized_start=451
-  _globals['_CREATEKEYREQUEST']._serialized_end=622
-  _globals['_CREATEKEYRESPONSE']._serialized_start=624
-  _globals['_CREATEKEYRESPONSE']._serialized_end=690
-  _globals['_LISTKEYSREQUEST']._serialized_start=692
-  _globals['_LISTKEYSREQUEST']._serialized_end=764
-  _globals['_LISTKEYSRESPONSE']._serialized_start=766
-  _globals['_LISTKEYSRESPONSE']._serialized_end=841
-  _globals['_REVOKEKEYREQUEST']._serialized_start=843
-  _globals['_REVOKEKEYREQUEST']._serialized_end=873
-  _globals['_REVOKEKEYRESPONSE']._serialized_start=875
-  _globals['_REVOKEKEYRESPONSE']._serialized_end=925
-  _globals['_ACCESSSERVICE']._serialized_start=1069
-  _globals['_ACCESSSERVICE']._serialized_end=1385
+  _globals['_KEY']._serialized_end=338
+  _globals['_GETCALLERREQUEST']._serialized_start=340
+  _globals['_GETCALLERREQUEST']._serialized_end=358
+  _globals['_GETCALLERRESPONSE']._serialized_start=360
+  _globals['_GETCALLERRESPONSE']._serialized_end=465
+  _globals['_CREATEKEYREQUEST']._serialized_start=468
+  _globals['_CREATEKEYREQUEST']._serialized_end=639
+  _globals['_CREATEKEYRESPONSE']._serialized_start=641
+  _globals['_CREATEKEYRESPONSE']._serialized_end=707
+  _globals['_LISTKEYSREQUEST']._serialized_start=709
+  _globals['_LISTKEYSREQUEST']._serialized_end=781
+  _globals['_LISTKEYSRESPONSE']._serialized_start=783
+  _globals['_LISTKEYSRESPONSE']._serialized_end=858
+  _globals['_REVOKEKEYREQUEST']._serialized_start=860
+  _globals['_REVOKEKEYREQUEST']._serialized_end=909
+  _globals['_REVOKEKEYRESPONSE']._serialized_start=911
+  _globals['_REVOKEKEYRESPONSE']._serialized_end=983
+  _globals['_ACCESSSERVICE']._serialized_start=1127
+  _globals['_ACCESSSERVICE']._serialized_end=1443
 # @@protoc_insertion_point(module_scope)

@@ -87,7 +87,8 @@ class AccessServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RevokeKey(self, request, context):
-        """Revokes a key for good. No server accepts it once this returns.
+        """Revokes a key for good, with the keys that it made and theirs, except for the caller's own key and those that it
+        made. No server accepts them once this returns.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

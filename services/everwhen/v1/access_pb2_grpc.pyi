@@ -43,7 +43,9 @@ class AccessServiceStub:
     ListKeys: _grpc.UnaryUnaryMultiCallable[_access_pb2.ListKeysRequest, _access_pb2.ListKeysResponse]
     """Lists the keys, oldest first, with the expired and revoked ones."""
     RevokeKey: _grpc.UnaryUnaryMultiCallable[_access_pb2.RevokeKeyRequest, _access_pb2.RevokeKeyResponse]
-    """Revokes a key for good. No server accepts it once this returns."""
+    """Revokes a key for good, with the keys that it made and theirs, except for the caller's own key and those that it
+    made. No server accepts them once this returns.
+    """
 
 @_typing.type_check_only
 class AccessServiceAsyncStub(AccessServiceStub):
@@ -60,7 +62,9 @@ class AccessServiceAsyncStub(AccessServiceStub):
     ListKeys: _aio.UnaryUnaryMultiCallable[_access_pb2.ListKeysRequest, _access_pb2.ListKeysResponse]  # type: ignore[assignment]
     """Lists the keys, oldest first, with the expired and revoked ones."""
     RevokeKey: _aio.UnaryUnaryMultiCallable[_access_pb2.RevokeKeyRequest, _access_pb2.RevokeKeyResponse]  # type: ignore[assignment]
-    """Revokes a key for good. No server accepts it once this returns."""
+    """Revokes a key for good, with the keys that it made and theirs, except for the caller's own key and those that it
+    made. No server accepts them once this returns.
+    """
 
 class AccessServiceServicer(metaclass=_abc_1.ABCMeta):
     """Keys, and who is calling. The ingest service hosts it.
@@ -98,6 +102,8 @@ class AccessServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _access_pb2.RevokeKeyRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_access_pb2.RevokeKeyResponse, _abc.Awaitable[_access_pb2.RevokeKeyResponse]]:
-        """Revokes a key for good. No server accepts it once this returns."""
+        """Revokes a key for good, with the keys that it made and theirs, except for the caller's own key and those that it
+        made. No server accepts them once this returns.
+        """
 
 def add_AccessServiceServicer_to_server(servicer: AccessServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
