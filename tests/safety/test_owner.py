@@ -27,11 +27,9 @@ ROUTES = {
     "/mcp": ("--json", '{"jsonrpc": "2.0", "id": 1, "method": "ping"}', "-H", "Accept: */*"),
     "/metrics": (),
 }
-RPCS = (
-    "everwhen.v1.AccessService/GetCaller",
-    "everwhen.v1.IngestService/ListSpaces",
-    "grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
-)
+RPCS = "everwhen.v1.AccessService/GetCaller", "everwhen.v1.IngestService/ListSpaces"
+REFLECTION = "grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
+LIST_SERVICES = b"\x3a\x00"
 
 
 def has_ipv6():
@@ -49,29 +47,29 @@ def port_of(address):
     return int(address.rpartition(":")[2])
 
 
-def headers_from(curl, url, *options, body=b""):
-    command = [*curl, "-qs", "--noproxy", "*", "-D", "-", "-o", "/dev/null", *options, url]
-    return subprocess.run(command, input=body, capture_output=True, timeout=60).stdout.decode()
+def answer(curl, url, *options, body=b""):
+    """The headers, the body and the trailers."""
+    command = [*curl, "-qs", "--noproxy", "*", "-D", "-", *options, url]
+    return subprocess.run(command, input=body, capture_output=True, timeout=60).stdout
+
+
+def grpc_answer(curl, address, rpc, *options, request=b""):
+    headers = "-H", "Content-Type: application/grpc", "-H", "TE: trailers"
+    grpc = "--http2-prior-knowledge", *headers, "--data-binary", "@-"
+    return answer(curl, f"http://{address}/{rpc}", *grpc, *options, body=len(request).to_bytes(5) + request)
 
 
 def http_statuses(curl, address, *options):
-    return {
-        int(headers_from(curl, f"http://{address}{path}", *own, *options).split()[1]) for path, own in ROUTES.items()
-    }
+    return {int(answer(curl, f"http://{address}{path}", *own, *options).split()[1]) for path, own in ROUTES.items()}
 
 
 def grpc_statuses(curl, address, *options):
-    grpc = (
-        "--http2-prior-knowledge",
-        "-H",
-        "Content-Type: application/grpc",
-        "-H",
-        "TE: trailers",
-        "--data-binary",
-        "@-",
-    )
-    answers = (headers_from(curl, f"http://{address}/{rpc}", *grpc, *options, body=bytes(5)) for rpc in RPCS)
-    return {int(answer.partition("grpc-status:")[2].split()[0]) for answer in answers}
+    return {int(grpc_answer(curl, address, rpc, *options).partition(b"grpc-status:")[2].split()[0]) for rpc in RPCS}
+
+
+def gets_reflection(curl, address):
+    """Judged by the content, since curl may drop the status of a stream that is refused before it was sent."""
+    return b"everwhen.v1.IngestService" in grpc_answer(curl, address, REFLECTION, request=LIST_SERVICES)
 
 
 @pytest.fixture(params=["sock_diag", "processes"])
@@ -112,6 +110,7 @@ def test_another_account_is_refused_on_both_ports_and_the_owner_is_not(open_serv
         before = owner.space("s").info().revision
         assert (grpc_statuses(as_nobody("curl"), grpc), http_statuses(as_nobody("curl"), http)) == ({16}, {401})
         assert owner.space("s").info().revision == before
+    assert (gets_reflection(["curl"], grpc), gets_reflection(as_nobody("curl"), grpc)) == (True, False)
 
 
 @pytest.mark.parametrize("host", HOSTS)
@@ -127,6 +126,7 @@ def test_a_gateway_does_not_lend_its_account_to_another(open_server, start):
     curl = as_nobody("curl")
     assert (grpc_statuses(curl, gateway.address), http_statuses(curl, http)) == ({16}, {401})
     assert grpc_statuses(curl, gateway.address, "-H", "Authorization;") == {16}
+    assert (gets_reflection(["curl"], gateway.address), gets_reflection(curl, gateway.address)) == (True, False)
 
 
 def test_a_service_alone_refuses_another_account(start):
