@@ -24,7 +24,7 @@ from everwhen.client.graph import Entity, EntityPath, EntityType, Link, Mention,
 from everwhen.client.journal import JournalEntry
 from everwhen.client.provider import MemoryProvider
 from everwhen.client.search import Hit, Hits, Kind, Mode, QueryPeriod, Receipt
-from everwhen.client.spaces import LlmStatus, ModelState, ModelStatus, Settled, SpaceInfo, Status
+from everwhen.client.spaces import DeletionReport, LlmStatus, ModelState, ModelStatus, Settled, SpaceInfo, Status
 from everwhen.client.tenants import Defaults, Limits
 from everwhen.client.upkeep import Disposal, Feedback, Policy, RetentionRule, Summary, SummaryScope
 from everwhen.client.values import Notice, Results
@@ -63,6 +63,7 @@ __all__ = [
     "Context",
     "DeadlineExceededError",
     "Defaults",
+    "DeletionReport",
     "Diff",
     "Disposal",
     "Entity",

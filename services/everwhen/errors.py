@@ -52,6 +52,8 @@ class Reason(StrEnum):
     OVERLOADED = auto()
     BACKLOG_FULL = auto()
     STORAGE_FULL = auto()
+    DISK_FULL = auto()
+    SPACE_DELETED = auto()
 
 
 class EverwhenError(Exception):

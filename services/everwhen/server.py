@@ -18,6 +18,7 @@ from everwhen.consolidation.steps import Peers
 from everwhen.consolidation.writer import Writer
 from everwhen.data_folder import DataFolder
 from everwhen.errors import SetupError
+from everwhen.folder_traces import FolderTraces
 from everwhen.graph.service import GraphService
 from everwhen.ingest.access_service import AccessService
 from everwhen.ingest.audit_service import AuditService
@@ -31,7 +32,7 @@ from everwhen.ingest.sign_in_service import SignInService
 from everwhen.ingest.tenant_service import TenantService
 from everwhen.ingest.transfer_service import TransferService
 from everwhen.ingest.upkeep_service import UpkeepService
-from everwhen.loading.background import keeping_up
+from everwhen.loading.background import Keeper
 from everwhen.models import DEFAULT_EMBEDDER, EmbedderLoader, EmbedderSpec, Progress
 from everwhen.models.llm import Extractor, Summariser
 from everwhen.retrieval.service import RetrievalService
@@ -84,14 +85,16 @@ def _llm(settings: Settings) -> tuple[str, str, str | None] | None:
     return settings.llm_url, settings.llm_model, reveal(settings.llm_api_key)
 
 
-def _ingest(settings: Settings, database: Database, embedding: Embedding, admission: Admission) -> list[Service]:
+def _ingest(
+    settings: Settings, database: Database, embedding: Embedding, admission: Admission, in_folder: FolderTraces | None
+) -> list[Service]:
     consultant = None
     if llm := _llm(settings):
         extractor = Extractor(*llm, timeout=settings.llm_timeout)
         consultant = Consultant(database, extractor, llm[1], settings.llm_daily_tokens, embedding.fingerprint)
     desk = Desk(database, embedding, consultant, admission)
     return [
-        IngestService(desk),
+        IngestService(desk, in_folder),
         FactService(desk),
         AuditService(desk),
         UpkeepService(desk),
@@ -148,6 +151,7 @@ def _services(
     secret: bytes,
     stack: AsyncExitStack,
     admission: Admission,
+    in_folder: FolderTraces | None,
 ) -> list[Service]:
     embedding = Embedding(loader)
     peers = Peers(
@@ -157,7 +161,8 @@ def _services(
         stack.push_async_callback(peer.close)
     services: list[Service] = []
     if "ingest" in names:
-        services += [*_ingest(settings, database, embedding, admission), SignInService(database, secret, settings)]
+        services += _ingest(settings, database, embedding, admission, in_folder)
+        services.append(SignInService(database, secret, settings))
     if "retrieval" in names:
         services.append(RetrievalService(database, embedding, DataFolder(settings.data).indexes, peers.graph, settings))
     if "consolidation" in names:
@@ -203,7 +208,7 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
     async with AsyncExitStack() as stack:
         if uses_folder:
             stack.enter_context(folder.owned())
-        meter = Meter()
+        meter, keeper = Meter(), Keeper(folder)
         host = Host(settings, Observer(meter))
         listeners = [
             stack.enter_context(listener)
@@ -233,14 +238,15 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
                 database, secret, owner_key, may_be_open=settings.may_be_open, verifiers=tokens
             )
             admission = Admission(database, settings)
-            services = _services(settings, names, database, loader, addresses, secret, stack, admission)
+            in_folder = FolderTraces(folder, keeper) if uses_folder else None
+            services = _services(settings, names, database, loader, addresses, secret, stack, admission, in_folder)
         await stack.enter_async_context(host.serving(services, authenticator, admission, relay))
         if listeners:
             page = await _metrics_page(settings, names, meter, database, authenticator, services, addresses, stack)
             ping = database.ping if database else None
             await stack.enter_async_context(serving_http(listeners, ping, app, settings, page.answer))
         if uses_folder and "ingest" in names:
-            await stack.enter_async_context(keeping_up(folder, host.own_address, folder.owner_key()))
+            await stack.enter_async_context(keeper.keeping_up(host.own_address, folder.owner_key()))
         if uses_folder:
             stack.enter_context(folder.announced(host.own_address, http_address, settings.public_url))
         where = (database.dialect if database else "no database") + (f", data in {folder.path}" if uses_folder else "")

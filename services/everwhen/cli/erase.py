@@ -9,7 +9,7 @@ import typer
 from everwhen import ErasureReport
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import complain, say, show_json
+from everwhen.cli.output import complain, fail_if_unscrubbed, say, show_json
 from everwhen.cli.views.erasure import describe, is_empty
 
 
@@ -63,7 +63,7 @@ def erase(
             say(f"To erase just this, add --etag {report.etag}", "dim")
     # Also when nothing went: an earlier erasure may have been interrupted while it waited here.
     if not dry_run:
-        call.memory.settle()
+        fail_if_unscrubbed(call.memory.settle().notices)
 
 
 def _confirm(preview: ErasureReport, space: str) -> None:

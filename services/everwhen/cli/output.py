@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from everwhen import Notice
+from everwhen import EverwhenError, Notice
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(stderr=True, markup=False, highlight=False, emoji=False)
@@ -112,3 +112,9 @@ def local_time(moment: datetime) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def fail_if_unscrubbed(notices: Iterable[Notice]) -> None:
+    """The client has logged the cause."""
+    if any(notice.missing == "scrub" for notice in notices):
+        raise EverwhenError("it is in no answer any more, but has not left the database's files yet")

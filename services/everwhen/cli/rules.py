@@ -7,6 +7,7 @@ import typer
 
 from everwhen import AttributeRule
 from everwhen.cli import options
+from everwhen.cli.deleting import delete_space
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import complain, count, local_time, say, show_json, show_table
 
@@ -85,9 +86,20 @@ def space(
         list[str] | None, typer.Option(metavar="NAME", help="Return receipts or extraction to the tenant's default.")
     ] = None,
     reason: options.Reason = "",
+    delete: Annotated[bool, typer.Option("--delete", help="Delete the space for good, with its name.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="With --delete: show what would go.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="With --delete: do not ask. A script needs this.")] = False,
 ) -> None:
-    """Show a space, or set its legal hold, its receipts and its extraction."""
-    if reset or (hold, receipts, extraction) != (None, None, None):
+    """Show a space, set its legal hold, its receipts and its extraction, or delete it."""
+    changes = bool(reset) or (hold, receipts, extraction) != (None, None, None)
+    if delete and (changes or reason):
+        raise options.UsageError("--delete goes with no setting and no --reason, since nothing of the space is kept")
+    if delete:
+        delete_space(call, dry_run=dry_run, yes=yes)
+        return
+    if dry_run or yes:
+        raise options.UsageError("--dry-run and --yes go with --delete")
+    if changes:
         info = call.memory.configure(
             hold=hold, receipts=receipts, extraction=extraction, reset=reset or (), reason=reason
         )

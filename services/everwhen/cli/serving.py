@@ -67,6 +67,8 @@ def status(
         say(f"LLM: {llm.model}, {count(llm.backlog, 'episode')} waiting, {used}")
         if llm.problem:
             say(f"  Delayed: {llm.problem}", "yellow")
+    if state.disk_problem:
+        say(f"Disk: {state.disk_problem}", "red")
     say(f"Backlog: {count(state.backlog, 'item')}")
     if state.vector_backlog:
         say(f"Vectors: {count(state.vector_backlog, 'item')} to go, newest first, and found by keyword until then")

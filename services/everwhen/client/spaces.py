@@ -8,8 +8,8 @@ from enum import StrEnum
 
 from everwhen.client import plans, wire
 from everwhen.client.plans import Plan, call
-from everwhen.client.values import Notice
-from everwhen.errors import UnimplementedError
+from everwhen.client.values import FrozenList, Notice
+from everwhen.errors import PermissionDeniedError, UnauthenticatedError, UnimplementedError
 from everwhen.v1 import ingest_pb2 as pb
 from everwhen.v1 import retrieval_pb2
 
@@ -29,6 +29,8 @@ class SpaceInfo:
     receipts: bool
     extraction: bool
     stored_bytes: int
+    uid: str | None = None
+    """Never given to a later space of the same name. The server's log names a space by it."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,27 @@ class Settled:
     """`pending` is 0 unless some work cannot be done at present, and then `notices` says why."""
 
     pending: int
+    notices: tuple[Notice, ...]
+
+
+@dataclass(frozen=True)
+class DeletionReport:
+    """What went with a space, or would go. `fact_count` counts the facts that were true at the time.
+
+    `followed` are the logs that the server stops following, and the keys are given by id. `notices` says why bytes of
+    the space may still be in the server's files, if they may.
+    """
+
+    dry_run: bool
+    existed: bool
+    episode_count: int
+    fact_count: int
+    receipt_count: int
+    stored_bytes: int
+    revision: int
+    followed: Sequence[str]
+    revoked_keys: Sequence[str]
+    narrowed_keys: Sequence[str]
     notices: tuple[Notice, ...]
 
 
@@ -80,6 +103,8 @@ class Status:
     llm: LlmStatus | None
     vector_backlog: int
     """Those items of `backlog` that wait for their vectors."""
+    disk_problem: str | None = None
+    """Why writes fail, or why erased text cannot leave the database's files."""
 
 
 def _read_space(message: pb.Space) -> SpaceInfo:
@@ -94,6 +119,7 @@ def _read_space(message: pb.Space) -> SpaceInfo:
         message.receipts,
         message.extraction,
         message.stored_bytes,
+        message.uid or None,
     )
 
 
@@ -128,6 +154,31 @@ def configure(
         request_id=plans.request_id(request_id),
     )
     return _read_space((yield from call(request, pb.UpdateSpaceResponse)).space)
+
+
+def delete(space: str, *, dry_run: bool = False, request_id: str | None = None) -> Plan[DeletionReport]:
+    """Delete the space for good, with its name and its journal, and wait until it has left the server's files.
+
+    Keys that name it lose it, and those that name no other are revoked.
+    """
+    request = wire.build(pb.DeleteSpaceRequest, space=space, dry_run=dry_run, request_id=plans.request_id(request_id))
+    done = latest = yield from call(request, pb.DeleteSpaceResponse)
+    try:
+        # Without a deletion there is none to repeat, and a second request could meet a new space.
+        while done.existed and latest.pending and not latest.notices:
+            latest = yield from call(request, pb.DeleteSpaceResponse)
+        if not dry_run:
+            yield from _settle_index(space)
+    except (UnauthenticatedError, PermissionDeniedError):
+        if not (done.revoked_keys or done.narrowed_keys):
+            raise
+        message = "This key has lost the space, and so cannot wait for the files. The server finishes by itself."
+        latest.notices.add(missing="wait", message=message)
+    for notice in latest.notices:
+        log.warning("The space is deleted. %s", notice.message)
+    counts = done.episode_count, done.fact_count, done.receipt_count, done.stored_bytes, done.revision
+    lists = FrozenList(done.followed), FrozenList(done.revoked_keys), FrozenList(done.narrowed_keys)
+    return DeletionReport(dry_run, done.existed, *counts, *lists, wire.notices(latest.notices))
 
 
 def spaces() -> Plan[list[SpaceInfo]]:
@@ -186,4 +237,5 @@ def status() -> Plan[Status]:
         backlog=response.backlog,
         llm=consulted,
         vector_backlog=response.vector_backlog,
+        disk_problem=response.disk_problem or None,
     )

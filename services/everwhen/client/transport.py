@@ -67,7 +67,7 @@ class _Patience:
         left = self._deadline - time.monotonic()
         asked = failure.retry_after or 0.0
         passes = isinstance(failure, UnavailableError) or (self._waits_for_limits and failure.reason in _PASSING_LIMITS)
-        if not passes or left <= asked:
+        if not passes or failure.reason == Reason.DISK_FULL or left <= asked:
             raise failure from None
         self._pause = min(self._pause * 2, 1.0)
         return min(left, asked + random.uniform(self._pause / 2, self._pause))

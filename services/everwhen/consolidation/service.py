@@ -67,11 +67,11 @@ class ConsolidationService(Service):
         self, space: Space, request_id: str, actor: str, *, dry_run: bool, by_temporal: bool
     ) -> tuple[Run, bool]:
         begin = partial(records.begin, dry_run=dry_run, by_temporal=by_temporal)
-        return await self._database.write(space.full_name, begin, space.id, request_id, actor, self._database.clock())
+        return await self._database.write_to(space, begin, space.id, request_id, actor, self._database.clock())
 
     async def _finish(self, run: Run, failure: str) -> Run:
-        [space] = await self._database.read(spaces.by_ids, [run.space_id])
-        run = await self._database.write(space.full_name, records.finish, run.id, failure, self._database.clock())
+        space = await self._database.read(spaces.require, run.space_id)
+        run = await self._database.write_to(space, records.finish, run.id, failure, self._database.clock())
         self._ended.fire()
         return run
 

@@ -51,13 +51,17 @@ class Steps:
     async def do(self, run_id: str, step: int, cursor: int) -> tuple[int, int | None]:
         """How many changes were made, and the next cursor."""
         run = await self._database.read(runs.get_running, run_id)
-        [space] = await self._database.read(spaces.by_ids, [run.space_id])
+        async with self._database.unless_deleted([run.space_id]):
+            return await self._do(run, step, cursor)
+
+    async def _do(self, run: Run, step: int, cursor: int) -> tuple[int, int | None]:
+        space = await self._database.read(spaces.require, run.space_id)
         if step == pb.STEP_CONDENSE and not cursor and not run.step:
             if await self._awaits_extraction(run, space):
                 return 0, 0
             run = replace(run, until_revision=space.revision)
         progress = {"step": step, "touched_at": self._database.clock(), "until_revision": run.until_revision}
-        await self._database.write(space.full_name, lambda connection: runs.change(connection, run_id, **progress))
+        await self._database.write_to(space, lambda connection: runs.change(connection, run.id, **progress))
         if step == pb.STEP_SUMMARISE:
             return await (
                 self._summarise(run, space, -cursor) if cursor < 0 else self._queue_topics(run, space, cursor)
@@ -92,7 +96,7 @@ class Steps:
         if not plan.lines:
             return 0
         if run.dry_run:
-            await self._database.write(space.full_name, runs.report, run, plan.lines, page_key)
+            await self._database.write_to(space, runs.report, run, plan.lines, page_key)
             return len(plan.lines)
         plan.request.MergeFrom(upkeep_pb2.TidyRequest(space=space.name, run_id=run.id, revision=space.revision))
         return (await self._peers.ingest.call(plan.request, upkeep_pb2.TidyResponse, _caller(space))).change_count
@@ -114,7 +118,7 @@ class Steps:
             runs.report(connection, run, lines, "names")
             return len(lines)
 
-        return await self._database.write(space.full_name, report) if lines else 0
+        return await self._database.write_to(space, report) if lines else 0
 
     async def _queue_topics(self, run: Run, space: Space, cursor: int) -> tuple[int, int]:
         """Up to the space's present head, so that the earlier steps' changes are summarised too."""
@@ -123,7 +127,7 @@ class Steps:
         def queue(connection: Connection) -> None:
             summaries.enqueue(connection, space, topics.touched(connection, space, revisions), self._database.clock())
 
-        await self._database.write(space.full_name, queue)
+        await self._database.write_to(space, queue)
         return 0, following or -1
 
     async def _summarise(self, run: Run, space: Space, first_key: int) -> tuple[int, int | None]:
@@ -146,7 +150,7 @@ class Steps:
         count = await self._carry_out(run, space, plan, f"{pb.STEP_SUMMARISE}/{first_key}")
         # A summary that ingest has turned down lost a source meanwhile, and is made again by the next run.
         if not run.dry_run and done and count == len(plan.lines):
-            await self._database.write(space.full_name, summaries.dequeue, space.id, done)
+            await self._database.write_to(space, summaries.dequeue, space.id, done)
         return count, plan.cursor
 
     async def _summary(

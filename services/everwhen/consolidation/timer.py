@@ -16,7 +16,7 @@ from everwhen.rpc.background import Signal, Tasks
 from everwhen.store import runs, spaces
 from everwhen.store.database import Database
 from everwhen.store.runs import Run
-from everwhen.store.spaces import Space, SpaceName
+from everwhen.store.spaces import Space, SpaceDeletedError, SpaceName
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ class Timer:
             await self._database.write(space.full_name, runs.change, run_id, touched_at=now)
         alone = self._database.dialect == "sqlite"
         for run in await self._database.read(runs.left_alone, now - (SECOND if alone else _LEASE)):
-            [space] = await self._database.read(spaces.by_ids, [run.space_id])
+            space = await self._database.read(spaces.require, run.space_id)
             if run.id not in self._driving:
                 self.drive(run, space)
         await asyncio.sleep(_TICK_SECONDS)
@@ -87,9 +87,11 @@ class Timer:
                 begin = partial(records.begin, dry_run=False, by_temporal=False)
                 try:
                     arguments = space.id, f"night/{night}", records.SCHEDULE, self._database.clock()
-                    run, is_new = await self._database.write(space.full_name, begin, *arguments)
+                    run, is_new = await self._database.write_to(space, begin, *arguments)
                 except AbortedError:
-                    log.info("%s is passed by tonight, because a run is at work on it", space.name)
+                    log.info("the space %s is passed by tonight, because a run is at work on it", space.uid)
+                    continue
+                except SpaceDeletedError:
                     continue
                 if is_new:
                     await self.drive(run, space)
@@ -98,17 +100,20 @@ class Timer:
     async def _drive(self, run: Run, space: Space) -> None:
         failure = ""
         try:
-            for step in (step for step in STEPS if step >= run.step):
-                await self._do(run, step)
+            async with self._database.unless_deleted([space.id]):
+                for step in (step for step in STEPS if step >= run.step):
+                    await self._do(run, step)
         except EverwhenError as error:
             failure = f"{error.code}: {error}"
-            if error.reason != Reason.RUN_ENDED:
-                log.error("the run %s on %s failed: %s", run.id, space.name, error)
+            if error.reason not in (Reason.RUN_ENDED, Reason.SPACE_DELETED):
+                log.error("the run %s on %s failed: %s", run.id, space.uid, error)
         except Exception as error:
             failure = f"INTERNAL: {type(error).__name__}; see the server's log"
-            log.exception("the run %s on %s failed", run.id, space.name)
+            log.exception("the run %s on %s failed", run.id, space.uid)
         try:
-            await self._database.write(space.full_name, records.finish, run.id, failure, self._database.clock())
+            await self._database.write_to(space, records.finish, run.id, failure, self._database.clock())
+        except SpaceDeletedError:
+            log.info("the run %s has gone with its space", run.id)
         except UnavailableError as error:
             log.error("the run %s is left to be taken over: %s", run.id, error)
         finally:
@@ -122,7 +127,7 @@ class Timer:
             try:
                 _, cursor = await self._steps.do(run.id, step, cursor)
                 deadline = time.monotonic() + _PATIENCE_SECONDS
-            except UnavailableError:
-                if time.monotonic() > deadline:
+            except UnavailableError as error:
+                if time.monotonic() > deadline or error.reason == Reason.SPACE_DELETED:
                     raise
                 await asyncio.sleep(1)

@@ -6,7 +6,7 @@ from everwhen.doctor.findings import Finding, fail, ok, skip, warn
 from everwhen.errors import SetupError
 from everwhen.memory import instants
 from everwhen.settings import Settings
-from everwhen.store import figures, migrations
+from everwhen.store import deletions, disk, figures, migrations
 from everwhen.store.database import look_into, system_clock
 
 _LONG_BACKLOG = 10_000
@@ -33,8 +33,13 @@ def _examine(connection: Connection, settings: Settings, is_served: bool) -> lis
     return [
         ok("database", f"{dialect}, with this release's schema ({current})"),
         backlog(sum(figures.jobs(connection).values())),
+        *disk_problem(disk.scrub_obstacle(connection) if deletions.is_scrub_owed(connection) else None),
         _nights(figures.nights(connection, system_clock()), is_served and settings.nightly_at is not None),
     ]
+
+
+def disk_problem(problem: str | None) -> list[Finding]:
+    return [fail("database's disk", problem, "Delete other files from that disk, or enlarge it.")] if problem else []
 
 
 def backlog(waiting: int) -> Finding:
@@ -54,5 +59,5 @@ def _nights(nights: figures.Nights, is_expected: bool) -> Finding:
         )
     if nights.failed_runs:
         detail = f"{last}; runs that failed in the last 24 hours: {nights.failed_runs:,}"
-        return warn("last night", detail, "The log names their spaces, and `everwhen runs` gives the causes.")
+        return warn("last night", detail, "The log gives their spaces' uids, and `everwhen runs` the causes.")
     return ok("last night", last) if is_expected else skip("last night", f"{last}, and none is planned at present")

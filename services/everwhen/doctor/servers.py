@@ -95,3 +95,4 @@ def _as_caller(target: _Target, settings: Settings, with_backlog: bool) -> Itera
         yield warn("server's LLM", status.llm.problem, "Episodes wait for it, and can be searched meanwhile.")
     if with_backlog:
         yield database.backlog(status.backlog)
+        yield from database.disk_problem(status.disk_problem)

@@ -23,6 +23,7 @@ _NEXT = {
     Reason.BLOCK_FULL: "Shorten the text, or store it with remember.",
     Reason.STALE_ETAG: "Read it again, and decide anew.",
     Reason.STORAGE_FULL: _FOR_THE_USER,
+    Reason.DISK_FULL: "Nothing was stored. Tell the user.",
     "RESOURCE_EXHAUSTED": "Nothing was done. Try again in a moment.",
     "INVALID_ARGUMENT": "Correct that and call again.",
     "UNAVAILABLE": _UNSURE,

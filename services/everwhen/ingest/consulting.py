@@ -108,7 +108,7 @@ class Consultant:
             (each.item for each in due if isinstance(each.item, Episode)), key=lambda e: (e.occurred_at, e.revision)
         )
         if not space.extraction:
-            await self._database.write(space.full_name, self._store, space, said, [], None)
+            await self._database.write_to(space, self._store, space, said, [], None)
             return
         # A turn that is longer than a request comes alone, and takes a round for each piece.
         pieces, read = await asyncio.to_thread(_pieces, said[0].text), due[0].job.pieces_read or 0
@@ -133,7 +133,7 @@ class Consultant:
         await self._spent(answer.tokens)
         drafts = [(said[proposal.turn], _draft(said[proposal.turn], proposal)) for proposal in answer.proposals]
         next_piece = read + 1 if read + 1 < len(pieces) else None
-        await self._database.write(space.full_name, self._store, space, said, drafts, next_piece)
+        await self._database.write_to(space, self._store, space, said, drafts, next_piece)
 
     def _failed(self, error: llm.EndpointDownError, first: Episode, attempts: int) -> float:
         """Returns how long these turns must wait. One that fails again and again lengthens its own wait alone."""
@@ -155,7 +155,7 @@ class Consultant:
 
     async def _postpone(self, space: Space, due: Sequence[Due], seconds: float) -> None:
         revisions, until = [each.job.revision for each in due], self._database.clock() + int(seconds * SECOND)
-        await self._database.write(space.full_name, backlog.postpone, space.id, Task.CONSULT, revisions, until)
+        await self._database.write_to(space, backlog.postpone, space.id, Task.CONSULT, revisions, until)
 
     def _store(
         self,

@@ -11,6 +11,7 @@ from everwhen.ingest.consulting import Consultant
 from everwhen.ingest.extraction import ExtractionWorker
 from everwhen.ingest.influx import Influx
 from everwhen.ingest.quotas import Quotas
+from everwhen.ingest.scrubbing import Scrubber
 from everwhen.ingest.vector_worker import VectorWorker
 from everwhen.ingest.writing import Committed, Write, queue_work
 from everwhen.rpc import fields
@@ -18,8 +19,8 @@ from everwhen.rpc.admission import Admission
 from everwhen.rpc.background import Signal, Tasks, wait
 from everwhen.rpc.caller import Caller
 from everwhen.rpc.embedding import Embedding
-from everwhen.store import backlog, replies, spaces
-from everwhen.store.backlog import Lane, Pending, Task
+from everwhen.store import backlog, deletions, disk, replies
+from everwhen.store.backlog import Pending, Task
 from everwhen.store.database import Database
 from everwhen.v1 import core_pb2, ingest_pb2
 
@@ -49,6 +50,7 @@ class Desk:
         self._extraction = ExtractionWorker(
             database, embedding.fingerprint, bool(consultant), self.written, self._progressed, self._influx
         )
+        self.scrubber = Scrubber(database, self.erased, self._progressed)
         self._tasks = Tasks()
         self.quotas = Quotas(database, admission, self._worked_on)
 
@@ -61,7 +63,8 @@ class Desk:
         self._extraction.start(self._tasks)
         if self.consultant:
             self.consultant.start(self._tasks, self.written, self._progressed)
-        self._tasks.repeat("scrubbing the database", self._scrub)
+        self._tasks.repeat("scrubbing the database", self.scrubber.step)
+        self._tasks.repeat("emptying the database's log", self.scrubber.give_room_back)
 
     async def stop(self) -> None:
         await self._tasks.cancel()
@@ -109,15 +112,19 @@ class Desk:
         while True:
             progressed = self._progressed.next()
             counts = await self.database.read(backlog.count_between, space_id, revisions.start, revisions.stop - 1)
-            obstacles = [self._obstacle(task, counts[task]) for task in tasks if counts[task].total]
+            obstacles = [await self._obstacle(task, counts[task]) for task in tasks if counts[task].total]
             left = sum(counts[task].total for task in tasks)
             if all(obstacles):
-                return left, [notice for notice in obstacles if notice]
+                return left, list({notice.message: notice for notice in obstacles if notice}.values())
             if (seconds := deadline - time.monotonic()) <= 0:
                 return left, []
             await wait(progressed, min(seconds, POLL_SECONDS))
 
-    def _obstacle(self, task: Task, pending: Pending) -> core_pb2.Notice | None:
+    async def _obstacle(self, task: Task, pending: Pending) -> core_pb2.Notice | None:
+        if task == Task.SCRUB:
+            return await self._scrub_obstacle()
+        if self.database.is_full:
+            return core_pb2.Notice(missing="disk", message=disk.FULL)
         if task == Task.EMBED and self.embedding.status(self.worker.failure).state in _STALLED:
             return self.notices()[0]
         if task == Task.EMBED and pending.refused == pending.total:
@@ -134,15 +141,24 @@ class Desk:
             return []
         return self.embedding.notices(_VECTORS_FOLLOW, self.worker.failure)
 
-    async def _scrub(self) -> None:
-        """One pass serves all erasures so far, in every space."""
-        erased = self.erased.next()
-        jobs = await self.database.read(backlog.due, Task.SCRUB, Lane.BULK, self.database.clock(), 1000)
-        if not jobs:
-            await wait(erased, 5.0)
-            return
-        await self.database.scrub()
-        for space in await self.database.read(spaces.by_ids, list({job.space_id for job in jobs})):
-            revisions = [job.revision for job in jobs if job.space_id == space.id]
-            await self.database.write(space.full_name, backlog.finish, space.id, Task.SCRUB, revisions)
-        self._progressed.fire()
+    async def disk_problem(self) -> str:
+        """Why writes fail, or why erased text cannot leave the files. Empty if all is well."""
+        owed = await self.database.read(deletions.is_scrub_owed)
+        return (owed and await self.scrubber.obstacle()) or (disk.FULL if self.database.is_full else "")
+
+    async def await_deletions(self, tenant: str, seconds: float = _WAIT_SECONDS) -> tuple[int, list[core_pb2.Notice]]:
+        """As `await_backlog`, for the bytes of the tenant's deleted spaces."""
+        deadline = time.monotonic() + seconds
+        while True:
+            progressed = self._progressed.next()
+            if not (left := await self.database.read(deletions.count_unfinished, tenant)):
+                return 0, []
+            if notice := await self._scrub_obstacle():
+                return left, [notice]
+            if time.monotonic() >= deadline:
+                return left, []
+            await wait(progressed, POLL_SECONDS)
+
+    async def _scrub_obstacle(self) -> core_pb2.Notice | None:
+        problem = await self.scrubber.obstacle(anew=True)
+        return core_pb2.Notice(missing="scrub", message=problem) if problem else None

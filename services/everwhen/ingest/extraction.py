@@ -102,7 +102,7 @@ class ExtractionWorker:
                 said = (each.item for each in own if isinstance(each.item, Episode))
                 found = await asyncio.to_thread(list, map(_read, said))
                 try:
-                    await self._database.write(space.full_name, self._store, space, lane, found)
+                    await self._database.write_to(space, self._store, space, lane, found)
                 except UnavailableError:
                     raise
                 except Exception:
@@ -117,7 +117,7 @@ class ExtractionWorker:
         """So that one space's trouble holds up no other."""
         until = self._database.clock() + 4 ** min(own[0].job.attempts, 7) * instants.SECOND
         revisions = [each.job.revision for each in own]
-        await self._database.write(space.full_name, backlog.postpone, space.id, Task.EXTRACT, revisions, until)
+        await self._database.write_to(space, backlog.postpone, space.id, Task.EXTRACT, revisions, until)
 
     def _store(self, connection: Connection, space: Space, lane: Lane, found: Sequence[Found]) -> None:
         [space] = spaces.by_ids(connection, [space.id])

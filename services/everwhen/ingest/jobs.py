@@ -33,6 +33,7 @@ def next_texts(connection: Connection, task: Task, lane: Lane, now: Instant, lim
     # What has failed goes alone, so that one text holds up no other.
     jobs = jobs[:1] if jobs[0].attempts else [job for job in jobs if not job.attempts]
     owners = {space.id: space for space in spaces.by_ids(connection, list({job.space_id for job in jobs}))}
+    jobs = [job for job in jobs if job.space_id in owners]
     due: list[Due] = []
     for (space_id, _), group in groupby(enumerate(jobs), key=lambda each: (each[1].space_id, each[0] // _ITEMS_A_READ)):
         own = {job.revision: job for _, job in group}

@@ -6,9 +6,9 @@ from importlib import metadata
 
 from sqlalchemy import Connection
 
-from everwhen.errors import Reason, UnavailableError, invalid, not_found
+from everwhen.errors import NotFoundError, Reason, UnavailableError, invalid, not_found
+from everwhen.ingest import deleting, journal_lines
 from everwhen.ingest import episodes as adding
-from everwhen.ingest import journal_lines
 from everwhen.ingest.book import Book
 from everwhen.ingest.consulting import Consultant, set_aside
 from everwhen.ingest.desk import POLL_SECONDS, Desk
@@ -17,14 +17,26 @@ from everwhen.memory.defaults import SETTINGS
 from everwhen.memory.episodes import Episode, Outcome
 from everwhen.memory.facts import contains
 from everwhen.memory.instants import Instant
-from everwhen.memory.journal import Action
+from everwhen.memory.journal import Action, Entry
 from everwhen.rpc import fields, messages
 from everwhen.rpc.background import wait
 from everwhen.rpc.caller import Caller, Role
 from everwhen.rpc.handlers import Service
 from everwhen.rpc.moments import Moments, fix_moments
 from everwhen.rpc.paging import Page
-from everwhen.store import backlog, changes, claims, defaults, episodes, journal, lookup, overview, spaces, usage
+from everwhen.store import (
+    backlog,
+    changes,
+    claims,
+    defaults,
+    deletions,
+    episodes,
+    journal,
+    lookup,
+    overview,
+    spaces,
+    usage,
+)
 from everwhen.store.backlog import Task
 from everwhen.store.spaces import Space
 from everwhen.v1 import core_pb2
@@ -33,6 +45,8 @@ from everwhen.v1 import ingest_pb2 as pb
 _OUTCOMES = {outcome: pb.Outcome.Value(f"OUTCOME_{outcome.name}") for outcome in Outcome}
 # Keeps an ordinary page under the 4 MiB that gRPC clients accept by default.
 _PAGE_CHARACTERS = 750_000
+# Longer than Settle's, because a caller whose key went with the space cannot ask again.
+_DELETION_WAIT_SECONDS = 10.0
 
 
 class IngestService(Service):
@@ -40,7 +54,8 @@ class IngestService(Service):
 
     descriptor = pb.DESCRIPTOR.services_by_name["IngestService"]
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, traces: deleting.Traces | None) -> None:
+        self._traces = traces
         self._desk = desk
         self._database = desk.database
         self._draining = False
@@ -80,7 +95,8 @@ class IngestService(Service):
         fields.not_negative(request.revision, "revision")
         space = await self._database.read(spaces.find, caller.space(request.space))
         if space is None:
-            return pb.SettleResponse()
+            pending, notices = await self._desk.await_deletions(caller.tenant)
+            return pb.SettleResponse(pending=pending, notices=notices)
         revision = min(request.revision or space.revision, space.revision)
         if space.embedder != self._desk.embedding.fingerprint:
             await self._desk.embedding.soon()
@@ -160,6 +176,34 @@ class IngestService(Service):
 
         return await self._desk.keep_book(write, apply, answer)
 
+    async def delete_space(self, request: pb.DeleteSpaceRequest, caller: Caller) -> pb.DeleteSpaceResponse:
+        name = caller.space(request.space)
+        digest = deletions.request_digest(
+            name, fields.optional_text(request.request_id, "request_id", fields.KEY_BYTES)
+        )
+        deletion = None if request.dry_run else await self._database.read(deletions.by_request, digest)
+        followed: list[str] = []
+        if deletion is None:
+            report = (await self._database.read(deleting.plan, name, self._database.clock())).report
+            followed = self._traces.followed(name) if self._traces else []
+            if request.dry_run:
+                report.MergeFrom(pb.DeleteSpaceResponse(existed=bool(followed), followed=followed))
+                return report
+            # First, or a follower's next batch would make the space anew.
+            if self._traces and (report.existed or followed):
+                await self._traces.remove(name)
+            deletion = await self._database.write_all(
+                deleting.locks_of(name), lambda c: deleting.delete(c, name, digest, followed, self._database.clock())
+            )
+            self._desk.written.fire()
+            self._desk.quotas.recount(caller.tenant)
+        if deletion:
+            await self._desk.scrubber.purge(deletion)
+        pending, notices = await self._desk.await_deletions(caller.tenant, _DELETION_WAIT_SECONDS)
+        report = deleting.report_of(deletion) if deletion else pb.DeleteSpaceResponse()
+        report.MergeFrom(pb.DeleteSpaceResponse(followed=followed, pending=bool(pending), notices=notices))
+        return report
+
     async def get_space(self, request: pb.GetSpaceRequest, caller: Caller) -> pb.GetSpaceResponse:
         found = await self._database.read(spaces.find_all, [caller.space(request.space)])
         if found and found[0].revision:
@@ -188,15 +232,18 @@ class IngestService(Service):
     async def watch(self, request: pb.WatchRequest, caller: Caller) -> AsyncIterator[pb.WatchResponse]:
         name = caller.space(request.space)
         revision = fields.not_negative(request.after_revision, "after_revision")
-        announced = False
+        announced, uid = False, None
         while not self._draining:
             written = self._desk.written.next()
             space = await self._database.read(spaces.find, name)
             head = space.revision if space else 0
+            if uid and (space is None or space.uid != uid):
+                raise _deleted()
+            uid = space.uid if space and head else None
             if revision > head:
                 raise invalid("after_revision", f"lies ahead of the space, which is at revision {head}")
             if space and revision < head:
-                entries = await self._database.read(journal.after, space.id, revision, 1000)
+                entries = await self._database.read(_entries_after, space, revision)
                 revision = entries[-1].revision
                 yield pb.WatchResponse(entries=map(journal_lines.entry_message, entries))
             elif request.stop_at_end:
@@ -210,6 +257,7 @@ class IngestService(Service):
 
     async def get_status(self, request: pb.GetStatusRequest, caller: Caller) -> pb.GetStatusResponse:
         return pb.GetStatusResponse(
+            disk_problem=await self._desk.disk_problem(),
             version=metadata.version("everwhen"),
             database=self._database.dialect,
             embedder=self._desk.embedding.status(self._desk.worker.failure),
@@ -220,6 +268,17 @@ class IngestService(Service):
             if self._desk.consultant
             else None,
         )
+
+
+def _deleted() -> NotFoundError:
+    return NotFoundError("the space has been deleted", Reason.SPACE_DELETED)
+
+
+def _entries_after(connection: Connection, space: Space, revision: int) -> list[Entry]:
+    entries = journal.after(connection, space.id, revision, 1000)
+    if not spaces.by_ids(connection, [space.id]):
+        raise _deleted()
+    return entries
 
 
 def _llm_status(connection: Connection, consultant: Consultant, caller: Caller) -> pb.LlmStatus:
@@ -249,6 +308,7 @@ def _describe(connection: Connection, found: Sequence[Space]) -> list[pb.Space]:
             receipts=space.receipts,
             extraction=space.extraction,
             stored_bytes=space.stored_bytes,
+            uid=space.uid,
         )
         for space in found
     ]

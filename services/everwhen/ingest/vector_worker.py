@@ -107,7 +107,7 @@ class VectorWorker:
     async def _adopt(self, among: Iterable[Space]) -> None:
         for space in among:
             if space.embedder != self._embedding.fingerprint:
-                await self._database.write(space.full_name, _adopt, space, self._embedding.fingerprint)
+                await self._database.write_to(space, _adopt, space, self._embedding.fingerprint)
 
     async def _work_off(self, embedder: Embedder, items: Sequence[Due]) -> None:
         by_space = {space: [each.job.revision for each in own] for space, own in jobs.by_space(items).items()}
@@ -119,14 +119,12 @@ class VectorWorker:
                 log.warning("the embedding model refused one of %d texts", len(items))
                 until = self._database.clock() + (4 ** min(items[0].job.attempts, 7) - 1) * SECOND
                 for space, revisions in by_space.items():
-                    await self._database.write(
-                        space.full_name, backlog.postpone, space.id, Task.EMBED, revisions, until
-                    )
+                    await self._database.write_to(space, backlog.postpone, space.id, Task.EMBED, revisions, until)
             return
         self.failure = ""
         for space, revisions in by_space.items():
-            await self._database.write(
-                space.full_name, _store, space.id, self._embedding.fingerprint, revisions, made[space.id]
+            await self._database.write_to(
+                space, _store, space.id, self._embedding.fingerprint, revisions, made[space.id]
             )
 
     async def _probe(self, embedder: Embedder) -> bool:

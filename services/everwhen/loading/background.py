@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import threading
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
 
-from everwhen import Client, EverwhenError
+from everwhen import Client, EverwhenError, Memory
 from everwhen.data_folder import DataFolder
 from everwhen.errors import SetupError
 from everwhen.loading.follower import PAUSE_SECONDS, Follower
@@ -18,29 +18,62 @@ from everwhen.loading.report import Report
 log = logging.getLogger(__name__)
 
 
-class _Keeper:
-    def __init__(self, registry: Registry, client: Client) -> None:
-        self.stop = threading.Event()
-        self._registry, self._client = registry, client
-        self._followers: dict[Followed, Follower] = {}
+class Keeper:
+    """Follows what a folder's registry names, one entry at a time."""
 
-    def run(self) -> None:
-        logged = ""
-        while not self.stop.is_set():
+    def __init__(self, folder: DataFolder) -> None:
+        self._registry = Registry(folder)
+        self._followers: dict[Followed, Follower] = {}
+        self._stop = threading.Event()
+        self._interrupt = threading.Event()
+        self._turn = threading.Condition()
+        self._at_work: Followed | None = None
+
+    @asynccontextmanager
+    async def keeping_up(self, address: str, api_key: str | None) -> AsyncIterator[None]:
+        """The server must answer until the block has ended."""
+        with Client(address, api_key, retry_seconds=0) as client:
+            thread = threading.Thread(target=self._run, args=[client], name="everwhen-follow", daemon=True)
+            thread.start()
             try:
-                self._round()
+                yield
+            finally:
+                with self._turn:
+                    self._stop.set()
+                    self._interrupt.set()
+                await asyncio.to_thread(thread.join)
+
+    def paths_into(self, space: str) -> list[str]:
+        return [entry.path for entry in self._registry.entries() if entry.space == space]
+
+    def unfollow(self, space: str) -> None:
+        """Returns once the last batch for the space has been sent."""
+        self._registry.remove(lambda entry: entry.space == space)
+        with self._turn:
+            while self._at_work and self._at_work.space == space:
+                self._interrupt.set()
+                self._turn.wait()
+
+    def _run(self, client: Client) -> None:
+        logged = ""
+        while not self._stop.is_set():
+            try:
+                self._round(client)
                 logged = ""
             except SetupError as error:
                 if str(error) != logged:
                     log.error("logs are not being followed: %s", logged := str(error))
-            self.stop.wait(PAUSE_SECONDS)
+            self._stop.wait(PAUSE_SECONDS)
 
-    def _round(self) -> None:
+    def _round(self, client: Client) -> None:
         entries = self._registry.entries()
         self._followers = {entry: follower for entry, follower in self._followers.items() if entry in entries}
         for entry in entries:
             report, before = Report(), self._registry.health(entry)
-            problem = self._catch_up(entry, report)
+            with self._taking(entry) as is_wanted:
+                if not is_wanted:
+                    continue
+                problem = self._catch_up(client.space(entry.space), entry, report)
             loss = next((f"{each.positions[-1]}: {each.reason}" for each in reversed(report.losses.values())), None)
             if report.unreadable_files:
                 problem, loss = problem or loss, None
@@ -48,10 +81,25 @@ class _Keeper:
                 log.info("following %s: %s", entry.path, "see `everwhen status`" if problem or loss else "recovered")
                 self._registry.save_health(entry, health)
 
-    def _catch_up(self, entry: Followed, report: Report) -> str | None:
+    @contextmanager
+    def _taking(self, entry: Followed) -> Iterator[bool]:
+        with self._turn:
+            self._interrupt.clear()
+            is_wanted = not self._stop.is_set() and entry in self._registry.entries()
+            self._at_work = entry
+        try:
+            yield is_wanted
+        finally:
+            with self._turn:
+                self._at_work = None
+                self._turn.notify_all()
+
+    def _catch_up(self, memory: Memory, entry: Followed, report: Report) -> str | None:
         """What held it up, if anything did. The next round tries again."""
         try:
-            self._follower(entry).catch_up(report)
+            if self._is_same_space(memory, entry):
+                self._follower(memory, entry).catch_up(report)
+                self._is_same_space(memory, entry)
         except (EverwhenError, OSError) as error:
             return str(error)
         except Exception as error:  # noqa: BLE001
@@ -59,25 +107,22 @@ class _Keeper:
             return f"following failed with {type(error).__name__}; `everwhen import --follow` starts it anew"
         return None
 
-    def _follower(self, entry: Followed) -> Follower:
+    def _is_same_space(self, memory: Memory, entry: Followed) -> bool:
+        """If another server of the database has deleted the entry's space, the entry goes too."""
+        known, info = self._registry.space_uid(entry), memory.info()
+        if known is None and info.uid:
+            self._registry.save_space_uid(entry, info.uid)
+        if known in (None, info.uid):
+            return True
+        log.info("%s is no longer followed, because its space has been deleted", entry.path)
+        self._registry.remove(lambda each: each == entry)
+        return False
+
+    def _follower(self, memory: Memory, entry: Followed) -> Follower:
         if entry not in self._followers:
             bookmarks, damaged = self._registry.bookmarks(entry)
             if damaged:
                 log.warning("%d bookmarks of %s are damaged or outdated: their logs are read anew", damaged, entry.path)
-            memory, save = self._client.space(entry.space), partial(self._registry.save_bookmark, entry)
-            self._followers[entry] = Follower(memory, Path(entry.path), entry.choices, bookmarks, save, self.stop)
+            save = partial(self._registry.save_bookmark, entry)
+            self._followers[entry] = Follower(memory, Path(entry.path), entry.choices, bookmarks, save, self._interrupt)
         return self._followers[entry]
-
-
-@asynccontextmanager
-async def keeping_up(folder: DataFolder, address: str, api_key: str | None) -> AsyncIterator[None]:
-    """Follow what the folder's registry names. The server must answer until the block has ended."""
-    with Client(address, api_key, retry_seconds=0) as client:
-        keeper = _Keeper(Registry(folder), client)
-        thread = threading.Thread(target=keeper.run, name="everwhen-follow", daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            keeper.stop.set()
-            await asyncio.to_thread(thread.join)

@@ -24,6 +24,7 @@ from everwhen.loading.choices import Choices
 
 _VERSION = 1
 _HEALTH = "health.json"
+_SPACE = "space.json"
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,18 @@ class Registry:
         with self._locked():
             if self._revive(entry):
                 _write(self._home(entry) / _HEALTH, asdict(health))
+
+    def space_uid(self, entry: Followed) -> str | None:
+        """That of the space which the bookmarks speak of, once there is one."""
+        try:
+            return str(json.loads((self._home(entry) / _SPACE).read_bytes()))
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def save_space_uid(self, entry: Followed, uid: str) -> None:
+        with self._locked():
+            if self._revive(entry):
+                _write(self._home(entry) / _SPACE, uid)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

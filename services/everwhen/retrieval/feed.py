@@ -95,12 +95,14 @@ def next_batch(connection: Connection, space: Space, at: Position, embedder: str
             _add_changes(connection, space, entries, step)
             at = Position(entries[-1].revision, entries[-1].recorded_at, entries[-1].hash, at.vector_cursor)
         elif at.revision < space.revision:
-            raise InternalError(f"the journal of {space.name} lacks its last entries; run `everwhen audit verify`")
+            raise InternalError(f"the journal of {space.uid} lacks its last entries; run `everwhen audit verify`")
     if at.revision >= space.revision and at.vector_cursor < space.vector_cursor:
         until = min(space.vector_cursor, at.vector_cursor + _VECTORS)
         for vector in vectors.between(connection, space.id, embedder, at.vector_cursor, until):
             step.batch.add_vector(vector.revision, vector.span_start, vector.span_end, vector.data)
         at = at._replace(vector_cursor=until)
+    # A deletion takes the space's own row first, so what was read is whole if that is still there.
+    spaces.require(connection, space.id)
     return step, at
 
 

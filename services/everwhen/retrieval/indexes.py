@@ -13,8 +13,8 @@ from everwhen.memory.instants import Instant
 from everwhen.retrieval import index_files
 from everwhen.retrieval.space_index import Resources, SpaceIndex
 from everwhen.rpc.background import Tasks
-from everwhen.store import journal, spaces
-from everwhen.store.spaces import Space
+from everwhen.store import deletions, figures, journal, spaces
+from everwhen.store.spaces import Space, SpaceDeletedError
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +40,9 @@ class Indexes:
         self._cap = memory_cap
         self._slots: OrderedDict[str, _Slot] = OrderedDict()
         self._heads: dict[str, tuple[int, int]] | None = None
+        self._deletions: int | None = None
+        self._dropping = asyncio.Lock()
+        self._undeleted: set[str] = set()
         self._retries: dict[str, float] = {}
         self._tasks = Tasks()
         self._eviction: asyncio.Task[None] | None = None
@@ -100,12 +103,12 @@ class Indexes:
         except (_core.CoreError, OSError) as error:
             if owed is not None:
                 await self._delete_files(space.uid, slot)
-            raise InternalError(f"the index of {space.name} could not be saved: {error}", Reason.INTERNAL) from error
+            raise InternalError(f"the index of {space.uid} could not be saved: {error}", Reason.INTERNAL) from error
         if owed is not None and slot.index.covers(space):
             try:
                 index_files.note_erasure(self._resources.folder, space.uid, owed)
             except OSError as error:
-                log.warning("the erasure has reached the index of %s, but could not be noted: %s", space.name, error)
+                log.warning("the erasure has reached the index of %s, but could not be noted: %s", space.uid, error)
 
     async def _owed_erasure(self, space: Space) -> Instant | None:
         """The stamp of the space's last erasure, unless that is known to have reached the files."""
@@ -122,10 +125,13 @@ class Indexes:
                 await slot.index.delete_files()
         except OSError as error:
             log.error("the index %s may hold erased text, and could not be deleted: %s", uid, error)
+            self._undeleted.add(uid)
+        else:
+            self._undeleted.discard(uid)
 
     async def discard(self, space: Space, cause: Exception) -> None:
         """Throw away an index that failed. The next search rebuilds it."""
-        log.warning("rebuilding the index of %s: %s", space.name, cause)
+        log.warning("rebuilding the index of %s: %s", space.uid, cause)
         await asyncio.shield(self._tasks.spawn(self._close(space.uid, self._slot(space), keep=False)))
 
     def _slot(self, space: Space) -> _Slot:
@@ -136,9 +142,13 @@ class Indexes:
 
     async def _load(self, slot: _Slot, space: Space) -> _core.Index:
         try:
-            core = await slot.index.catch_up(space)
-        finally:
-            slot.users -= 1
+            try:
+                core = await slot.index.catch_up(space)
+            finally:
+                slot.users -= 1
+        except SpaceDeletedError:
+            await self._close(space.uid, slot, keep=False)
+            raise
         if core.needs_maintenance and (slot.upkeep is None or slot.upkeep.done()):
             slot.upkeep = self._tasks.spawn(self._tidy(slot, space))
         self._measure(slot)
@@ -150,7 +160,7 @@ class Indexes:
         except _core.DamagedIndexError as error:
             await self.discard(space, error)
         except _core.CoreError as error:
-            log.error("the index of %s could not be saved, and is served from memory: %s", space.name, error)
+            log.error("the index of %s could not be saved, and is served from memory: %s", space.uid, error)
             await asyncio.sleep(30)
         self._measure(slot)
 
@@ -193,8 +203,7 @@ class Indexes:
 
         The second spares the first search after an import its wait, and never pushes out an index that is in use.
         """
-        if self._heads is None:
-            await self._delete_orphans()
+        await self._drop_orphans()
         found = await self._resources.database.read(spaces.long_or_erased_from, _FOLLOWED_REVISIONS)
         heads = {space.uid: (space.revision, space.vector_cursor) for space in found}
         for space in found:
@@ -204,9 +213,11 @@ class Indexes:
             self._retries.pop(space.uid, None)
             try:
                 await self._follow_space(space)
+            except SpaceDeletedError:
+                continue
             except Exception as error:
                 expected = isinstance(error, EverwhenError)
-                log.warning("following the journal of %s failed: %s", space.name, error, exc_info=not expected)
+                log.warning("following the journal of %s failed: %s", space.uid, error, exc_info=not expected)
                 self._retries[space.uid] = time.monotonic() + _RETRY_SECONDS
         self._heads = heads
         await asyncio.sleep(_FOLLOW_SECONDS)
@@ -223,12 +234,27 @@ class Indexes:
         elif self._heads is not None and self._is_worth_following(space):
             await self._catch_up(self._slots.get(space.uid) or self._slot(space), space)
 
-    async def _delete_orphans(self) -> None:
-        """No erasure could reach the index of a space that the database lacks, as after a restore from a backup."""
-        uids = await asyncio.to_thread(index_files.uids, self._resources.folder)
-        orphans = await self._resources.database.read(
-            lambda connection: [uid for uid in uids if spaces.by_uid(connection, uid) is None]
-        )
-        for uid in orphans:
-            log.info("deleting the index %s, whose space is not in the database", uid)
+    async def _drop_orphans(self) -> None:
+        """The indexes of spaces that the database lacks: at the start, as after a restore, and after each deletion."""
+        async with self._dropping:
+            if (count := await self._resources.database.read(deletions.count)) == self._deletions:
+                return
+            uids = await asyncio.to_thread(index_files.uids, self._resources.folder) | set(self._slots)
+            for uid in await self._orphans_among(uids):
+                log.info("deleting the index %s, whose space is not in the database", uid)
+                if slot := self._slots.get(uid):
+                    await self._close(uid, slot, keep=False)
+                await self._delete_files(uid, None)
+            self._deletions = count
+
+    async def _orphans_among(self, uids: set[str]) -> set[str]:
+        return uids - set(await self._resources.database.read(figures.heads, set(uids)))
+
+    async def settle_deletions(self, *, strictly: bool) -> None:
+        """`strictly`, files that could not be deleted earlier are tried again, and are an error if they stay."""
+        await asyncio.shield(self._tasks.spawn(self._drop_orphans()))
+        for uid in await self._orphans_among(self._undeleted) if strictly else ():
             await self._delete_files(uid, None)
+            if uid in self._undeleted:
+                message = f"the index {uid} of a deleted space is still on disk; see the server's log"
+                raise InternalError(message, Reason.INTERNAL)

@@ -20,19 +20,26 @@ _LEADING_HITS = 3
 class Recalls:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._pending: dict[SpaceName, Counter[tuple[int, bool]]] = defaultdict(Counter)
+        self._pending: dict[SpaceName, Counter[tuple[int, int, bool]]] = defaultdict(Counter)
 
     def note(self, searched: Sequence[Space], shown: Sequence[Shown]) -> None:
         names = {space.id: space.full_name for space in searched}
         for place, each in enumerate(shown):
-            self._pending[names[each.space_id]][each.revision, place < _LEADING_HITS] += 1
+            self._pending[names[each.space_id]][each.space_id, each.revision, place < _LEADING_HITS] += 1
 
     async def flush(self, name: SpaceName) -> None:
         """The write queues behind one that is under way, so all counts so far are stored when it returns."""
         noted = self._pending.pop(name, Counter())
-        counts = {key: Counts(noted[key, True] + noted[key, False], noted[key, True]) for key, _ in noted}
+
+        def write(connection: Connection) -> None:
+            # What was noted for a deleted space says nothing of a new one with its name.
+            own = space.id if (space := spaces.find(connection, name)) else 0
+            leading = {key: noted[own, key, True] for space_id, key, _ in noted if space_id == own}
+            counts = {key: Counts(count + noted[own, key, False], count) for key, count in leading.items()}
+            store(connection, name, counts, self._database.clock())
+
         try:
-            await self._database.write(name, store, name, counts, self._database.clock())
+            await self._database.write(name, write)
         except Exception:
             self._pending[name].update(noted)
             raise

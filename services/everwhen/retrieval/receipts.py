@@ -58,7 +58,7 @@ async def store(
 
     def write(connection: Connection) -> bool:
         erasures = {space.id: space.erased_revision for space in spaces.find_all(connection, names)}
-        if any(erasures[space.id] != space.erased_revision for space in searched):
+        if any(erasures.get(space.id) != space.erased_revision for space in searched):
             return False
         receipts.add(connection, names, receipt, hits)
         return True

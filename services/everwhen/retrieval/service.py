@@ -263,4 +263,5 @@ class RetrievalService(Service):
 
     async def settle_index(self, request: pb.SettleIndexRequest, caller: Caller) -> pb.SettleIndexResponse:
         space = await self._database.read(spaces.find, caller.space(request.space))
+        await self._indexes.settle_deletions(strictly=space is None)
         return pb.SettleIndexResponse(settled=space is None or await self._indexes.settle(space, seconds=1.0))

@@ -38,7 +38,6 @@ class SpaceIndex:
 
     def __init__(self, resources: Resources, space: Space) -> None:
         self._resources = resources
-        self._name = space.name
         self._uid = space.uid
         self._folder = resources.folder / space.uid
         self._feeding = asyncio.Lock()
@@ -66,7 +65,7 @@ class SpaceIndex:
                 return await self._feed(space)
             except (_core.DamagedIndexError, feed.DivergedError) as error:
                 cause = str(error) or "it follows another history than the database's"
-                log.warning("rebuilding the index of %s: %s", self._name, cause)
+                log.warning("rebuilding the index of %s: %s", self._uid, cause)
                 await self._release(keep=False)
                 return await self._feed(space)
 
@@ -76,7 +75,8 @@ class SpaceIndex:
         # A position that is ahead of the caller's view is checked against the journal once.
         done = self._position.is_at(space)
         while not done:
-            step, reached = await database.read(feed.next_batch, space, self._position, self._resources.embedder)
+            async with database.unless_deleted([space.id]):
+                step, reached = await database.read(feed.next_batch, space, self._position, self._resources.embedder)
             if reached != self._position:
                 await asyncio.to_thread(step.apply, core, reached)
             self._position = reached

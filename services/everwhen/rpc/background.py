@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from everwhen.errors import UnavailableError
+from everwhen.store.spaces import SpaceDeletedError
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +56,8 @@ class Tasks:
                 try:
                     await step()
                     pause = 0.0
+                except SpaceDeletedError:
+                    log.debug("%s begins again, because a space was deleted meanwhile", name)
                 except Exception as error:
                     pause = min(max(0.5, pause * 2), 30.0)
                     expected = isinstance(error, UnavailableError)

@@ -23,7 +23,7 @@ _RPCS = {
         ListJournal VerifyJournal DiffFacts ListErasures GetReceipt ListReceipts
     """,
     Role.ADMIN: """
-        Erase SetPolicy UpdateSpace ExportSpace RestoreSpace
+        Erase SetPolicy UpdateSpace DeleteSpace ExportSpace RestoreSpace
         CreateKey ListKeys RevokeKey
         GetDefaults UpdateDefaults SetDefaultAttributeRule SettleDefaults
     """,

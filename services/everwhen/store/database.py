@@ -7,9 +7,9 @@ import sqlite3
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -21,8 +21,8 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from everwhen.errors import Reason, SetupError, UnavailableError
 from everwhen.memory.instants import Instant
-from everwhen.store import migrations, statistics
-from everwhen.store.spaces import SpaceName
+from everwhen.store import disk, migrations, statistics
+from everwhen.store.spaces import Space, SpaceName, require
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -47,6 +47,7 @@ class Database(ABC):
 
     def __init__(self) -> None:
         self.clock: Callable[[], Instant] = system_clock
+        self._was_full = False
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `query` outside a transaction. Statements that must agree are bounded by a revision or a stamp."""
@@ -72,10 +73,38 @@ class Database(ABC):
         """Run `change` in one durable transaction, after every earlier write to `space` has ended."""
         return await self.write_all([space], lambda connection: change(connection, *args, **kwargs))
 
+    async def write_to(
+        self, space: Space, change: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """`write`, for a space that was read earlier. Raises `SpaceDeletedError` if it has gone since."""
+
+        def checked(connection: Connection) -> T:
+            require(connection, space.id)
+            return change(connection, *args, **kwargs)
+
+        return await self.write(space.full_name, checked)
+
     async def write_all(self, spaces: Sequence[SpaceName], change: Callable[[Connection], T]) -> T:
         """`write`, holding several spaces at once."""
         with self._outages():
-            return await self._write(sorted(spaces), change)
+            result = await self._write(sorted(spaces), change)
+        self._was_full = False
+        return result
+
+    @property
+    def is_full(self) -> bool:
+        """Whether writes fail for lack of room, as far as is known."""
+        return self._was_full
+
+    @asynccontextmanager
+    async def unless_deleted(self, space_ids: Sequence[int]) -> AsyncIterator[None]:
+        """Rows may go between two reads. A failure of the block is put down to that, if a space is gone by then."""
+        try:
+            yield
+        except Exception:
+            for space_id in space_ids:
+                await self.read(require, space_id)
+            raise
 
     async def ping(self) -> None:
         await self.read(lambda connection: connection.execute(select(1)).one())
@@ -88,10 +117,19 @@ class Database(ABC):
             cause = error.orig if isinstance(error, exc.DBAPIError) else error
             if not self._is_outage(error):
                 raise
+            if self._is_for_lack_of_room(error):
+                self._note_full()
+                raise UnavailableError("the database's disk is full; make room on it", Reason.DISK_FULL) from error
             raise UnavailableError(f"the database is unavailable: {cause}", Reason.DATABASE_UNAVAILABLE) from error
 
     @abstractmethod
     def _is_outage(self, error: Exception) -> bool: ...
+
+    @abstractmethod
+    def _is_for_lack_of_room(self, outage: Exception) -> bool: ...
+
+    def _note_full(self) -> None:
+        self._was_full = True
 
     @abstractmethod
     async def _read(self, query: Callable[[Connection], T]) -> T: ...
@@ -105,6 +143,10 @@ class Database(ABC):
     @abstractmethod
     async def scrub(self) -> None:
         """Remove what deleted rows have left in the files, as far as that is ours to do."""
+
+    @abstractmethod
+    async def empty_log(self) -> None:
+        """The part of `scrub` that needs no room on the disk."""
 
     @abstractmethod
     async def close(self) -> None: ...
@@ -121,6 +163,8 @@ class _SQLite(Database):
         super().__init__()
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(mode=0o600)
+        self._path = path
+        self._free_when_full = 0
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)),
             connect_args={"timeout": 30, "isolation_level": None},
@@ -140,6 +184,21 @@ class _SQLite(Database):
     def _is_outage(self, error: Exception) -> bool:
         cause = getattr(error, "orig", None)
         return getattr(cause, "sqlite_errorcode", 0) & 0xFF in self._OUTAGES
+
+    def _is_for_lack_of_room(self, outage: Exception) -> bool:
+        """A log's index that cannot grow, or a file that cannot be made, has another code."""
+        code = getattr(getattr(outage, "orig", None), "sqlite_errorcode", 0)
+        is_short = code & 0xFF != sqlite3.SQLITE_BUSY and disk.free_bytes(self._path.parent) < disk.LEAST_BYTES
+        return code == sqlite3.SQLITE_FULL or is_short
+
+    def _note_full(self) -> None:
+        super()._note_full()
+        self._free_when_full = disk.free_bytes(self._path.parent)
+
+    @property
+    def is_full(self) -> bool:
+        """Also before a write has failed, and no longer once room has been made."""
+        return disk.free_bytes(self._path.parent) < disk.LEAST_BYTES + self._was_full * self._free_when_full
 
     async def _read(self, query: Callable[[Connection], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._readers, lambda: query(self._reader()))
@@ -174,14 +233,24 @@ class _SQLite(Database):
 
     async def scrub(self) -> None:
         # secure_delete clears a deleted row, but not the copies that page splits left behind, nor those in the log.
-        def run() -> None:
+        try:
+            await self._maintain("VACUUM")
+        finally:
+            # After a failure too, which leaves a log that has filled the disk.
+            await self.empty_log()
+
+    async def empty_log(self) -> None:
+        if (await self._maintain("PRAGMA wal_checkpoint(TRUNCATE)"))[0][0]:
+            raise UnavailableError("a reader is holding the database's log", Reason.DATABASE_UNAVAILABLE)
+
+    async def _maintain(self, statement: str) -> Sequence[Any]:
+        def run() -> Sequence[Any]:
             with self._engine.connect() as connection:
-                connection.exec_driver_sql("VACUUM")
-                if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
-                    raise UnavailableError("a reader is holding the database's log", Reason.DATABASE_UNAVAILABLE)
+                result = connection.exec_driver_sql(statement)
+                return result.all() if result.returns_rows else []
 
         with self._outages():
-            await asyncio.get_running_loop().run_in_executor(self._writer, run)
+            return await asyncio.get_running_loop().run_in_executor(self._writer, run)
 
     async def close(self) -> None:
         await asyncio.to_thread(self._writer.shutdown)
@@ -232,6 +301,9 @@ class _PostgreSQL(Database):
             or state.startswith(self._OUTAGE_CLASSES)
         )
 
+    def _is_for_lack_of_room(self, outage: Exception) -> bool:
+        return getattr(getattr(outage, "orig", outage), "sqlstate", None) == "53100"
+
     async def _read(self, query: Callable[[Connection], T]) -> T:
         async with self._autocommit.connect() as connection:
             return await connection.run_sync(query)
@@ -258,6 +330,9 @@ class _PostgreSQL(Database):
 
     async def scrub(self) -> None:
         """Dead rows and the log are the server's own, and so are its operator's to clear."""
+
+    async def empty_log(self) -> None:
+        """As `scrub`."""
 
     async def close(self) -> None:
         if self._writes:

@@ -2,10 +2,10 @@
 
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from everwhen.memory.instants import Instant
-from everwhen.store import keys
+from everwhen.store import keys, tables
 from everwhen.store.keys import Key
 from everwhen.store.rows import columns_of
 from everwhen.store.spaces import SpaceName
@@ -58,3 +58,11 @@ def renew(connection: Connection, grant: Grant, now: Instant, expires_at: Instan
 
 def remove(connection: Connection, grant_id: str) -> None:
     connection.execute(delete(grants).where(grants.c.id == grant_id))
+
+
+def remove_for_space(connection: Connection, name: SpaceName) -> None:
+    """Those that were given for this space alone."""
+    path = f"/mcp/{name.name}"
+    own_keys = select(tables.keys.c.id).where(tables.keys.c.tenant == name.tenant)
+    ending = func.substr(grants.c.resource, func.length(grants.c.resource) - len(path) + 1)
+    connection.execute(delete(grants).where(grants.c.key_id.in_(own_keys), ending == path))

@@ -85,3 +85,10 @@ def is_all_by(connection: Connection, space_id: int, revision: int, actor: str) 
     """Whether every entry after the revision is this actor's."""
     others = journal.c.space_id == space_id, journal.c.revision > revision, journal.c.actor != actor
     return connection.execute(select(journal.c.revision).where(*others).limit(1)).first() is None
+
+
+def last_stamp_without(connection: Connection, space_id: int, actor: str, operations: Collection[Action]) -> Instant:
+    """That of the latest entry which is neither this actor's nor one of these operations, or 0."""
+    wanted = journal.c.actor != actor, journal.c.operation.not_in([each.value for each in operations])
+    query = select(journal.c.recorded_at).where(journal.c.space_id == space_id, *wanted)
+    return connection.execute(query.order_by(journal.c.revision.desc()).limit(1)).scalar() or 0

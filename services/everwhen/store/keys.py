@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import Connection, bindparam, insert, select, tuple_, update
+from sqlalchemy import Connection, Text, bindparam, cast, insert, select, tuple_, update
 
 from everwhen.memory.instants import Instant
 from everwhen.store.rows import columns_of
@@ -73,6 +73,12 @@ def page(connection: Connection, tenant: str | None, after: tuple[Instant, str],
     order = keys.c.created_at, keys.c.id
     query = _ALL.where(tuple_(*order) > after, *([keys.c.tenant == tenant] if tenant else []))
     return [Key(*row) for row in connection.execute(query.order_by(*order).limit(limit))]
+
+
+def naming(connection: Connection, name: SpaceName) -> list[Key]:
+    """Those that have the space's very name among their patterns."""
+    query = _ALL.where(keys.c.tenant == name.tenant, cast(keys.c.spaces, Text).contains(name.name, autoescape=True))
+    return [key for row in connection.execute(query.order_by(keys.c.id)) if name.name in (key := Key(*row)).spaces]
 
 
 def shared_secret(connection: Connection, name: str) -> bytes:

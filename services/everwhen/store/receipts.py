@@ -134,3 +134,30 @@ def redact(connection: Connection, space: Space, ids: Collection[str], unlabelle
 
 def remove(connection: Connection, name: SpaceName) -> None:
     connection.execute(delete(receipts).where(*_of(name)))
+
+
+def tally(connection: Connection, name: SpaceName) -> tuple[int, Instant]:
+    """How many receipts the space has, and when the last was made, or 0."""
+    count, latest = connection.execute(select(func.count(), func.max(receipts.c.searched_at)).where(*_of(name))).one()
+    return count, latest or 0
+
+
+def _shared_with(name: SpaceName) -> ColumnElement[bool]:
+    """Whether a row is another space's part of one of this space's receipts."""
+    own = receipts.alias()
+    ids = select(own.c.id).where(own.c.tenant == name.tenant, own.c.space == name.name, ~own.c.restored)
+    others = receipts.c.tenant == name.tenant, receipts.c.space != name.name, ~receipts.c.restored
+    return and_(*others, receipts.c.id.in_(ids))
+
+
+def sharers(connection: Connection, name: SpaceName) -> dict[SpaceName, Instant]:
+    """The other spaces of its receipts, each with the time of the last search of both."""
+    query = select(receipts.c.space, func.max(receipts.c.searched_at)).where(_shared_with(name))
+    return {SpaceName(name.tenant, space): at for space, at in connection.execute(query.group_by(receipts.c.space))}
+
+
+def redact_shared(connection: Connection, name: SpaceName) -> None:
+    """Their requests and responses name the space, and their contexts quote it."""
+    shared = update(receipts).where(_shared_with(name))
+    connection.execute(shared.values(request=None, response=None, context=None, redacted=True))
+    connection.execute(shared.where(receipts.c.reference.contains(name.name, autoescape=True)).values(reference=""))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, or_, select, true, update
 
+from everwhen.errors import Reason, UnavailableError
 from everwhen.memory.instants import Instant
 from everwhen.memory.journal import GENESIS
 from everwhen.store.rows import columns_of
@@ -50,9 +51,17 @@ class Space:
         return SpaceName(self.tenant, self.name)
 
 
+class SpaceDeletedError(UnavailableError):
+    """For work that began before its space was deleted. Begun again, it finds the space empty."""
+
+    def __init__(self) -> None:
+        super().__init__("the space was deleted meanwhile", Reason.SPACE_DELETED)
+
+
 _COLUMNS = columns_of(spaces, Space)
 _ALL = select(*_COLUMNS)
 _BY_NAME = _ALL.where(spaces.c.tenant == bindparam("tenant"), spaces.c.name == bindparam("name"))
+_BY_ID = _ALL.where(spaces.c.id == bindparam("id"))
 _UPDATE = update(spaces).where(spaces.c.id == bindparam("space_id"))
 
 
@@ -68,6 +77,12 @@ def find_all(connection: Connection, names: Sequence[SpaceName]) -> list[Space]:
 
 def by_ids(connection: Connection, ids: Sequence[int]) -> list[Space]:
     return [Space(*row) for row in connection.execute(_ALL.where(spaces.c.id.in_(ids)))]
+
+
+def require(connection: Connection, space_id: int) -> Space:
+    if (row := connection.execute(_BY_ID, {"id": space_id}).first()) is None:
+        raise SpaceDeletedError
+    return Space(*row)
 
 
 def by_uid(connection: Connection, uid: str) -> Space | None:

@@ -68,6 +68,22 @@ spaces = Table(
     sqlite_autoincrement=True,
 )
 
+# One row for each space that was deleted. Only `request_digest` depends on its name.
+deletions = Table(
+    "deletions",
+    schema,
+    _column("id", Text, key=True),
+    _column("tenant", Text),
+    # Not called space_id, which marks the tables that a deletion empties. Null if the space had only receipts.
+    _column("former_id", BigInteger, null=True),
+    _column("stage", Text),
+    _column("request_digest", LargeBinary, null=True),
+    # Counts and ids of keys.
+    _column("reply", JSON),
+    Index("deletions_by_request", "request_digest"),
+    Index("deletions_by_stage", "stage", "tenant"),
+)
+
 journal = Table(
     "journal",
     schema,

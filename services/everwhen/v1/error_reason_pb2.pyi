@@ -104,6 +104,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """UNAUTHENTICATED. The OAuth client is not registered, or its secret is wrong."""
     ERROR_REASON_SIGN_IN_OFF: _ErrorReason.ValueType  # 38
     """FAILED_PRECONDITION. The server has no public URL, or leaves signing in to an OIDC provider."""
+    ERROR_REASON_DISK_FULL: _ErrorReason.ValueType  # 39
+    """UNAVAILABLE. The database's disk is full, and nothing was stored. A retry helps only once there is room."""
+    ERROR_REASON_SPACE_DELETED: _ErrorReason.ValueType  # 40
+    """The space was deleted during the call. NOT_FOUND ends a watch. Elsewhere it is UNAVAILABLE, and safe to retry."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call failed. A failed call's status carries a google.rpc.ErrorInfo whose domain is "everwhen" and whose
@@ -192,4 +196,8 @@ ERROR_REASON_CLIENT_REFUSED: ErrorReason.ValueType  # 37
 """UNAUTHENTICATED. The OAuth client is not registered, or its secret is wrong."""
 ERROR_REASON_SIGN_IN_OFF: ErrorReason.ValueType  # 38
 """FAILED_PRECONDITION. The server has no public URL, or leaves signing in to an OIDC provider."""
+ERROR_REASON_DISK_FULL: ErrorReason.ValueType  # 39
+"""UNAVAILABLE. The database's disk is full, and nothing was stored. A retry helps only once there is room."""
+ERROR_REASON_SPACE_DELETED: ErrorReason.ValueType  # 40
+"""The space was deleted during the call. NOT_FOUND ends a watch. Elsewhere it is UNAVAILABLE, and safe to retry."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

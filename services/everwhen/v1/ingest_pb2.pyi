@@ -108,6 +108,7 @@ class Space(_message.Message):
     RECEIPTS_FIELD_NUMBER: _builtins.int
     EXTRACTION_FIELD_NUMBER: _builtins.int
     STORED_BYTES_FIELD_NUMBER: _builtins.int
+    UID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Unique among the tenant's spaces."""
     revision: _builtins.int
@@ -124,6 +125,8 @@ class Space(_message.Message):
     """Whether facts and names are extracted from new episodes. On by default."""
     stored_bytes: _builtins.int
     """Of the texts of episodes, claims, blocks and summaries in all versions, as UTF-8."""
+    uid: _builtins.str
+    """Random, and never given to a later space of the same name. The server's log names a space by it."""
     @_builtins.property
     def created_at(self) -> _timestamp_pb2.Timestamp:
         """When the first write was recorded."""
@@ -140,10 +143,11 @@ class Space(_message.Message):
         receipts: _builtins.bool = ...,
         extraction: _builtins.bool = ...,
         stored_bytes: _builtins.int = ...,
+        uid: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["backlog", b"backlog", "created_at", b"created_at", "episode_count", b"episode_count", "extraction", b"extraction", "hold", b"hold", "name", b"name", "receipts", b"receipts", "revision", b"revision", "stored_bytes", b"stored_bytes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["backlog", b"backlog", "created_at", b"created_at", "episode_count", b"episode_count", "extraction", b"extraction", "hold", b"hold", "name", b"name", "receipts", b"receipts", "revision", b"revision", "stored_bytes", b"stored_bytes", "uid", b"uid"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -543,6 +547,106 @@ class UpdateSpaceResponse(_message.Message):
 Global___UpdateSpaceResponse: _TypeAlias = UpdateSpaceResponse  # noqa: Y015
 
 @_typing.final
+class DeleteSpaceRequest(_message.Message):
+    """The request of DeleteSpace."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SPACE_FIELD_NUMBER: _builtins.int
+    DRY_RUN_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    space: _builtins.str
+    """The space's name."""
+    dry_run: _builtins.bool
+    """Reports what would go, and changes nothing."""
+    request_id: _builtins.str
+    """A repeat with this id gets the first answer again, and leaves a new space of the same name alone. At most 128 bytes."""
+    def __init__(
+        self,
+        *,
+        space: _builtins.str = ...,
+        dry_run: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dry_run", b"dry_run", "request_id", b"request_id", "space", b"space"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteSpaceRequest: _TypeAlias = DeleteSpaceRequest  # noqa: Y015
+
+@_typing.final
+class DeleteSpaceResponse(_message.Message):
+    """The response of DeleteSpace."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXISTED_FIELD_NUMBER: _builtins.int
+    EPISODE_COUNT_FIELD_NUMBER: _builtins.int
+    FACT_COUNT_FIELD_NUMBER: _builtins.int
+    RECEIPT_COUNT_FIELD_NUMBER: _builtins.int
+    STORED_BYTES_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    REVOKED_KEYS_FIELD_NUMBER: _builtins.int
+    NARROWED_KEYS_FIELD_NUMBER: _builtins.int
+    FOLLOWED_FIELD_NUMBER: _builtins.int
+    PENDING_FIELD_NUMBER: _builtins.int
+    NOTICES_FIELD_NUMBER: _builtins.int
+    existed: _builtins.bool
+    """Whether there was anything to delete."""
+    episode_count: _builtins.int
+    """The episodes that go."""
+    fact_count: _builtins.int
+    """The facts that were true at the time. All earlier ones go too."""
+    receipt_count: _builtins.int
+    """The receipts that go. Other spaces of the same searches keep theirs, without the query and this space's hits."""
+    stored_bytes: _builtins.int
+    """As in Space."""
+    revision: _builtins.int
+    """The length of the journal that goes."""
+    pending: _builtins.bool
+    """Whether bytes of a deleted space are still to leave the database's files."""
+    @_builtins.property
+    def revoked_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the keys that were for this space alone, and are revoked."""
+
+    @_builtins.property
+    def narrowed_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the keys that named this space among others, and lose it."""
+
+    @_builtins.property
+    def followed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The paths of the logs that the server no longer follows into the space. A repeat does not list them again."""
+
+    @_builtins.property
+    def notices(self) -> _containers.RepeatedCompositeFieldContainer[_core_pb2.Notice]:
+        """Set when that cannot be done at present."""
+
+    def __init__(
+        self,
+        *,
+        existed: _builtins.bool = ...,
+        episode_count: _builtins.int = ...,
+        fact_count: _builtins.int = ...,
+        receipt_count: _builtins.int = ...,
+        stored_bytes: _builtins.int = ...,
+        revision: _builtins.int = ...,
+        revoked_keys: _abc.Iterable[_builtins.str] | None = ...,
+        narrowed_keys: _abc.Iterable[_builtins.str] | None = ...,
+        followed: _abc.Iterable[_builtins.str] | None = ...,
+        pending: _builtins.bool = ...,
+        notices: _abc.Iterable[_core_pb2.Notice] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["episode_count", b"episode_count", "existed", b"existed", "fact_count", b"fact_count", "followed", b"followed", "narrowed_keys", b"narrowed_keys", "notices", b"notices", "pending", b"pending", "receipt_count", b"receipt_count", "revision", b"revision", "revoked_keys", b"revoked_keys", "stored_bytes", b"stored_bytes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteSpaceResponse: _TypeAlias = DeleteSpaceResponse  # noqa: Y015
+
+@_typing.final
 class ListSpacesRequest(_message.Message):
     """The request of ListSpaces."""
 
@@ -738,6 +842,7 @@ class GetStatusResponse(_message.Message):
     BACKLOG_FIELD_NUMBER: _builtins.int
     LLM_FIELD_NUMBER: _builtins.int
     VECTOR_BACKLOG_FIELD_NUMBER: _builtins.int
+    DISK_PROBLEM_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     """Everwhen's version."""
     database: _builtins.str
@@ -748,6 +853,8 @@ class GetStatusResponse(_message.Message):
     """Items in all spaces that wait for background work."""
     vector_backlog: _builtins.int
     """Those items of `backlog` that wait for their vectors, and are found by keyword alone until then."""
+    disk_problem: _builtins.str
+    """Why writes fail, or why erased text cannot leave the database's files. Empty if all is well."""
     @_builtins.property
     def embedder(self) -> Global___ModelStatus:
         """The model that makes vectors."""
@@ -766,10 +873,11 @@ class GetStatusResponse(_message.Message):
         backlog: _builtins.int = ...,
         llm: Global___LlmStatus | None = ...,
         vector_backlog: _builtins.int = ...,
+        disk_problem: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["embedder", b"embedder", "llm", b"llm"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["backlog", b"backlog", "database", b"database", "embedder", b"embedder", "llm", b"llm", "space_count", b"space_count", "vector_backlog", b"vector_backlog", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["backlog", b"backlog", "database", b"database", "disk_problem", b"disk_problem", "embedder", b"embedder", "llm", b"llm", "space_count", b"space_count", "vector_backlog", b"vector_backlog", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -73,6 +73,11 @@ class IngestServiceStub:
                 request_serializer=everwhen_dot_v1_dot_ingest__pb2.UpdateSpaceRequest.SerializeToString,
                 response_deserializer=everwhen_dot_v1_dot_ingest__pb2.UpdateSpaceResponse.FromString,
                 _registered_method=True)
+        self.DeleteSpace = channel.unary_unary(
+                '/everwhen.v1.IngestService/DeleteSpace',
+                request_serializer=everwhen_dot_v1_dot_ingest__pb2.DeleteSpaceRequest.SerializeToString,
+                response_deserializer=everwhen_dot_v1_dot_ingest__pb2.DeleteSpaceResponse.FromString,
+                _registered_method=True)
         self.ListSpaces = channel.unary_unary(
                 '/everwhen.v1.IngestService/ListSpaces',
                 request_serializer=everwhen_dot_v1_dot_ingest__pb2.ListSpacesRequest.SerializeToString,
@@ -152,6 +157,16 @@ class IngestServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DeleteSpace(self, request, context):
+        """Deletes a space for good: its name, its journal and all that it holds. The name is then free for a new space.
+        A legal hold or a minimum retention period refuses it. Deleting a space that is not there changes nothing.
+        No table holds anything of it once this returns. While `pending` is set and there is no notice, send the same
+        request again; then SettleIndex waits for the index files.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListSpaces(self, request, context):
         """Lists spaces by name.
         """
@@ -217,6 +232,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.UpdateSpace,
                     request_deserializer=everwhen_dot_v1_dot_ingest__pb2.UpdateSpaceRequest.FromString,
                     response_serializer=everwhen_dot_v1_dot_ingest__pb2.UpdateSpaceResponse.SerializeToString,
+            ),
+            'DeleteSpace': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteSpace,
+                    request_deserializer=everwhen_dot_v1_dot_ingest__pb2.DeleteSpaceRequest.FromString,
+                    response_serializer=everwhen_dot_v1_dot_ingest__pb2.DeleteSpaceResponse.SerializeToString,
             ),
             'ListSpaces': grpc.unary_unary_rpc_method_handler(
                     servicer.ListSpaces,
@@ -432,6 +452,33 @@ class IngestService:
             '/everwhen.v1.IngestService/UpdateSpace',
             everwhen_dot_v1_dot_ingest__pb2.UpdateSpaceRequest.SerializeToString,
             everwhen_dot_v1_dot_ingest__pb2.UpdateSpaceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteSpace(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/everwhen.v1.IngestService/DeleteSpace',
+            everwhen_dot_v1_dot_ingest__pb2.DeleteSpaceRequest.SerializeToString,
+            everwhen_dot_v1_dot_ingest__pb2.DeleteSpaceResponse.FromString,
             options,
             channel_credentials,
             insecure,

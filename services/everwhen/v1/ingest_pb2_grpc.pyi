@@ -53,6 +53,12 @@ class IngestServiceStub:
     """Counts what a space holds. It reads an index entry for each episode and a row for each fact, unlike GetSpace."""
     UpdateSpace: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.UpdateSpaceRequest, _ingest_pb2.UpdateSpaceResponse]
     """Sets or lifts a legal hold, or switches receipts or extraction on or off. The change is journalled."""
+    DeleteSpace: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DeleteSpaceRequest, _ingest_pb2.DeleteSpaceResponse]
+    """Deletes a space for good: its name, its journal and all that it holds. The name is then free for a new space.
+    A legal hold or a minimum retention period refuses it. Deleting a space that is not there changes nothing.
+    No table holds anything of it once this returns. While `pending` is set and there is no notice, send the same
+    request again; then SettleIndex waits for the index files.
+    """
     ListSpaces: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListSpacesRequest, _ingest_pb2.ListSpacesResponse]
     """Lists spaces by name."""
     Watch: _grpc.UnaryStreamMultiCallable[_ingest_pb2.WatchRequest, _ingest_pb2.WatchResponse]
@@ -87,6 +93,12 @@ class IngestServiceAsyncStub(IngestServiceStub):
     """Counts what a space holds. It reads an index entry for each episode and a row for each fact, unlike GetSpace."""
     UpdateSpace: _aio.UnaryUnaryMultiCallable[_ingest_pb2.UpdateSpaceRequest, _ingest_pb2.UpdateSpaceResponse]  # type: ignore[assignment]
     """Sets or lifts a legal hold, or switches receipts or extraction on or off. The change is journalled."""
+    DeleteSpace: _aio.UnaryUnaryMultiCallable[_ingest_pb2.DeleteSpaceRequest, _ingest_pb2.DeleteSpaceResponse]  # type: ignore[assignment]
+    """Deletes a space for good: its name, its journal and all that it holds. The name is then free for a new space.
+    A legal hold or a minimum retention period refuses it. Deleting a space that is not there changes nothing.
+    No table holds anything of it once this returns. While `pending` is set and there is no notice, send the same
+    request again; then SettleIndex waits for the index files.
+    """
     ListSpaces: _aio.UnaryUnaryMultiCallable[_ingest_pb2.ListSpacesRequest, _ingest_pb2.ListSpacesResponse]  # type: ignore[assignment]
     """Lists spaces by name."""
     Watch: _aio.UnaryStreamMultiCallable[_ingest_pb2.WatchRequest, _ingest_pb2.WatchResponse]  # type: ignore[assignment]
@@ -160,6 +172,18 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ingest_pb2.UpdateSpaceResponse, _abc.Awaitable[_ingest_pb2.UpdateSpaceResponse]]:
         """Sets or lifts a legal hold, or switches receipts or extraction on or off. The change is journalled."""
+
+    @_abc_1.abstractmethod
+    def DeleteSpace(
+        self,
+        request: _ingest_pb2.DeleteSpaceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ingest_pb2.DeleteSpaceResponse, _abc.Awaitable[_ingest_pb2.DeleteSpaceResponse]]:
+        """Deletes a space for good: its name, its journal and all that it holds. The name is then free for a new space.
+        A legal hold or a minimum retention period refuses it. Deleting a space that is not there changes nothing.
+        No table holds anything of it once this returns. While `pending` is set and there is no notice, send the same
+        request again; then SettleIndex waits for the index files.
+        """
 
     @_abc_1.abstractmethod
     def ListSpaces(
