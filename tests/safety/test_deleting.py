@@ -25,6 +25,7 @@ from everwhen import (
 )
 from everwhen.data_folder import DataFolder
 from everwhen.ingest import extraction
+from everwhen.ingest.desk import Desk
 from everwhen.ingest.scrubbing import Scrubber
 from everwhen.loading.choices import Choices
 from everwhen.loading.registry import Followed, Registry
@@ -135,7 +136,7 @@ def test_keys_and_grants_lose_the_space(start, database_url):
     server = start(database_url=database_url)
     with Client(server.address, DataFolder(server.data).owner_key()) as owner:
         owner.space(NAME).add_episodes([Episode(WORD)])
-        patterns = {f"for {NAME}": [NAME], "both": [NAME, "firm"], "users": ["user:*"]}
+        patterns = {f"for-{NAME}": [NAME], "both": [NAME, "firm"], "users": ["user:*"]}
         alone, both, wide = (owner.create_key(name=name, role="admin", spaces=each) for name, each in patterns.items())
         writer = owner.create_key(name="writer", role="writer")
         grant = "INSERT INTO grants VALUES (:r, :key, :b, :b, 'reader', :r, '', '', 0, 0, 0)"
@@ -197,6 +198,19 @@ def test_work_that_is_under_way_brings_nothing_back(server, client, monkeypatch,
     server.restart()
     assert (traces(server), rows_of_no_space(server)) == ([], [])
     assert [record.getMessage() for record in caplog.records if record.levelno >= logging.WARNING] == []
+
+
+def test_an_erasure_that_a_deletion_overtakes_does_not_bring_the_name_back(space, shared_client, monkeypatch):
+    space.add_episodes([Episode(WORD)])
+    commit = Desk.commit
+
+    async def late(*given):
+        await asyncio.to_thread(space.delete)
+        return await commit(*given)
+
+    monkeypatch.setattr(Desk, "commit", late)
+    assert space.erase(everything=True).episode_count == 0
+    assert space.name not in [each.name for each in shared_client.spaces()]
 
 
 def test_a_deletion_that_was_cut_short_ends_by_itself(start, monkeypatch):

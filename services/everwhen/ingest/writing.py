@@ -13,13 +13,15 @@ from everwhen.store import backlog, spaces, vectors
 from everwhen.store.backlog import Lane, Task
 from everwhen.store.journal import JournalWriter
 from everwhen.store.replies import Request
-from everwhen.store.spaces import SpaceName
+from everwhen.store.spaces import SpaceDeletedError, SpaceName
 from everwhen.store.vectors import Vector
 
 T = TypeVar("T")
 
 _LIVE_ITEMS = 16
 _LIVE_CHARACTERS = 16_000
+# These come here only for a space that was there a moment ago, and must not bring its name back.
+_NEVER_CREATING = {"EraseRequest"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,10 @@ class Write:
     def begin(self, connection: Connection) -> JournalWriter:
         """The clock is read here, under the space's lock, and not when the request arrived."""
         now = self.clock()
-        space = spaces.find(connection, self.space) or spaces.create(connection, self.space, now, self.embedder)
+        space = spaces.find(connection, self.space)
+        if space is None and self.request.call in _NEVER_CREATING:
+            raise SpaceDeletedError
+        space = space or spaces.create(connection, self.space, now, self.embedder)
         return journal_writer(connection, space, self.actor, now)
 
     def without_digest(self) -> "Write":
