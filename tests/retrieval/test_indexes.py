@@ -65,7 +65,7 @@ def test_a_damaged_index_is_rebuilt(saved, damage, caplog):
     damage(max(files(server), key=lambda path: path.stat().st_size))
     server.start()
     assert_finds(memory, 7)
-    assert "rebuilding the index of acme" in caplog.text
+    assert f"rebuilding the index of {memory.info().uid}" in caplog.text
 
 
 def test_indexes_can_be_deleted_under_a_running_server(saved):

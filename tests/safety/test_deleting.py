@@ -3,14 +3,17 @@
 import asyncio
 import json
 import logging
+import tarfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import httpx2
 import pytest
 from sqlalchemy import select
 from tests.cli.conftest import InProcess
+from tests.released import freeze as released
 from tests.support.servers import eventually, free_port, on_server_loop
 
 from everwhen import (
@@ -101,6 +104,21 @@ def test_nothing_is_left_and_the_name_is_free(server, client, caplog):
     assert jule.delete(request_id=NAME) == report
     assert ([hit.text for hit in jule.search("start note")], jule.receipts(), jule.runs()) == (["A new start."], [], [])
     assert (jule.verify().ok, jule.info().uid != uid) == (True, True)
+
+
+def test_a_space_of_the_release_leaves_no_byte(start, tmp_path):
+    with tarfile.open(Path(released.__file__).parent / "0.1.0" / "data.tar.gz") as archive:
+        archive.extractall(tmp_path / "data", filter="data")
+    server = start()
+
+    def found():
+        held = b"".join(path.read_bytes() for path in server.data.glob("everwhen.db*")).lower()
+        return [word for word in (released.SPACE.lower(), "fennwerk") if word.encode() in held]
+
+    assert len(found()) == 2
+    with Client(server.address) as client:
+        client.space(released.SPACE).delete()
+    assert found() == []
 
 
 def test_a_hold_or_a_minimum_period_refuses_also_by_a_shared_receipt(start):

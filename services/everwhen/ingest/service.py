@@ -1,5 +1,6 @@
 """The RPCs of `IngestService`."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from importlib import metadata
@@ -19,6 +20,7 @@ from everwhen.memory.facts import contains
 from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action, Entry
 from everwhen.rpc import fields, messages
+from everwhen.rpc.authentication import TRUSTED_SECONDS
 from everwhen.rpc.background import wait
 from everwhen.rpc.caller import Caller, Role
 from everwhen.rpc.handlers import Service
@@ -199,8 +201,10 @@ class IngestService(Service):
             self._desk.quotas.recount(caller.tenant)
         if deletion:
             await self._desk.scrubber.purge(deletion)
-        pending, notices = await self._desk.await_deletions(caller.tenant, _DELETION_WAIT_SECONDS)
         report = deleting.report_of(deletion) if deletion else pb.DeleteSpaceResponse()
+        if report.revoked_keys or report.narrowed_keys:
+            await asyncio.sleep(TRUSTED_SECONDS)
+        pending, notices = await self._desk.await_deletions(caller.tenant, _DELETION_WAIT_SECONDS)
         report.MergeFrom(pb.DeleteSpaceResponse(followed=followed, pending=bool(pending), notices=notices))
         return report
 
