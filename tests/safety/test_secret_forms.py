@@ -9,7 +9,7 @@ from everwhen.importers import mask
 from everwhen.importers.masking import mask_value, mask_within
 
 PASSWORDS = ["hunter22", "Tr0ub4dor&3", "Sommer2024!", "x9#Kq$vT2m", "Grüße_1984"]
-TOKENS = ["q7Rk2Vb9Xm4Tz8Lw1Nc6", "9f86d081884c7d659a2feaa0c55ad015", "tk_4f9-Qe2_77ab"]
+TOKENS = ["q7Rk2Vb9Xm4Tz8Lw1Nc6", "9f86d081884c7d659a2feaa0c55ad015", "tk_4f9-Qe2_77ab", "Xk29fLq8z"]
 
 # Nothing but a value can stand here, so a plain word is masked too.
 SETTINGS = [
@@ -38,6 +38,11 @@ SETTINGS = [
     "setx DB_PASSWORD {}",
     "machine host login bob password {}",
     "requirepass {}",
+    "--password {}",
+    "echo 'bob:{}' | chpasswd",
+    "database:\n  password: {}\n  port: 5432",
+    "- value: {}\n  name: DB_PASSWORD",
+    "- name: DB_PASSWORD  # of the shop\n  value: {}",
     "CREATE USER bob IDENTIFIED BY '{}';",
     "ALTER ROLE bob WITH PASSWORD '{}';",
     "define('DB_PASSWORD', '{}');",
@@ -98,6 +103,8 @@ FOR_TOKENS = [
     "访问令牌是{}。",
 ]
 LOOK_ALIKES = [
+    "class Login:\n    password: bytes\n    db_password: SecretStr\nrules:\n  password: required\n",
+    "- name: HOST\n  value: db2.local\n- name: DB_PASSWORD\n<password>Enter it here</password>",
     "mkdir -p dir1/sub2 && ssh -p22 host && scp -P2222 a b && cp -pr a1 b2 && docker run -p 8080:80 -p5432:5432 mysql",
     "mysql -u root -p shop2024",
     "mysql -h db -P3306 -u root -p; mkdir -pv logs",

@@ -32,7 +32,8 @@ _LEADS = {
     "IDENTIFIED": r" (?:WITH \w{1,40} )?BY (?=[\"'])",
     "user grant": r" [^\n;]{1,120}? identified (?:with \w{1,40} )?by (?=[\"'])",
     "ConvertTo-SecureString": r" (?:-String )?(?=[\"'])",
-    "echo": r" (?:-n )?(?=\S{1,256}+ ?\| ?(?:sudo -S|[^\n|]{0,200}--(?:password-stdin|with-token)))",
+    "echo": r" (?:-n )?(?:(?=\S{1,256}+ ?\| ?(?:sudo -S|[^\n|]{0,200}--(?:password-stdin|with-token)))"
+    r"|[\"']?\w{1,32}+:(?=\S{1,256}+ ?\| ?(?:sudo )?chpasswd))",
 }
 _COMMANDS = [
     (program, rf"{program}(?<![A-Za-z0-9_]{program}){lead}{_VALUE}")

@@ -98,14 +98,16 @@ def _judged(found: _Found) -> tuple[str, Name]:
 
 def _assigned(found: _Found) -> bool:
     """PASSWORD=word is a setting, but "password: required" is talk, and `password = word` is code."""
-    is_setting = found.name.is_upper_case and (found.link == "=" or found.name.kind == "secret" or _ends_line(found))
+    is_setting = found.name.word.isupper() and (found.link == "=" or found.name.kind == "secret" or _ends_line(found))
     if found.is_quoted:
-        is_phrase = "=" in found.link or found.name.is_upper_case or found.before.lower().endswith("passphrase")
+        is_phrase = "=" in found.link or found.name.word.isupper() or found.before.lower().endswith("passphrase")
         place = Place.SETTING if is_setting else Place.STRING
         return (is_phrase or " " not in found.value) and is_secret(*_judged(found), place)
     if is_setting and not re.search(r"[.(\[]", found.value) and (found.link == "=" or not is_code(*_judged(found))):
         return _setting(found)
-    return _talk(found)
+    # A line of YAML. A type in Python is shorter, or has capitals.
+    is_entry = _ends_line(found) and re.search(r"(?:^|\n)[ \t-]*[\w.-]+\Z", found.before)
+    return _talk(found) or bool(is_entry and re.fullmatch(r"[a-z]{6,}", found.value) and _setting(found))
 
 
 def _ends_line(found: _Found) -> bool:
@@ -116,17 +118,21 @@ def _element(found: _Found) -> bool:
     """In "login <password> host</p>", the name is a placeholder and no tag."""
     closing = re.search(r"</([\w:.-]+)", found.after)
     is_closed = closing and re.search(rf"<{re.escape(closing[1])}(?: |$)", found.before)
-    return bool(is_closed) and " " not in found.value and _setting(found)
+    words = found.value.split()
+    is_label = len(words) > 1 and (not found.value.islower() or FUNCTION_WORDS.intersection(words))
+    return bool(is_closed) and not is_label and _setting(found)
 
 
 def _argument(found: _Found) -> bool:
     """A word after a flag is its value in a command, but not in "use --password instead"."""
     if found.is_quoted or "=" in found.link or is_unusual(found.value):
         return not re.match(r"-|\w+\(", found.value) and _setting(found) and not _is_metavariable(found.value)
-    earlier = found.before.split()[-2:-1]
-    is_command = earlier and not {earlier[0].lower(), found.value.lower()} & FUNCTION_WORDS
+    earlier = "".join(found.before.rpartition("\n")[2].split()[-2:-1])
+    is_command = (earlier or re.match(r"\s*(?:[-\\\n]|$)", found.after)) and not earlier.endswith((",", ".", ":"))
     is_word = re.fullmatch(r"[^\W\d][\w!-]+", found.value) and not _is_metavariable(found.value)
-    return bool(is_command and is_word and not earlier[0].endswith((",", ".", ":"))) and _setting(found)
+    return bool(is_command and is_word and not {earlier.lower(), found.value.lower()} & FUNCTION_WORDS) and _setting(
+        found
+    )
 
 
 def _is_metavariable(value: str) -> bool:
@@ -200,7 +206,7 @@ _FORMS = (
         r"(?:[\"']?(?: [^<>\n]{0,120}+)?)(?<!/)>\s{0,40}+(?:<!\[CDATA\[)?",
         _element,
         before=r"<[\w:.-]+|<(?:property|entry|param|parameter|setting|string|item|variable) (?:name|key)=[\"'][\w:.-]+",
-        bare=r"(?:(?!\]\]>)[^\s<])",
+        bare=r"(?:(?!\]\]>)[^\n<])",
         end=r"(?:\]\]>)?\s{0,40}+</",
     ),
     # A name and a value side by side, in XML, and then in YAML, JSON, HCL and XML's attributes.
@@ -212,14 +218,15 @@ _FORMS = (
         end="</",
     ),
     _Form(
-        rf"{_CLOSE},?{_BREAK}(?:type=\"\w{{1,20}}\" )?{_CLOSE}(?:parameter)?value{_CLOSE}{_GAP}[:=]{_GAP}",
+        rf"{_CLOSE},?(?: +#[^\n]{{0,80}}+)?{_BREAK}(?:type=\"\w{{1,20}}\" )?"
+        rf"{_CLOSE}(?:parameter)?value{_CLOSE}{_GAP}[:=]{_GAP}",
         _setting,
         before=rf"(?:name|key){_CLOSE}[ \t]*[:=][ \t]*{_CLOSE}[\w:./-]+",
     ),
     # A row of a Markdown table.
     _Form(rf"[`*]{{0,2}}{_GAP}\|{_GAP}", _talk, before=r"\|[\w `*.-]+", bare=rf"(?:(?!\|){_BARE})", end=rf"{_GAP}\|"),
     # Sentences.
-    _Form(rf"{_QUALIFIED}{_IS}(?::\s{{1,4}}+| )", _stated, bare=_IN_SENTENCE),
+    _Form(rf"{_QUALIFIED}{_IS}:?\s{{1,4}}+", _stated, bare=_IN_SENTENCE),
     _Form(rf"{_QUALIFIED} (?:to|auf|zu|a|por) ", _stated, before=rf"\b(?:{_CHANGED}|änder|setz|cambi|hab|hat)[^.\n]*"),
     _Form(
         r"(?:[（(][^\n()（）]{1,20}[)）])? ?(?:[已经现在就还也被我]{0,4}"
@@ -235,10 +242,11 @@ _FORMS = (
         before=r"(?<![\w-])(?:\w+-)?[^\W\d_]+",
     ),
 )
-# "S is my password", and "use S as the password".
+# "S is my password", "use S as the password", and a pair that has its value first.
 _VALUE_FIRST = re.compile(
     rf"(?<!\S)[\"'`]?({_BARE}{{6,}}+)[\"'`]? (?:is|as|ist|als|es|como) "
-    r"(?:(?:the|my|our|your|das|mein|unser|la|mi) )?(?:(?:new|neue|neues|nueva|wifi|admin|root) )?\Z",
+    r"(?:(?:the|my|our|your|das|mein|unser|la|mi) )?(?:(?:new|neue|neues|nueva|wifi|admin|root) )?\Z"
+    rf"|(?:- |\{{\s*)\"?value\"?: ?[\"']?({_BARE}{{6,}}+)[\"']?,?\s+\"?(?:name|key)\"?: ?[\"']?\Z",
     re.I,
 )
 
@@ -266,7 +274,9 @@ def _value_of(text: str, name: Name) -> Span | None:
                 end = start + len(_trimmed(rest[0], name))
             return Span(start, end, name.kind)
     first = _VALUE_FIRST.search(text, earliest, name.start)
-    if first and not is_code(first[1], name) and is_secret(first[1], name, Place.TALK):
+    if first and first[2] and is_secret(first[2], name, Place.SETTING):
+        return Span(*first.span(2), name.kind)
+    if first and first[1] and not is_code(first[1], name) and is_secret(first[1], name, Place.TALK):
         return Span(*first.span(1), name.kind)
     return None
 
@@ -274,4 +284,4 @@ def _value_of(text: str, name: Name) -> Span | None:
 def _trimmed(value: str, name: Name) -> str:
     """Without what closes the sentence or the tag around it. Only a password goes on past an ampersand."""
     value = value if name.kind == "password" else value.partition("&")[0]
-    return value.partition("</")[0].partition("\\n")[0].removesuffix("/>").rstrip(".,;:?)]}")
+    return value.partition("</")[0].partition("\\n")[0].removesuffix("/>").rstrip(".,;:?)]} \t\r")

@@ -47,7 +47,8 @@ class Name(NamedTuple):
     kind: str
     is_ambiguous: bool
     """Whether it often means something else, as "pass" does."""
-    is_upper_case: bool
+    word: str
+    """The part that makes it a secret's name, such as `API_KEY`."""
 
 
 def ends_in(text: str) -> list[tuple[int, int]]:
@@ -64,7 +65,7 @@ def name_at(text: str, word_end: int, end: int) -> Name | None:
         return None
     backwards = _IDENTIFIER.match(text[max(found.start() - _LONGEST_IDENTIFIER, 0) : found.start()][::-1])
     start = found.start() - (backwards.end() if backwards else 0)
-    return Name(start, end, "secret" if found["secret"] else "password", bool(found["ambiguous"]), found[0].isupper())
+    return Name(start, end, "secret" if found["secret"] else "password", bool(found["ambiguous"]), found[0])
 
 
 def _names(text: str) -> Iterator[Name]:

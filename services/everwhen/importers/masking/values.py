@@ -30,6 +30,7 @@ _PLACEHOLDER = re.compile(
     r"|(?i:your(?![0-9])|example|placeholder|change[_-]?me|replace[_-]?(?:me|this)|redacted|masked|[_-]here$"
     r"|^(?:(?:my|the|new|old|db|user|dein|ihr|mein|tu|mi)[_-]?)?"
     r"(?:pass(?:word|wd|phrase|wort)?|pwd|secret|token|api[_-]?key|kennwort|contraseña)$"
+    r"|^(?:required|optional|unknown|hidden|missing|invalid|incorrect|expired|changed|unchanged|boolean|object)$"
     r"|^(?:null|none|true|false|undefined|todo|string\??|text|value)$)"
 )
 _CODE = re.compile(
@@ -91,4 +92,8 @@ def is_secret(value: str, name: Name, place: Place) -> bool:
     if " " in value or is_technical(value):
         return False
     has_both = is_unusual(value) and any(map(str.isalpha, value))
-    return looks_generated(value) or (place == Place.SETTING and has_both)
+    if looks_generated(value) or (has_both and len(value) >= 8 and not value.islower() and not value.isupper()):
+        return True
+    # A KEY is as often that of a dictionary.
+    is_long = len(value) >= 14 and value.isalpha() and value.islower() and name.word != "KEY"
+    return place == Place.SETTING and (has_both or is_long)
