@@ -27,10 +27,13 @@ class Scrubber:
         self._progressed = progressed
         self._failure = ""
         self._failed_at = 0.0
+        self._is_rewriting = False
         self._held_up: object = None
 
     async def obstacle(self, *, anew: bool = False) -> str:
         """Why a scrub cannot be done at present, or empty. `anew` sets off an attempt, and counts no old failure."""
+        if self._is_rewriting:
+            return ""  # It has taken the room that it needs.
         if anew:
             self._erased.fire()
         is_old = anew and time.monotonic() > self._failed_at + _PAUSE_SECONDS
@@ -77,7 +80,11 @@ class Scrubber:
                 self._held_up = jobs, deleted
             return False
         self._failure = ""
-        await self._database.scrub()
+        self._is_rewriting = True
+        try:
+            await self._database.scrub()
+        finally:
+            self._is_rewriting = False
         for space in await self._database.read(spaces.by_ids, list({job.space_id for job in jobs})):
             revisions = [job.revision for job in jobs if job.space_id == space.id]
             with suppress(SpaceDeletedError):

@@ -68,7 +68,7 @@ def verify(connection: Connection, name: SpaceName, after: int, limit: int, kept
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             cause = f"a row from here on is not in the stored format ({type(error).__name__})"
             return Checked([Problem(after + 1, cause)], Head(space.revision, space.head_hash), True)
-        latest = spaces.find(connection, name) or space
+        latest = spaces.require(connection, space.id)
         if not problems or latest.erased_revision == space.erased_revision:
             problems += surplus if latest.revision == space.revision else []
             return Checked(sorted(set(problems)), stretch.head, stretch.is_last)

@@ -1,5 +1,6 @@
 """Receipts: what searches returned. They live outside the journal."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -160,4 +161,5 @@ def redact_shared(connection: Connection, name: SpaceName) -> None:
     """Their requests and responses name the space, and their contexts quote it."""
     shared = update(receipts).where(_shared_with(name))
     connection.execute(shared.values(request=None, response=None, context=None, redacted=True))
-    connection.execute(shared.where(receipts.c.reference.contains(name.name, autoescape=True)).values(reference=""))
+    naming = receipts.c.reference.regexp_match(f"(^|[^A-Za-z0-9]){re.escape(name.name)}($|[^A-Za-z0-9])")
+    connection.execute(shared.where(naming).values(reference=""))
