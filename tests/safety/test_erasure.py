@@ -167,7 +167,8 @@ def test_names_that_are_ordinary_words_leave_those_words(memory):
     memory.add_episodes([Episode(text, extract=False) for text in staying + going])
     pinned = memory.pin_fact(memory.record_fact("The office will stay shut on Sundays").fact.id, "rule").fact
     kept = [claim(memory, "next", subject="Sprint", attribute="priority"), claim(memory, "9", subject="target")]
-    claim(memory, "high", subject="Will")
+    claim(memory, "high", subject="will")
+    claim(memory, "Will", subject="Oren", attribute="buddy")
     for name in ("Will", "May", "Mark", "Target Corp", "Next plc"):
         memory.erase(subject=name)
     assert said(memory) == staying

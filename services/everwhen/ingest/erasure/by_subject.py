@@ -1,7 +1,7 @@
 """Finds the items that a subject said, that are filed under it, or that name it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -25,6 +25,7 @@ from everwhen.store.spaces import Space
 
 SAID = "The subject said it."
 _FILED = "It is a fact of the subject."
+_INCIDENTAL = "The name is only in the folder that the conversation was held in."
 _OWNERS_LABELS = "user", "human"
 
 
@@ -85,7 +86,7 @@ class Search:
 
     def _see(self, given: Iterable[Field]) -> list[_Seen]:
         return [
-            _Seen(mention, field.name, excerpt(field.text, mention.start))
+            _Seen(replace(mention, doubt=_INCIDENTAL) if field.is_incidental else mention, field.name, excerpt(field.text, mention.start))
             for field in given
             if field.text
             for mention in self._subject.read(field.text, is_name=field.is_name)
@@ -94,7 +95,7 @@ class Search:
     def _episode(self, episode: Episode) -> _Candidate | None:
         seen, speaker = self._see(fields.of_episode(episode)), episode.speaker.strip()
         if speaker and subject_key(speaker) != OWNER_KEY:
-            is_own = speaker in self._entity.names or (
+            is_own = self._entity.is_called(speaker) or (
                 self._entity.has(speaker) and not self._is_short(seen, "speaker")
             )
         else:
@@ -114,7 +115,7 @@ class Search:
             verdict = _Verdict(_FILED)
         elif claim.subject_key in keys or (claim.object_key in keys and claim.object_key != OWNER_KEY):
             # "next" as a value, or "target" as a subject, has the key of a company and need not mean it.
-            is_named = claim.subject_key in keys and claim.subject in self._entity.names
+            is_named = claim.subject_key in keys and self._entity.is_called(claim.subject)
             verdict = _Verdict(_FILED) if is_named else _Verdict(Doubt.ORDINARY.value, is_doubtful=True)
         elif self._entity.is_owner and not claim.subject and not claim.sources and is_first_person(claim.text):
             verdict = _Verdict(SAID)

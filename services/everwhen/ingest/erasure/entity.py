@@ -52,6 +52,10 @@ class Entity:
     def has(self, name: str) -> bool:
         return subject_key(name) in self.keys
 
+    def is_called(self, name: str) -> bool:
+        """Whether it is one of the names in full, in whatever case."""
+        return self.has(name) and any(name.casefold() == own.casefold() for own in self.names)
+
     def _is_new_form(self, name: str) -> bool:
         mentions = [] if self.has(name) else self.subject.read(name, is_name=True)
         return any(m.is_whole and not m.needs and not m.doubt and m.end - m.start == len(name) for m in mentions)

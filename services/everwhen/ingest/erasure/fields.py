@@ -19,6 +19,8 @@ class Field(NamedTuple):
     name: str
     text: str
     is_name: bool = False
+    is_incidental: bool = False
+    """A program has noted it, so a name in it need not be what the item is about."""
 
 
 def of_episode(episode: Episode) -> Iterator[Field]:
@@ -31,7 +33,7 @@ def of_episode(episode: Episode) -> Iterator[Field]:
     for key, value in episode.metadata.items():
         if is_imported and (key in _OWN_PAIRS or value in _OWN_TITLES):
             continue
-        yield Field("metadata", value)
+        yield Field("metadata", value, is_incidental=is_imported and key == "cwd")
         if not (is_imported and key in _OWN_KEYS):
             yield Field("metadata", key)
 
@@ -42,4 +44,6 @@ def of_claim(claim: Claim) -> Iterator[Field]:
         yield Field("", claim.text)
     yield Field("subject", claim.subject, is_name=claim.subject[:1].isupper() or not claim.subject.isascii())
     yield Field("attribute", claim.attribute)
-    yield Field("value", claim.value, is_name=claim.value_type in ("person", "company"))
+    is_name = claim.value_type in ("person", "company")
+    # Alone, a value would stand where a capital says nothing.
+    yield Field("value", f"is {claim.value}" if claim.value.isalpha() and not is_name else claim.value, is_name)

@@ -17,6 +17,7 @@ STOP_WORDS = {language: _folded(words.stop_words) for language, words in _WORDS.
 OPENERS = _folded(*(words.openers for words in _ALL))
 NEVER_NAMES = {language: _folded(words.never_names, "cc re fw fwd aw attn") for language, words in _WORDS.items()}
 PLACES_AND_COMPANIES = _folded(known.PLACES, known.COMPANIES)
+ORGANISATIONS = _folded(*(words.organisations for words in _ALL), known.PROJECT_WORDS, "team holding")
 NOT_OF_PERSONS = _folded(
     *(words.organisations | words.place_words | words.labels for words in _ALL), known.PROJECT_WORDS, "team new the"
 )
@@ -76,6 +77,7 @@ BEFORE_PERSONS = _folded(
     "ask tell call called email emailed phone phoned ping thank meet invite invited cc with from named",
     "frag frage fragte mit danke heißt llama llamé gracias dije pregunta",
 )
+REQUESTS = _folded("please can could would will do did are you call thanks how what where when")
 PREPOSITIONS = _folded("at to for by about and bei von für an und zu a de para por y")
 COPULAS = _folded("is was has had will can ist war hat hatte wird kann es era fue está tiene ha")
 PERSONS_VERBS = _folded("""

@@ -86,6 +86,11 @@ def _opening(text: Text, at: int) -> Use:
         has_object = text.after(at + 1) in cues.OBJECTS | cues.PREPOSITIONS and after.endswith("ed")
         if has_object or word.key in cues.FIRST_NAMES or not is_noun_or_verb:
             return Use.NAME
+    is_rarely_a_word = "en" in text.languages and (text.is_stop_word(at) or _is_mostly_a_name(text, at))
+    if is_rarely_a_word and _is_present_tense(text, at + 1):
+        return Use.NAME
+    if is_rarely_a_word and text[at + 1].gap == ", " and text[at + 1].key in cues.REQUESTS:
+        return Use.NAME
     if after in ("and", "und", "y") and text[at + 2].text[:1].isupper():
         return Use.NAME if text[at + 2].key in cues.FIRST_NAMES | {"i"} else Use.UNCLEAR
     is_adjective = word.key in cues.OPENERS and after and not _is_inflected(text, at + 1)
@@ -99,6 +104,13 @@ def _is_inflected(text: Text, at: int) -> bool:
         return False
     fits = {"en": not word.endswith(("s", "ing", "er", "est")), "de": word.endswith(("t", "te")), "es": word[-1] == "ó"}
     return any(fits[each] and dictionary.lemma(word, each) not in ("", word) for each in text.languages)
+
+
+def _is_present_tense(text: Text, at: int) -> bool:
+    """With an object, which a plural would not have: "needs a visa"."""
+    base = dictionary.lemma(text[at].text, "en")
+    has_object = text.after(at) in cues.DETERMINERS or text.after(at).isdigit()
+    return text[at].text.endswith("s") and bool(base) and dictionary.is_english_verb(base) and has_object
 
 
 def _within(text: Text, at: int) -> Use:

@@ -36,9 +36,12 @@ def is_personal(words: Sequence[str]) -> bool:
         return False
     if keys[0] in cues.FIRST_NAMES:
         return True
-    if cues.NOT_OF_PERSONS & {keys[0], keys[-1]} or keys[0] in cues.PLACES_AND_COMPANIES or {"of", "and"} & {*keys}:
+    if keys[0] in cues.NOT_OF_PERSONS | cues.PLACES_AND_COMPANIES or {"of", "and"} & {*keys}:
         return False
-    return dictionary.is_listed_as_name(words[-1]) or not dictionary.is_lower_case_word(words[-1], ["en"])
+    if not dictionary.is_lower_case_word(words[-1], ["en"]) or dictionary.is_listed_as_name(words[-1]):
+        return True
+    # Hall, Baker and Price are surnames. Logistics and Software are not.
+    return words[-1][0].isupper() and len(keys[-1]) < 8 and keys[-1] not in cues.ORGANISATIONS
 
 
 class Person:
@@ -115,7 +118,8 @@ class Person:
         if inverted and text.is_initial(at):
             run.initials.append(at)
             return at
-        if not text.joins(at) or not self._extend(text, run, at, min(run.own.values())):
+        has_ended = any(place == run.last and not self._parts[n].is_at(text, place) for n, place in run.own.items())
+        if has_ended or not text.joins(at) or not self._extend(text, run, at, min(run.own.values())):
             return 0
         if at > run.last + 1 and at in run.others:
             # "Daniel de Souza" is a name, and "Daniel von Fennwerk" tells where he works.
@@ -243,8 +247,18 @@ class Person:
             return replace(mention, doubt=Doubt.PART)
         if at and word.gap == "@":
             return replace(mention, doubt=Doubt.PART)  # A domain.
+        if number and not titles and _qualifies_a_noun(text, at):
+            return replace(mention, doubt=Doubt.PART)
         is_middle_name = 0 < number < self._last and (part.key in cues.FIRST_NAMES or number < self._last - 1)
         return replace(mention, doubt=Doubt.PART) if is_middle_name and not titles else mention
+
+
+def _qualifies_a_noun(text: Text, at: int) -> bool:
+    """As a famous surname does in "the Turing test"."""
+    after = text.after(at)
+    is_noun = text[at + 1].text.islower() and dictionary.lemma(after, "en") == after
+    is_noun = is_noun and not (text.is_stop_word(at + 1) or text.is_never_a_name(after) or after in cues.OPENERS)
+    return bool(after) and is_noun and not acts_as_person(text, at) and dictionary.is_listed_as_name(text[at].text)
 
 
 def _sex_of(titles: set[str]) -> str:

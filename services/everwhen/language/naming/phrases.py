@@ -55,7 +55,7 @@ class Phrase:
         if len(self._parts) == 1:
             return Mention(word.start, word.end, Doubt.LONGER) if self._parts[0].is_within(text, at) else None
         part = next((part for part in self._parts if part.is_at(text, at) and part.key.isalpha()), None)
-        if part is None or part.key in cues.NOT_OF_PERSONS or text.is_stop_word(at):
+        if part is None or (part.key in cues.NOT_OF_PERSONS and not text.titles_before(at)) or text.is_stop_word(at):
             return None
         is_named = not text.is_ordinary(word.text) or (word.text[0].isupper() and use_of(text, at) != Use.WORD)
         is_of_another = part is not self._parts[0] and text.joins(at) and text.likeness(at - 1, at) == Likeness.NAME
@@ -105,7 +105,7 @@ class Phrase:
             return False
         ends = not text.joins(at + 1) or text.likeness(at + 1, at) == Likeness.NONE
         is_word = dictionary.is_lower_case_word(text[at].text, ["en"]) or text[at].key in cues.MONTHS
-        return ends and not is_word and text.likeness(at - 1, at) == Likeness.NAME
+        return ends and not is_word and text[at].gap != "-" and text.likeness(at - 1, at) == Likeness.NAME
 
     def _is_in_longer_name(self, text: Text, first: int, last: int, *, has_ended: bool) -> bool:
         before = text.likeness(first - 1, first) if text.joins(first) else Likeness.NONE

@@ -78,7 +78,7 @@ class Subject:
             self._bearers[form].add(bearer)
 
     def read(self, written: str, *, is_name: bool = False) -> list[Mention]:
-        """The mentions that may be of the subject. With `is_name`, the text is a name, as a speaker is."""
+        """The mentions that may be of the subject, one of each sort. With `is_name`, the text is a name and no more."""
         text = Text(written, is_name=is_name)
         found = [self._set_apart(written, each) for reader in self._readers for each in reader.mentions(text)]
         # What is one of the subject's names is no stranger's for being unlike another of them.
@@ -86,7 +86,8 @@ class Subject:
         found = [each for each in found if _is_own(each) or not own.issuperset(range(each.start, each.end))]
         self._note(pair for each in found for pair in each.shows)
         self._is_named_in_full |= any(each.is_whole and _is_own(each) for each in found)
-        return [each for each in found if not each.is_other]
+        alike = {(m.doubt, m.needs, m.is_given_name, m.is_whole): m for m in reversed(found) if not m.is_other}
+        return list(alike.values())
 
     def _set_apart(self, text: str, mention: Mention) -> Mention:
         if not self._others or _letters(text[mention.start : mention.end]) not in self._others:
