@@ -81,6 +81,28 @@ def test_erase_asks_on_a_terminal(run, space, monkeypatch, typed, status, left):
     assert left or json.loads(done.stdout)["episode_count"] == 1
 
 
+def test_erase_shows_every_line_and_counts_what_is_doubtful(run, space):
+    notes = [Episode(f"Note {number} on Daniel Okafor", extract=False) for number in range(25)]
+    *_, doubt = space.add_episodes([*notes, Episode("Dan Okafor rang", extract=False)])
+    space.set_block("task", "Sails.\nCall Mr Okafor")
+    erase = "erase --subject 'Daniel Okafor'"
+    shown = run(f"{erase} --dry-run").stdout
+    assert all(text in shown for text in [*(note.text for note in notes), "Call Mr Okafor", doubt.id, "nickname"])
+    assert "has changed" in run(f"{erase} --yes --include {doubt.id} --etag {shown.split()[-1]}", status=1).stderr
+    assert json.loads(run(f"{erase} --yes --json --etag {shown.split()[-1]}").stdout)["doubtful_count"] == 1
+    assert "1 doubtful item remains" in run(f"{erase} --yes").stdout
+    assert "doubtful" not in run(f"{erase} --yes --include {doubt.id}").stdout
+    assert space.episodes() == []
+
+
+def test_erase_refuses_what_was_written_while_it_asked(run, space, monkeypatch):
+    space.add_episodes([Episode("Tove rang", extract=False)])
+    monkeypatch.setattr(sys, "stdin", Keyboard(""))
+    monkeypatch.setattr("typer.confirm", lambda *_, **__: space.add_episodes([Episode("Tove wrote", extract=False)]))
+    assert "has changed" in run("erase --subject Tove", status=1).stderr
+    assert len(space.episodes()) == 2
+
+
 def test_eval_dates(run, tmp_path):
     label = {"Start": 0, "End": 7, "TypeName": "date", "Resolution": {"values": [{"value": "2016-11-08"}]}}
     assert "holds no specs" in run(f"eval dates {tmp_path}", status=1, shared=False).stderr

@@ -136,9 +136,13 @@ def test_the_graph_is_walked_by_clicks(console, told):
 
 
 def test_erasure_previews_asks_and_notices_a_wider_scope(console, desk, told):
+    desk.set_block("task", "Ring Marea about the pallets")
     page = console.open("graph", name="Marea Logistics")
     console.press("Erase…")
     dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("1 doubtful item will stay")
+    console.press("Erase this too")
+    expect(dialog.get_by_role("group", name="What will go")).to_contain_text("task: Ring Marea about the pallets")
     expect(dialog).to_contain_text("Fennwerk ships everything through Marea Logistics.")
     console.confirm("Erase for good", reason="asked for")
     assert desk.erasures() == []
@@ -150,6 +154,7 @@ def test_erasure_previews_asks_and_notices_a_wider_scope(console, desk, told):
         console.confirm("Erase for good")
         expect(outcome).to_be_visible()
     assert not [episode for episode in desk.episodes() if "Marea" in episode.text]
+    assert desk.block("task").text == ""
 
 
 def test_the_audit_shows_what_was_known_and_shown_then(console, desk, told):

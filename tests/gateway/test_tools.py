@@ -119,6 +119,16 @@ def test_erasing_is_explicit_and_final(assistant, stored):
     assert (stored.episodes(), values(stored)) == ([], [])
 
 
+def test_an_erasure_says_what_is_doubtful_and_takes_it_by_id(assistant, stored):
+    fact = stored.record_fact(subject="Ann", attribute="diagnosis", value="Quorblitis").fact
+    stored.set_block("task", "Read up on Quorblitis")
+    answer = assistant("forget", ids=[fact.id], erase=True)
+    [doubt] = answer["doubtful"]
+    assert (answer["doubtful_count"], doubt["text"]) == (1, stored.block("task").text)
+    assert assistant("forget", ids=[doubt["id"]], erase=True)["doubtful_count"] == 0
+    assert stored.block("task").text == ""
+
+
 def test_related(assistant):
     assistant("remember", text="Oren works at Fennwerk", kind="fact")
     found = assistant("related", entity="Fennwerk")

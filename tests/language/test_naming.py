@@ -100,7 +100,12 @@ CASES = [
     ),
     ("Brandt", "Ilse Brandt holds the deposit|Frau Brandt|Brandt called", "", ""),
     ("Brandt", "", "Ilse Brandt|Jens Brandt|Brandt called", ""),
-    ("Grace Hall", "Grace Hall called|Ms Hall's number|Hall, Grace|grace.hall@x.com", "", "the town hall|a grace period"),
+    (
+        "Grace Hall",
+        "Grace Hall called|Ms Hall's number|Hall, Grace|grace.hall@x.com",
+        "",
+        "The town hall|a grace period",
+    ),
     ("Helga Bäcker", "Frau Bäckers Diagnose ist Asthma|Frau Baecker ist da", "Ich gehe zum Bäcker", "Die Bäckerei"),
     ("Ann Turing", "Ann Turing|Turing called", "It passed the Turing test", ""),
     ("Bill", "Bill needs a visa|Bill, can you check?", "The Bill of Rights", "Send the bill|Bill the customer"),

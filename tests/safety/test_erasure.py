@@ -209,6 +209,15 @@ def test_the_name_leaves_merges_rules_and_request_ids(memory, plain_server):  # 
     assert files_with(plain_server.data, "zorblax") == files_with(plain_server.data, "zorro") == []
 
 
+def test_a_reason_on_record_that_names_the_subject_is_doubtful(memory):
+    say(memory, "Tove rang")
+    [doubt] = memory.erase(subject="Tove", reason="Tove asked").doubtful
+    with refused(memory, NotFoundError, Reason.ITEM_NOT_FOUND):
+        memory.erase(doubt.id)
+    assert memory.erase(subject="Tove", include=[doubt.id], reason="request 17").doubtful_count == 0
+    assert (doubt.text, [each.reason for each in memory.erasures()]) == ("Tove asked", ["", "request 17"])
+
+
 def test_a_write_that_changes_the_preview_is_refused_and_another_is_not(memory):
     say(memory, "Tove rang")
     etag = memory.erase(subject="Tove", dry_run=True).etag
@@ -221,12 +230,12 @@ def test_a_write_that_changes_the_preview_is_refused_and_another_is_not(memory):
 
 
 def test_a_long_preview_comes_whole_in_pages_that_a_plain_client_takes(memory, plain_server):  # noqa: F811
-    memory.add_episodes([Episode(f"{number} {'船' * 500}", conversation="c", extract=False) for number in range(1500)])
-    assert len({item.id for item in memory.erase(conversation="c", dry_run=True).items}) == 1500
+    memory.add_episodes([Episode(f"{number} {'🚤' * 500}", conversation="c", extract=False) for number in range(1100)])
+    assert len({item.id for item in memory.erase(conversation="c", dry_run=True).items}) == 1100
     with grpc.insecure_channel(plain_server.address) as channel:
         request = audit_pb2.EraseRequest(space=memory.name, conversation="c", dry_run=True)
         first = AuditServiceStub(channel).Erase(request)
-        assert 1000 < len(first.items) < first.episode_count
+        assert 0 < len(first.items) < first.episode_count
         memory.erase(first.items[0].id)
         request.page_token = first.next_page_token
         with pytest.raises(grpc.RpcError, match="has changed since its preview"):

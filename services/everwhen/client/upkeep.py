@@ -115,7 +115,7 @@ def archive(
     """Take items out of default search. Returns the id that `undo` takes, or None if there was nothing to do.
 
     `forget` also retracts the facts among them, and the claims that have no other source, and archives those facts'
-    episodes.
+    episodes. Blocks lose the lines that quote them.
     """
     request = wire.build(
         pb.ArchiveItemsRequest,

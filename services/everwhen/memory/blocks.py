@@ -118,4 +118,5 @@ def conversation_of(label: str) -> str:
 def label_of(episode: Episode) -> str:
     """Of the block that the episode was paged out of, if it was."""
     label = episode.metadata.get("block", "")
-    return label if episode.conversation == conversation_of(label) and not episode.source_id else ""
+    is_ours = len(episode.metadata) == 1 and not (episode.source_id or episode.speaker)
+    return label if is_ours and episode.conversation == conversation_of(label) else ""

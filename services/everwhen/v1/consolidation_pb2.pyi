@@ -193,7 +193,9 @@ class RunChange(_message.Message):
     OTHER_TEXT_FIELD_NUMBER: _builtins.int
     CHANGE_ID_FIELD_NUMBER: _builtins.int
     operation: _builtins.str
-    """"condensed", "rated", "replaced", "flagged", "merge_proposed", "archived", "erased", "summarised" or "withdrawn"."""
+    """"condensed", "rated", "replaced", "flagged", "merge_proposed", "archived", "erased", "summarised" or "withdrawn".
+    "redacted" is for a block's line, a reason or a receipt; in a preview, `other_text` has the line or the reason.
+    """
     reason: _builtins.str
     """Why."""
     item_id: _builtins.str

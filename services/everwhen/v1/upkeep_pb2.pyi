@@ -259,7 +259,8 @@ class ArchiveItemsRequest(_message.Message):
     """Why. At most 4 KiB."""
     forget: _builtins.bool
     """Also stops believing them: retracts the facts and archives the episodes that state those, retracts the claims
-    that have no source but the episodes, and withdraws the summaries that cite any. UndoChange brings the facts back.
+    that have no source but the episodes, and withdraws the summaries that cite any. Blocks lose the lines that
+    quote them. UndoChange brings the facts and the lines back.
     """
     request_id: _builtins.str
     """As in AddEpisodesRequest."""

@@ -86,7 +86,11 @@ class Search:
 
     def _see(self, given: Iterable[Field]) -> list[_Seen]:
         return [
-            _Seen(replace(mention, doubt=_INCIDENTAL) if field.is_incidental else mention, field.name, excerpt(field.text, mention.start))
+            _Seen(
+                replace(mention, doubt=_INCIDENTAL) if field.is_incidental else mention,
+                field.name,
+                excerpt(field.text, mention.start),
+            )
             for field in given
             if field.text
             for mention in self._subject.read(field.text, is_name=field.is_name)

@@ -13,7 +13,7 @@ from everwhen.memory import retention
 from everwhen.memory.ids import Prefix
 from everwhen.memory.instants import Instant
 from everwhen.store import changes, episodes, receipts
-from everwhen.store.erasure import copies
+from everwhen.store.erasure import copies, reasons
 from everwhen.store.erasure.scope import ASKED, Scope
 from everwhen.store.erasure.sources import Sources
 from everwhen.store.spaces import Space
@@ -60,6 +60,9 @@ def _take_target(connection: Connection, space: Space, request: pb.EraseRequest,
         (search := Search(connection, space, entity, sources)).run()
         scope.subjects, subject, named = entity.keys, entity.subject, search.doubtful_claims
     evidence = copies.complete(connection, space, sources, subject)
+    if subject:
+        reasons.take_records(connection, space.id, scope, evidence)
+        scope.is_named_in_reason = bool(evidence.naming(request.reason))
     add_doubts(connection, space, scope, evidence, named)
     if missing := sorted(scope.chosen - scope.parts.keys()):
         raise not_found("line, reason, receipt, merge or rule", missing[0])

@@ -1,6 +1,7 @@
 """Answers `Erase`: a preview a page at a time, or the erasure itself."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
@@ -13,6 +14,8 @@ from everwhen.ingest.erasure.listing import Listing
 from everwhen.ingest.writing import Write
 from everwhen.memory.instants import Instant
 from everwhen.rpc.paging import Page
+from everwhen.store import changes
+from everwhen.store.erasure.reasons import doubt_of_record
 from everwhen.store.erasure.scope import Scope
 from everwhen.store.spaces import Space
 from everwhen.v1 import audit_pb2 as pb
@@ -67,7 +70,10 @@ class Eraser:
             plan.check(connection, locked, done, write.clock())
             if request.etag and request.etag != listing.etag_of(done):
                 raise _stale()
-            return listing.report_of(done, erasing.erase(book, done, reason))
+            if (revision := erasing.erase(book, done, reason)) and done.is_named_in_reason:
+                own = doubt_of_record(changes.by_revisions(connection, locked.id, [revision])[revision])
+                done = replace(done, doubts=done.doubts | {own.id: own})
+            return listing.report_of(done, revision)
 
         response = await self._desk.keep_book(write, apply, lambda _, __, report: listing.result_of(report, done))
         self._previews = {key: each for key, each in self._previews.items() if key[0] != space.uid}

@@ -258,7 +258,8 @@ def _qualifies_a_noun(text: Text, at: int) -> bool:
     after = text.after(at)
     is_noun = text[at + 1].text.islower() and dictionary.lemma(after, "en") == after
     is_noun = is_noun and not (text.is_stop_word(at + 1) or text.is_never_a_name(after) or after in cues.OPENERS)
-    return bool(after) and is_noun and not acts_as_person(text, at) and dictionary.is_listed_as_name(text[at].text)
+    is_famous = text.before(at) in cues.DETERMINERS or dictionary.is_listed_as_name(text[at].text)
+    return bool(after) and is_noun and is_famous and not acts_as_person(text, at)
 
 
 def _sex_of(titles: set[str]) -> str:

@@ -26,6 +26,18 @@ def entry_of(row: Claim | Change, why: str) -> Entry:
     return Entry(f"{row.id}:reason", Sort.REASON, row.reason, why)
 
 
+def doubt_of_record(change: Change) -> Entry:
+    why = "It names the subject, but is the record of an erasure or a setting. Include it in an erasure of the subject."
+    return entry_of(change, why)
+
+
+def take_records(connection: Connection, space_id: int, scope: Scope, evidence: Evidence) -> None:
+    """Why something was erased or held stays on record, unless it names the subject and the caller gives it up."""
+    for change in changes.of_actions(connection, space_id, KEPT_FOR_EVER):
+        if evidence.naming(change.reason) and scope.weigh(doubt_of_record(change), is_doubtful=True):
+            scope.blanked.add(change.revision)
+
+
 def take_reasons(connection: Connection, space_id: int, scope: Scope, evidence: Evidence) -> None:
     here, said = (connection, space_id), {version.id for version in scope.episodes.values()}
     rows = [row for row in reasoned(*here) if row.revision not in scope.claims and row.revision not in scope.changes]

@@ -79,6 +79,8 @@ class Scope:
     parts: dict[str, Entry] = field(default_factory=dict)
     """All that changes besides episodes, facts and summaries."""
     doubts: dict[str, Entry] = field(default_factory=dict)
+    is_named_in_reason: bool = False
+    """The reason given for the erasure itself has the subject's name, which so stays in the space."""
     chosen: set[str] = field(default_factory=set)
     """The ids of the parts that the caller has named."""
 
