@@ -50,6 +50,16 @@ def test_its_data_folder_opens(release, start, model, tmp_path):
         check(client.space(SPACE), release)
 
 
+def test_its_data_can_be_erased_from(release, start, tmp_path):
+    with tarfile.open(release / "data.tar.gz") as archive:
+        archive.extractall(tmp_path / "data", filter="data")
+    with Client(start().address) as client:
+        memory = client.space(SPACE)
+        assert memory.erase(subject="Fennwerk").fact_count
+        assert "Fennwerk" not in repr([memory.episodes(), memory.query_facts(), memory.blocks(), memory.receipts()])
+        assert memory.verify().problems == []
+
+
 def test_its_export_is_restored(release, client):
     with gzip.open(release / "export.jsonl.gz") as file:
         client.space(SPACE).restore(file)

@@ -147,6 +147,14 @@ def test_a_shared_word_is_no_quotation(memory):
     assert memory.history(low.id).changes[0].reason == "high confidence"
 
 
+def test_a_turn_that_repeats_an_erased_one_is_doubtful_but_for_stock_phrases(memory):
+    stock, secret = "Let me know if you need anything else.", "The biopsy came back positive."
+    note = say(memory, f"{secret} {stock}", role="assistant")
+    for text in [secret, *[f"Done. {stock}"] * 4]:
+        say(memory, text, role="assistant")
+    assert listed(memory.erase(note.id).doubtful) == [secret]
+
+
 def test_a_rule_does_not_go_because_an_erased_turn_recites_it(memory):
     memory.set_block("persona", RULE, read_only=True)
     assert listed(memory.erase(say(memory, RULE).id).doubtful) == history(memory, "persona") == [RULE]

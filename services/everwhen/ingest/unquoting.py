@@ -10,7 +10,7 @@ from everwhen.memory.blocks import Block, lines_of
 from everwhen.store import blocks, claims, episodes, facts, standing, summaries
 from everwhen.store.erasure import lines
 from everwhen.store.erasure.evidence import Evidence
-from everwhen.store.erasure.scope import ASKED, Scope
+from everwhen.store.erasure.scope import Scope
 from everwhen.store.erasure.sources import Sources
 
 
@@ -22,7 +22,6 @@ def unquote(
     if not (written := lines.histories(book.connection, book.writer.space)):
         return [], set()
     scope = Scope(claims=claims.by_revisions(*here, withdrawn), summaries=summaries.by_revisions(*here, items))
-    scope.reasons = {summary.id: ASKED for summary in scope.summaries.values()}
     Sources(*here, scope).take_episodes({episode.id for episode in episodes.by_revisions(*here, items).values()})
     (evidence := Evidence(*here, scope)).update()
     for history in written:

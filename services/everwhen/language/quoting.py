@@ -115,12 +115,12 @@ class Originals:
     def __bool__(self) -> bool:
         return bool(self._lines or self._values)
 
-    def add_text(self, text: str, recorded_at: int, *, in_parts: bool = True) -> None:
-        """Its lines are looked for, and `in_parts` also its sentences, even within a longer text."""
+    def add_text(self, text: str, recorded_at: int) -> None:
+        """Its lines are looked for, and also its sentences, even within a longer text."""
         for line in text.split("\n"):
             if weight := _weight(terms := terms_of(line)):
                 self._lines[terms] = min(recorded_at, self._lines.get(terms, recorded_at))
-            for part in {terms, *map(terms_of, sentences(line))} if weight >= 2 and in_parts else ():
+            for part in {terms, *map(terms_of, sentences(line))} if weight >= 2 else ():
                 if _weight(part) >= 2:
                     self._sentences[part] = min(recorded_at, self._sentences.get(part, recorded_at))
                 if _weight(part) >= 2 and len(part) >= _TELLING_TERMS:
@@ -173,6 +173,17 @@ class Originals:
                 yield Finding("" if is_fact else MAY_STATE)
             elif is_secret:
                 yield Finding(MAY_STATE if rest else "")
+
+    def phrases_in(self, text: str) -> set[Terms] | None:
+        """The passages that the text repeats. None if it has an erased value, or one of them has a rare word."""
+        terms = terms_of(text)
+        lines = {terms_of(line) for line in text.split("\n")}
+        found = {
+            *self._passages.within(terms),
+            *(line for line in lines if line in self._lines or line in self._sentences),
+        }
+        is_plain = all(term.isalpha() and dictionary.is_listed(term) for part in found for term in set(part) - _EMPTY)
+        return found if is_plain and not any(self._statements(terms)) else None
 
     def find_in_slot(self, reason: str, values: Sequence[str]) -> Finding | None:
         """For a reason that was given in the slot of these values, and so need not name the subject or attribute."""

@@ -8,10 +8,11 @@ from sqlalchemy import Connection
 from everwhen.language.keys import OWNER_KEY
 from everwhen.language.naming import Finding, Subject
 from everwhen.language.quoting import Originals
-from everwhen.memory.blocks import conversation_of, label_of
+from everwhen.memory.blocks import conversation_of, label_of, lines_of
 from everwhen.memory.claims import Claim
-from everwhen.store import changes, claims, episodes, facts
-from everwhen.store.erasure.scope import ASKED, Scope
+from everwhen.memory.summaries import Summary
+from everwhen.store import changes, claims, episodes, facts, lookup
+from everwhen.store.erasure.scope import Scope
 
 _EPISODES_A_READ = 200
 
@@ -37,11 +38,18 @@ class Evidence:
                 if not (label_of(episode) and episode.conversation in whole):
                     self.originals.add_text(episode.text, episode.recorded_from)
         self._add_claims([claim for key, claim in scope.claims.items() if key not in self._read])
-        for key, summary in scope.summaries.items():
-            # The other sentences of a summary that goes with one source are those of sources that stay.
-            if key not in self._read and (summary.model or scope.reasons.get(summary.id) == ASKED):
-                self.originals.add_text(summary.text, summary.recorded_from, in_parts=bool(summary.model))
+        for summary in (summary for key, summary in scope.summaries.items() if key not in self._read):
+            self._add_summary(summary)
         self._read.update(said, scope.claims, scope.summaries)
+
+    def _add_summary(self, summary: Summary) -> None:
+        """Without the lines that it took from sources which stay. A line may begin with a date and a speaker."""
+        scope = self._scope
+        keys = [key for key in summary.sources if key not in scope.episodes and key not in scope.claims]
+        staying = " ".join(word for item in lookup.items(*self._here, keys).values() for word in item.text.split())
+        for line in lines_of(summary.text):
+            if line.rpartition("] ")[2].rpartition(": ")[2] not in staying:
+                self.originals.add_text(line, summary.recorded_from)
 
     def _add_claims(self, taken: Collection[Claim]) -> None:
         if not taken:
