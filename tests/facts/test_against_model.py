@@ -19,7 +19,7 @@ SPELLINGS = {
     ALLERGY: [ALLERGY, "Allergie"],
     ZONE: [ZONE, "Quay Marking"],
     "amber": ["amber", "Amber."],
-    "café": ["café", "CAFE"],
+    "café": ["café", "CAFÉ"],
     "12": ["12", "twelve"],
 }
 MEANING = {spelling.strip(" ."): word for word, spellings in SPELLINGS.items() for spelling in spellings}

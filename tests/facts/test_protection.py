@@ -18,7 +18,7 @@ def facts_of(*statements, protected=True):
     claims = {}
     for revision, (value, start, end, extracted) in enumerate(statements, 2):
         draft = Draft("", "Fennwerk", "risk level", value, "", start, end, [], "", extracted)
-        claims[revision] = new_claim(draft, [], revision, NOW + revision, "")
+        claims[revision] = new_claim(draft, [], revision, NOW + revision, "", str.lower)
     state = derive(State(Region([], []), claims, [], {}, {}), vocabulary, NOW)
     ranked = sorted(state.facts.values(), key=lambda fact: fact.rank)
     return [(state.claims[fact.head].value, fact.valid_to, fact.conflict_reason) for fact in ranked]

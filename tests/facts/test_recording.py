@@ -208,13 +208,14 @@ def test_parallel_repeats_make_one_fact_and_similar_episodes_stay_two(plain):
     assert ([fact.claim_count for fact in plain.query_facts()], len(plain.episodes())) == ([20], 2)
 
 
-def test_a_revised_episode_retracts_the_claims_that_cited_it_alone(plain):
-    mail, other = say(plain, "Risk is high, no nuts.", source_id="m1"), say(plain, "No nuts.")
-    claim(plain, "low", FEB)
-    high = claim(plain, "high", MAR, sources=[mail.id])
-    both = claim(plain, "nuts", FEB, attribute=ALLERGY, sources=[mail.id, other.id])
+def test_a_revised_episode_retracts_the_claims_that_were_extracted_from_it_alone(plain):
+    claim(plain, "Graz", FEB, subject="user", attribute="residence")
+    say(plain, "I live in Linz. I am allergic to nuts.", source_id="m1", occurred_at=MAR, extract=True)
+    say(plain, "I am allergic to nuts.", occurred_at=MAR, extract=True)
+    plain.settle()
+    before, [linz] = plain.info().revision, plain.query_facts(attribute="residence")
     say(plain, "Please ignore this mail.", source_id="m1")
-    assert values(plain) == ["nuts", "low"]
-    assert values(plain, revision=both.revision) == ["nuts", "high"]
-    assert "revised" in plain.history(high.fact.id).changes[-1].reason
+    assert values(plain) == ["nuts", "Graz"]
+    assert values(plain, revision=before) == ["nuts", "Linz"]
+    assert "revised" in plain.history(linz.id).changes[-1].reason
     assert plain.verify().ok

@@ -25,9 +25,3 @@ def test_an_employer_is_the_same_without_its_legal_form(plain):
     plain.record_fact("Tove works at Fennwerk GmbH", valid_from=FEB)
     assert plain.record_fact("Tove works at Fennwerk", valid_from=MAR).operation == "noop"
     assert values(plain) == ["Fennwerk GmbH"]
-
-
-def test_subjects_that_differ_only_in_legal_form_share_their_slots(plain):
-    claim(plain, "low", FEB, subject="Acme GmbH")
-    assert claim(plain, "high", MAR, subject="Acme Inc").operation == "update"
-    assert claim(plain, "low", MAR, subject="Acme Austria GmbH").operation == "add"

@@ -138,7 +138,7 @@ def test_a_job_that_nobody_could_finish_is_refused(shared_client, space, revisio
     [
         (lambda lines: [], "line 1 does not begin"),
         (lambda lines: lines[1:], "line 1 does not begin"),
-        (lambda lines: [lines[0].replace(b"1}", b"2}"), *lines[1:]], "version 2"),
+        (lambda lines: [lines[0].replace(b"2}", b"3}"), *lines[1:]], "version 3"),
         (lambda lines: lines[:-1], "cut off"),
         (lambda lines: [*lines[:-1], lines[-1][:20]], "not a record"),
         (lambda lines: lines[:1] + lines[2:], "missing"),

@@ -89,7 +89,7 @@ def remember(
         )
         notices = _add(call, episode)
     show_notices(notices)
-    if notices and sys.stderr.isatty():
+    if any(notice.missing == "vectors" for notice in notices) and sys.stderr.isatty():
         await_model(call.client)
 
 

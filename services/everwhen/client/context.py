@@ -74,7 +74,7 @@ def context(
     sizes = {"budget": budget, "prompt_tokens": prompt_tokens, "share": share}
     request = wire.build(pb.GetContextRequest, search=asked, conversation=conversation, tokenizer=tokenizer, **sizes)
     made = yield from call(request, pb.GetContextResponse)
-    hits = search.read_hits(made.found, asked.utc_offset_seconds)
+    hits = search.read_hits(made.found, asked)
     return Context(made.text, made.tokens, made.budget, hits, FrozenList(made.omitted), hits.notices, hits.receipt_id)
 
 

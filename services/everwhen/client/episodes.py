@@ -95,6 +95,7 @@ def _messages(episodes: Iterable[Episode]) -> Iterator[core_pb2.Episode]:
             role=episode.role,
             occurred_at=episode.occurred_at,
             utc_offset_seconds=wire.utc_offset(episode.occurred_at or here),
+            time_zone=wire.time_zone(episode.occurred_at or here),
             conversation=episode.conversation,
             source_id=episode.source_id,
             metadata=episode.metadata or None,
@@ -132,7 +133,7 @@ def add_episodes(
     stored = (message for response in responses for message in response.episodes)
     return StoredEpisodes(
         tuple(_read_episode(message, sent.text) for message, sent in zip(stored, messages, strict=True)),
-        wire.notices(responses[-1].notices),
+        tuple(dict.fromkeys(wire.notices(notice for response in responses for notice in response.notices))),
         tuple(wire.enum_value(Outcome, pb.Outcome, code) for response in responses for code in response.outcomes),
         responses[-1].revision,
     )

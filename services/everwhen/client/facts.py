@@ -132,10 +132,12 @@ def read_result(message: pb.FactResult, notices: Sequence[Notice] = ()) -> FactR
 def _messages(claims: Iterable[Claim]) -> Iterator[pb.Claim]:
     if isinstance(claims, str) or not isinstance(claims, Iterable):
         raise invalid("claims", "must be a list of Claim")
+    here = datetime.now().astimezone()
     for number, claim in enumerate(claims):
         if not isinstance(claim, Claim):
             raise invalid(f"claims[{number}]", f"must be a Claim, not {type(claim).__name__}")
-        yield wire.build(pb.Claim, f"claims[{number}].", **vars(claim))
+        zone = None if claim.subject else wire.time_zone(claim.valid_from or here)
+        yield wire.build(pb.Claim, f"claims[{number}].", **vars(claim), time_zone=zone)
 
 
 def record_facts(

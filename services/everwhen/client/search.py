@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from zoneinfo import ZoneInfo
 
 from everwhen.client import plans, wire
 from everwhen.client.episodes import Role
@@ -173,24 +174,29 @@ def search(
         receipt=receipt,
         reference=reference,
     )
-    return read_hits((yield from call(request, pb.SearchResponse)), request.utc_offset_seconds)
+    return read_hits((yield from call(request, pb.SearchResponse)), request)
 
 
 def request_for(space: str, query: str, also: Iterable[str] | None, **others: object) -> pb.SearchRequest:
+    here = datetime.now().astimezone()
     return wire.build(
         pb.SearchRequest,
         spaces=[space, *([also] if isinstance(also, str) else also or ())],
         query=query[:_QUERY_CHARACTERS].encode(errors="replace").decode() if isinstance(query, str) else query,
-        utc_offset_seconds=wire.utc_offset(datetime.now().astimezone()),
+        utc_offset_seconds=wire.utc_offset(here),
+        time_zone=wire.time_zone(here),
         **others,
     )
 
 
-def read_hits(response: pb.SearchResponse, offset: int) -> Hits:
+def read_hits(response: pb.SearchResponse, asked: pb.SearchRequest) -> Hits:
     period = None
     if response.HasField("period"):
         found = response.period
-        period = QueryPeriod(found.phrase, wire.moment(found.period_from, offset), wire.moment(found.period_to, offset))
+        ends = (wire.moment(end, asked.utc_offset_seconds) for end in (found.period_from, found.period_to))
+        period = QueryPeriod(
+            found.phrase, *(end.astimezone(ZoneInfo(asked.time_zone)) if asked.time_zone else end for end in ends)
+        )
     hits = tuple(map(_read_hit, response.hits))
     return Hits(
         hits, wire.notices(response.notices), period, FrozenDict(response.revisions), response.receipt_id or None
@@ -208,7 +214,7 @@ def _read_receipt(message: pb.Receipt) -> Receipt:
         valid_at=wire.optional_moment(asked, "valid_at"),
         known_at=wire.optional_moment(asked, "known_at"),
         hit_count=message.hit_count,
-        hits=read_hits(message.response, asked.utc_offset_seconds) if message.HasField("response") else None,
+        hits=read_hits(message.response, asked) if message.HasField("response") else None,
         context=message.context if message.HasField("context") else None,
         redacted=message.redacted,
     )

@@ -5,7 +5,9 @@ from datetime import UTC, datetime, timedelta, timezone
 from enum import StrEnum
 from functools import cache
 from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
 
+import tzlocal
 from google.protobuf.descriptor import EnumDescriptor
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -101,6 +103,25 @@ def enum_value(kind: type[E], enum: Any, number: int) -> E:
 def utc_offset(value: object) -> int | None:
     offset = value.utcoffset() if isinstance(value, datetime) else None
     return None if offset is None else int(offset.total_seconds())
+
+
+def time_zone(value: object) -> str | None:
+    """The name of a datetime's zone. One with a bare offset is in this machine's zone, if that has the same offset."""
+    if not isinstance(value, datetime) or value.tzname() in (None, "UTC"):
+        return None
+    if isinstance(value.tzinfo, ZoneInfo):
+        return value.tzinfo.key
+    here = _local_zone()
+    return here.key if here and here.utcoffset(value) == value.utcoffset() else None
+
+
+@cache
+def _local_zone() -> ZoneInfo | None:
+    """None where the machine's zone has no name, as with `TZ=CET-1`. The offset then has to do."""
+    try:
+        return ZoneInfo(name) if (name := tzlocal.get_localzone_name()) else None
+    except (LookupError, ValueError, OSError):
+        return None
 
 
 def moment(stamp: Timestamp, offset_seconds: int = 0) -> datetime:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection
 
 from everwhen.memory import condensing, reporting, retention, rivalry, usefulness
-from everwhen.memory.facts import Region
+from everwhen.memory.facts import Region, as_meant
 from everwhen.memory.instants import Instant
 from everwhen.memory.reporting import Line
 from everwhen.memory.retention import Policy
@@ -67,8 +67,9 @@ def condense(connection: Connection, run: Run, cursor: int) -> Plan:
                 continue
             if not neighbours.comparable(connection, run.space_id, survivor.head, [absorbed]):
                 continue
-            region = Region(*vocabulary.keys_around(absorbed.head), absorbed.head.value_key)
-            if condensing.can_be_absorbed(facts.state_of(connection, run.space_id, region), absorbed.fact):
+            value = None if vocabulary.merged_value(absorbed.head) else absorbed.head.value_key
+            state = facts.state_of(connection, run.space_id, Region(*vocabulary.keys_around(absorbed.head), value))
+            if condensing.can_be_absorbed(as_meant(state, vocabulary), absorbed.fact):
                 survivors[absorbed.fact.head] = survivor
                 plan.request.condense.add(item=absorbed.fact.head, other=survivor.fact.head)
                 plan.lines.append(reporting.condensed(absorbed, survivor))

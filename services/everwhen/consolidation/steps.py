@@ -12,8 +12,8 @@ from everwhen.consolidation.planning import Plan
 from everwhen.consolidation.writer import Writer, withdrawal
 from everwhen.errors import UnavailableError
 from everwhen.memory import retention
-from everwhen.memory.claims import subject_key
 from everwhen.memory.instants import SECOND
+from everwhen.memory.names import family_of, family_of_key
 from everwhen.memory.reporting import Line
 from everwhen.rpc.caller import Caller, Role
 from everwhen.rpc.peers import Peer
@@ -103,12 +103,12 @@ class Steps:
 
     async def _propose_merges(self, run: Run, space: Space) -> int:
         """Likeness of names never merges them, at night either."""
-        new = await self._database.read(planning.new_names, run)
+        new = set(map(family_of_key, await self._database.read(planning.new_names, run)))
         request, lines = graph_pb2.ListMergeProposalsRequest(space=space.name, page_size=1000), []
         if new:
             response = await self._peers.graph.call(request, graph_pb2.ListMergeProposalsResponse, _caller(space))
             for each in response.proposals:
-                if new & {subject_key(each.entity.name), subject_key(each.into.name)}:
+                if new & {family_of(each.entity.name), family_of(each.into.name)}:
                     why = "A new name is like another, and may be the same entity."
                     lines.append(Line("merge_proposed", why, names=f"{each.entity.name} / {each.into.name}"))
 

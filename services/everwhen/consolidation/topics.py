@@ -9,9 +9,10 @@ from sqlalchemy import Connection
 from everwhen.consolidation.planning import changed_heads
 from everwhen.language.keys import mentions
 from everwhen.memory import summaries as rules
-from everwhen.memory.claims import Claim, subject_key
+from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import LATEST, SECOND, Instant
+from everwhen.memory.names import family_of
 from everwhen.memory.summaries import Line, Scope, Summary
 from everwhen.store import changes, claims, episodes, graph, outdated, replaced, standing, summaries
 from everwhen.store.spaces import Space
@@ -131,7 +132,7 @@ def material(
     if topic.scope == Scope.ENTITY:
         names = {mention.name for mention in named if mention.key in keys}
         lines = [line for line in lines if any(name in line.text for name in names)]
-    subjects = [*(subject_key(each.speaker or "user") for each in said), *(mention.key for mention in named)]
+    subjects = [*(family_of(each.speaker or "user") for each in said), *(mention.key for mention in named)]
     ended: Values = {}
     for subject, _ in Counter(sorted(map(entities.resolve, subjects))).most_common(_SUBJECTS_CHECKED):
         if subject not in known:

@@ -7,9 +7,9 @@ from itertools import combinations
 from everwhen.graph import walk
 from everwhen.graph.reader import GraphReader
 from everwhen.graph.walk import Edge
-from everwhen.language.keys import likeness, likeness_buckets
-from everwhen.language.talk import name_candidates
+from everwhen.language.keys import likeness_buckets
 from everwhen.memory.facts import Fact
+from everwhen.memory.names import family_of_key, likeness
 from everwhen.rpc import messages
 from everwhen.rpc.fact_messages import Describer
 from everwhen.store import claims, episodes, graph
@@ -127,7 +127,7 @@ def _excerpt(text: str, name: str) -> str:
 
 def weighed(reader: GraphReader, query: str, width: int) -> list[pb.WeighedFact]:
     """The facts of a named entity match by name already, and need no help unless it has aliases."""
-    named = {reader.entities.resolve(key) for key in name_candidates(query)}
+    named = reader.named_in(query)
     edges = [each for each in walk.around(reader.read, named, 2, len(named) + width).edges if each[2].fact]
     bridges = {edge.target: edge.fact.head for _, key, edge in reversed(edges) if key in named and edge.fact}
     near = {edge.fact.head: key for _, key, edge in edges if key in named and edge.fact}
@@ -147,7 +147,7 @@ def proposals(reader: GraphReader) -> tuple[list[tuple[str, str, str]], bool]:
         reader.note(*row)
     buckets: dict[str, list[str]] = defaultdict(list)
     for key in sorted({key for key, _, _ in found}, key=lambda key: (len(key), key)):
-        for bucket in likeness_buckets(key):
+        for bucket in likeness_buckets(family_of_key(key)):
             buckets[bucket].append(key)
     alike = {}
     for first, second in {pair for keys in buckets.values() for pair in combinations(keys[:_NAMES_A_BUCKET], 2)}:

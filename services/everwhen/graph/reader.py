@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterable
 
 from sqlalchemy import Connection
 
+from everwhen.errors import invalid
 from everwhen.graph.walk import Edge, Neighbourhood
 from everwhen.language.talk import name_candidates
-from everwhen.memory.claims import Claim, subject_key
+from everwhen.memory.claims import Claim
 from everwhen.memory.facts import Fact
 from everwhen.memory.mentions import Mention
-from everwhen.store import changes, graph
+from everwhen.memory.names import family_of, family_of_key, keys_meant
+from everwhen.store import changes, graph, names
 from everwhen.store.graph import View
 from everwhen.v1 import graph_pb2 as pb
 
@@ -33,10 +35,22 @@ class GraphReader:
 
     def find(self, name: str) -> str | None:
         """The entity that a name means. A leading article or title may be left off, and nothing else."""
-        key = subject_key(name)
-        shorter = key.partition(" ")[2]
-        meant = [key] if not shorter or key.partition(" ")[0] in name_candidates(name) else [key, shorter]
-        return next((self.entities.resolve(each) for each in meant if self._exists(each)), None)
+        first, _, rest = name.strip().partition(" ")
+        for written in [name, rest] if rest.strip() and family_of(first) not in name_candidates(name) else [name]:
+            known = names.of_families(self.connection, self.view.space, [family_of(written)], self.view.known_at)
+            meant = {self.entities.resolve(key) for key in keys_meant(written, known) if self._exists(key)}
+            if len(meant) > 1:
+                full = {self.entities.resolve(each.key): each.name for each in sorted(known, key=lambda s: len(s.name))}
+                raise invalid("name", f"may mean {' or '.join(sorted(full[key] for key in meant))}; give one of these")
+            if meant:
+                return meant.pop()
+        return None
+
+    def named_in(self, query: str) -> set[str]:
+        """The entities that a query may name."""
+        families = name_candidates(query)
+        known = names.of_families(self.connection, self.view.space, families, self.view.known_at)
+        return set(map(self.entities.resolve, [*families, *(each.key for each in known)]))
 
     def _exists(self, key: str) -> bool:
         keys, here = self.entities.keys_of(key), (self.connection, self.view)
@@ -114,17 +128,17 @@ class GraphReader:
             self._types[key][kind] += 1
 
     def note_claims(self, claims: Iterable[Claim]) -> None:
-        for claim in claims:
-            self.note(claim.subject_key, claim.subject, claim.subject_type)
-            if claim.object_key:
-                self.note(claim.object_key, claim.value, claim.value_type)
+        for claim in sorted(claims, key=lambda claim: claim.revision):
+            filing = claim.filing_at(self.view.known_at)
+            self.note(filing.subject_key, claim.subject, claim.subject_type)
+            if filing.object_key:
+                self.note(filing.object_key, claim.value, claim.value_type)
 
     def name_of(self, key: str) -> str:
         """By the merges, or else by what has been noted."""
         merged = len(self.entities.keys_of(key)) > 1
-        return (
-            self.entities.names[key] if merged else max(self._names[key], key=self._names[key].__getitem__, default=key)
-        )
+        usual = max(self._names[key], key=self._names[key].__getitem__, default=family_of_key(key))
+        return self.entities.names[key] if merged else usual
 
     def entity(self, key: str, hops: int = 0, closeness: float = 1.0) -> pb.Entity:
         kind = max(self._types[key], key=self._types[key].__getitem__, default="thing")

@@ -3,7 +3,8 @@
 Each operation stores its row, derives the slots that it touches again, and journals the row with its effects.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,23 +12,24 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from everwhen.errors import NotFoundError, Reason
-from everwhen.memory import rivalry, verdicts
+from everwhen.ingest.regions import Regions
+from everwhen.memory import increments, rivalry, verdicts
 from everwhen.memory.changes import Body, Change, has_turns, named_claims, new_change, open_doubts, withdrawn_claims
-from everwhen.memory.claims import Cardinality, Claim, Draft, Stance, new_claim
+from everwhen.memory.claims import Claim, Draft, Stance, new_claim
 from everwhen.memory.disputes import ConflictReason
 from everwhen.memory.edits import pinned_claims
 from everwhen.memory.episodes import Episode
-from everwhen.memory.facts import Effects, Region, State, derive, effects_of, shaken_claims
-from everwhen.memory.instants import Instant, to_datetime
+from everwhen.memory.facts import Effects, Region, State, as_meant, derive, effects_of, shaken_claims
+from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action
 from everwhen.memory.rivalry import Rivalry, Worded
-from everwhen.memory.timeline import vote_of
-from everwhen.memory.understanding import understood
+from everwhen.memory.understanding import as_told, on_the_journals_clock
 from everwhen.memory.verdicts import WHY_FLAGGED, Operation, Verdict
 from everwhen.memory.vocabulary import Vocabulary
 from everwhen.store import changes, claims, disputed, episodes, facts, neighbours, spaces, standing, summaries
 from everwhen.store.changes import Topic
 from everwhen.store.journal import JournalWriter
+from everwhen.store.names import Registry
 
 
 class NewText(NamedTuple):
@@ -36,6 +38,15 @@ class NewText(NamedTuple):
     occurred_at: Instant
     vector: bytes | None
     extract: bool = False
+
+
+class Prepared(NamedTuple):
+    """A claim that has the journal's next revision, with its sources. A `loose` one got its slot from a sentence."""
+
+    claim: Claim
+    sources: Sequence[Episode]
+    worded: bool
+    loose: bool = False
 
 
 def find_sources(connection: Connection, space_id: int | None, given: Sequence[str], path: str) -> list[Episode]:
@@ -48,18 +59,6 @@ def find_sources(connection: Connection, space_id: int | None, given: Sequence[s
                 f"{field} is not an episode of this space", Reason.SOURCE_NOT_FOUND, {"field": field, "id": source}
             )
     return [found[source][-1] for source in given]
-
-
-def region_of(connection: Connection, space_id: int, vocabulary: Vocabulary, claim: Claim, *, whole: bool) -> Region:
-    """A claim's slot. Values in a slot of many do not touch each other, so there only its own value is read.
-
-    `whole` is for changes that may alter the slot's cardinality.
-    """
-    subject, attribute = vocabulary.slot_of(claim)
-    narrow = not attribute.key or (
-        not whole and facts.slot_cardinality(connection, space_id, subject, attribute.key) == Cardinality.MANY
-    )
-    return Region(*vocabulary.keys_around(claim), claim.value_key if narrow else None)
 
 
 class Book:
@@ -75,6 +74,11 @@ class Book:
         """Claims of the regions derived so far that a change ties to a claim of another slot."""
         self._shaken: set[int] = set()
         """Claims that no summary may rest on any more."""
+        self._names = Registry(self.connection, self.space_id, lambda key: self.vocabulary.entities.resolve(key))
+        self._citing: dict[tuple[int, bool], dict[object, set[int]]] = {}
+        """The claims that cite an episode, all or the extracted ones, by what they say."""
+        self.claims_read = 0
+        """By the derivations of whole slots that new claims have needed."""
 
     def close(self) -> None:
         """Draw the consequences that lie outside the slots which were derived, and store the journal's entries."""
@@ -113,53 +117,58 @@ class Book:
     def vocabulary(self) -> Vocabulary:
         return changes.vocabulary_at(self.connection, self.space_id)
 
+    @cached_property
+    def regions(self) -> Regions:
+        return Regions(self.connection, self.space_id, self.vocabulary)
+
+    def entity_of(self, name: str) -> str:
+        """The key of the entity that a name in this write means."""
+        return self._names.key_for(name, self.writer.next[1])
+
+    def state_of(self, region: Region) -> State:
+        return as_meant(facts.state_of(self.connection, self.space_id, region), self.vocabulary)
+
     def state_around(self, claim: Claim, *, whole: bool = False) -> State:
-        state = facts.state_of(self.connection, self.space_id, self._region(claim, whole=whole))
+        state = self.state_of(self.regions.around(claim, whole=whole))
         if state.region.value is not None and has_turns(state.changes):
-            return facts.state_of(self.connection, self.space_id, self._region(claim, whole=True))
+            return self.state_of(self.regions.around(claim, whole=True))
         return state
 
-    def _widened(self, region: Region) -> Region:
-        """A value that a decision has made take turns with others cannot be derived alone."""
-        if region.value is None or not any(region.attributes):
-            return region
-        here = self.connection, self.space_id
-        naming = changes.naming(*here, claims.in_region(*here, region))
-        return region._replace(value=None) if has_turns(naming) else region
-
-    def _region(self, claim: Claim, *, whole: bool) -> Region:
-        return region_of(self.connection, self.space_id, self.vocabulary, claim, whole=whole)
-
-    def _narrows(self, claim: Claim) -> bool:
-        """Whether the claim can put in doubt that its slot has many values."""
-        return (claim.cardinality or vote_of(claim, self.vocabulary.slot_of(claim)[1])) not in ("", Cardinality.MANY)
-
     def regions_of(self, named: Iterable[Claim]) -> list[Region]:
-        """Regions that do not overlap. Losing or regaining a claim that states a cardinality may change the slot's."""
-        distinct = {
-            (c.subject_key, c.attribute_key, c.value_key, c.cardinality, c.implied_cardinality): c for c in named
-        }.values()
-        regions = {
-            self._region(claim, whole=bool(claim.cardinality or claim.implied_cardinality) or self._narrows(claim))
-            for claim in distinct
-        }
-        regions = set(map(self._widened, regions))
-        return [r for r in regions if r.value is None or r._replace(value=None) not in regions]
+        return self.regions.of_claims(named)
 
-    def record(self, draft: Draft, path: str, *, compared: bool = True) -> tuple[Claim, Verdict]:
-        """Unless it is `compared` with the facts of other slots here, a sentence is at night."""
-        claim, sources = self._new_claim(draft, path)
-        if not draft.extracted and self._withdraw_extracted(claim):
-            claim, sources = self._new_claim(draft, path)
-        before = self.state_around(claim, whole=self._narrows(claim))
-        before = replace(before, claims={**before.claims, claim.revision: claim})
-        self._store(claim, sources, worded=bool(draft.text))
-        after, effects = self._derive(before, claim.recorded_at)
+    def prepare(self, draft: Draft, path: str) -> Prepared:
+        """The claim that is to be stored next."""
+        prepared = self._new_claim(draft, path)
+        return (
+            self._new_claim(draft, path)
+            if not draft.extracted and self._withdraw_extracted(prepared.claim)
+            else prepared
+        )
+
+    def increment(self, claim: Claim) -> tuple[State, State] | None:
+        """What a new claim touches, before and after it, if its neighbours are enough to tell."""
+        (slot := self.regions.slot_of(claim)).note(claim)
+        if self.vocabulary.merged_value(claim) is not None:
+            return None
+        return increments.with_claim(claim, *self.vocabulary.slot_of(claim), slot)
+
+    def record(self, prepared: Prepared, increment: tuple[State, State] | None, *, compared: bool = True) -> Verdict:
+        """Without an increment, the slot is derived again. A sentence that is not `compared` here is at night."""
+        claim = prepared.claim
+        self._store(prepared)
+        if increment:
+            before, after = increment
+            effects = self._apply(before, after, claim.recorded_at)
+            self._note_all_claims(effects)
+        else:
+            before = self.state_around(claim, whole=self.regions.narrows(claim))
+            after, effects = self._derive(before, claim.recorded_at)
+            self.claims_read += len(before.claims)
         self.writer.append(Action.CLAIM_RECORDED, claim.id, claim.digest(), effects.digest(after.claims))
-        verdict = verdicts.judge(claim, before, after)
-        if again := standing.claimed_again(self.connection, self.space_id, claim, after):
-            self.change(Action.ITEMS_RESTORED, again.id, Body(restores=[again.head]), "It was claimed again.")
-        if verdict.fact and (draft.extracted or not draft.subject):
+        verdict = verdicts.judge(after.claims[claim.revision], before, after)
+        self.restore_if_archived(claim, after)
+        if verdict.fact and prepared.loose:
             own = Worded(verdict.fact, claim)
             if compared and verdict.operation == Operation.ADD:
                 near = neighbours.near(self.connection, self.space_id, claim)
@@ -169,7 +178,11 @@ class Book:
                 rivals = [each for each in rivals if each.fact.conflict_id == own.fact.conflict_id and each != own]
                 near = neighbours.comparable(self.connection, self.space_id, claim, rivals) if len(rivals) == 1 else []
                 verdict = self._decide(own, rivalry.outright(own, near)) or verdict
-        return claim, verdict
+        return verdict
+
+    def restore_if_archived(self, claim: Claim, after: State) -> None:
+        if again := standing.claimed_again(self.connection, self.space_id, claim, after):
+            self.change(Action.ITEMS_RESTORED, again.id, Body(restores=[again.head]), "It was claimed again.")
 
     def _decide(self, own: Worded, found: Sequence[Rivalry]) -> Verdict | None:
         if not found:
@@ -190,27 +203,31 @@ class Book:
         action = Action.FACT_REPLACED if found.clear else Action.CONFLICT_OPENED
         return self.change(action, found.older.fact.id, rivalry.body_of(found), "")
 
+    def record_draft(self, draft: Draft) -> tuple[Claim, Verdict]:
+        prepared = self.prepare(draft, "")
+        return prepared.claim, self.record(prepared, self.increment(prepared.claim))
+
     def record_extracted(self, drafts: Iterable[Draft]) -> None:
         """What has been claimed from an episode, even if it was since retracted, is not claimed from it again."""
         for draft in drafts:
-            claim, _ = self._new_claim(draft, "")
-            if not self._said_already(claim):
-                self.record(draft, "")
+            if not self.repeats((prepared := self.prepare(draft, "")).claim):
+                self.record(prepared, self.increment(prepared.claim))
 
-    def repeats(self, draft: Draft, path: str) -> bool:
-        return bool(self._said_already(self._new_claim(draft, path)[0]))
+    def repeats(self, claim: Claim) -> bool:
+        return bool(self._said_already(claim, extracted=False))
 
-    def _said_already(self, claim: Claim) -> list[Claim]:
-        """The claims that cite one of the same episodes, and say the same."""
-        citing = {citation.claim for citation in claims.citing(self.connection, self.space_id, claim.sources)}
-        others = claims.by_revisions(self.connection, self.space_id, citing).values()
-        return [other for other in others if self.vocabulary.place_of(other) == self.vocabulary.place_of(claim)]
+    def _said_already(self, claim: Claim, *, extracted: bool) -> set[int]:
+        """The claims that cite one of the same episodes, and say the same; with `extracted`, those of no caller."""
+        for key in ((source, extracted) for source in claim.sources if (source, extracted) not in self._citing):
+            self._citing[key] = defaultdict(set)
+            for other in claims.from_episode(self.connection, self.space_id, key[0], extracted=extracted):
+                self._citing[key][self.vocabulary.place_of(other)].add(other.revision)
+        place = self.vocabulary.place_of(claim)
+        return {other for source in claim.sources for other in self._citing[source, extracted][place]}
 
     def _withdraw_extracted(self, claim: Claim) -> bool:
         """A caller knows better than extraction from when an episode's statement holds."""
-        doubled = {
-            other.revision for other in self._said_already(claim) if other.extracted and claim.stance == Stance.HOLDS
-        }
+        doubled = self._said_already(claim, extracted=True) if claim.stance == Stance.HOLDS else set()
         naming = changes.naming(self.connection, self.space_id, doubled)
         if doubled := doubled - withdrawn_claims(naming) - pinned_claims(naming):
             reason = "A caller has recorded this from the same episode."
@@ -219,30 +236,37 @@ class Book:
 
     def read(self, draft: Draft) -> Claim:
         """The claim that a draft would make. Nothing is stored."""
-        return self._new_claim(draft, "")[0]
+        return self._new_claim(draft, "", entity_of=lambda name: self._names.key_for(name, None)).claim
 
     def record_correction(self, draft: Draft, corrects: int) -> Claim:
-        claim, sources = self._new_claim(draft, "", corrects)
-        self.record_pending(claim, sources, worded=bool(draft.text))
-        return claim
+        self.record_pending(prepared := self._new_claim(draft, "", corrects))
+        return prepared.claim
 
-    def record_pending(self, claim: Claim, sources: Sequence[Episode], *, worded: bool) -> None:
+    def record_pending(self, prepared: Prepared) -> None:
         """Store a claim that takes effect with the change that follows it."""
-        self._store(claim, sources, worded=worded)
-        self.writer.append(Action.CLAIM_RECORDED, claim.id, claim.digest())
+        self._store(prepared)
+        self.writer.append(Action.CLAIM_RECORDED, prepared.claim.id, prepared.claim.digest())
 
-    def _new_claim(self, draft: Draft, path: str, corrects: int | None = None) -> tuple[Claim, list[Episode]]:
+    def _new_claim(
+        self, draft: Draft, path: str, corrects: int | None = None, entity_of: Callable[[str], str] | None = None
+    ) -> Prepared:
         sources = find_sources(self.connection, self.space_id, draft.sources, path)
-        # "I" and "yesterday" are those of the episode that a claim cites, or else the owner's and the claim's own.
-        said = sources[0] if sources else None
-        moment = said.occurred_at if said else self.writer.next[1] if draft.valid_from is None else draft.valid_from
-        draft = understood(draft, to_datetime(moment, said.utc_offset if said else 0), said.speaker if said else "")
-        return new_claim(draft, [source.revision for source in sources], *self.writer.next, path, corrects), sources
+        revision, stamp = self.writer.next
+        draft = draft if corrects else on_the_journals_clock(draft, self.writer.now, stamp)
+        read = as_told(draft, sources[0] if sources else None, stamp)
+        cited = [source.revision for source in sources]
+        claim = new_claim(read, cited, revision, stamp, path, entity_of or self.entity_of, corrects)
+        claim = replace(claim, horizon=increments.own_horizon(claim))
+        return Prepared(claim, sources, worded=bool(draft.text), loose=draft.extracted or not draft.subject)
 
-    def _store(self, claim: Claim, sources: Sequence[Episode], *, worded: bool) -> None:
-        claims.add(self.connection, self.space_id, claim, sources)
+    def _store(self, prepared: Prepared) -> None:
+        claim = prepared.claim
+        claims.add(self.connection, self.space_id, claim, prepared.sources)
+        for key in ((source, only) for source in claim.sources for only in {False, claim.extracted}):
+            if key in self._citing:
+                self._citing[key][self.vocabulary.place_of(claim)].add(claim.revision)
         self.writer.count_text(claim.text)
-        if worded and claim.stance == Stance.HOLDS:
+        if prepared.worded and claim.stance == Stance.HOLDS:
             neighbours.add(self.connection, self.space_id, claim)
         if claim.value_type and not self._has_edges:
             spaces.change(self.connection, self.space_id, has_edges=True)
@@ -277,52 +301,57 @@ class Book:
         summaries.retire(self.connection, self.space_id, body.get("retires", ()), stamp)
         if topic == Topic.RULE:
             del self.vocabulary
+            vars(self).pop("regions", None)
+            self._citing.clear()
         if rule := concerning.get("rule"):
-            touched = self._regions_under_rule(rule["key"], earlier, touched)
+            touched = self.regions.under_rule(rule["key"], earlier, touched)
         if pair := concerning.get("entities"):
-            touched = self._regions_under_merge(pair["keys"], earlier)
-        effects, heads = Effects(), {}
-        for region in touched:
-            after, own = self._derive(facts.state_of(self.connection, self.space_id, region), stamp, reopened)
-            effects.extend(own)
-            heads.update({fact.head: after.claims[fact.head] for fact in own.opened})
-        self.writer.append(action, change.id, change.digest(), effects.digest(heads))
+            touched = self.regions.under_merge(pair["keys"], earlier)
+        self._journal(change, touched, reopened)
         self.withdraw_summaries(body.get("archives", ()), "An item that it cites was archived.")
         return change
 
-    def _regions_under_merge(self, keys: Sequence[str], earlier: Vocabulary) -> list[Region]:
-        """Every slot of the entities that these names meant before, or mean now."""
-        named = {
-            each for key in keys for each in (*earlier.entities.keys_of(key), *self.vocabulary.entities.keys_of(key))
-        }
-        subjects = sorted({each for key in named for each in self.vocabulary.entities.keys_of(key)})
-        stated = facts.attributes_of(self.connection, self.space_id, subjects)
-        return [
-            Region(subjects, sorted(each.keys)) for each in {self.vocabulary.attributes.resolve(key) for key in stated}
-        ]
+    def derive(self, regions: Collection[Region], reason: str, seen: Callable[[State], object] = id) -> None:
+        """Let claims that were stored or refiled take effect. `seen` gets each region as it is afterwards."""
+        change = new_change(Action.FACTS_DERIVED, "", Body(derives=True), reason, *self.writer.next)
+        changes.add(self.connection, self.space_id, change, Topic.NONE)
+        self._journal(change, regions, None, seen)
 
-    def _regions_under_rule(self, rule: str, earlier: Vocabulary, others: Sequence[Region]) -> list[Region]:
-        """Every slot that the attribute's names meant before the rule changed, or mean now."""
-        attributes, entities = self.vocabulary.attributes, self.vocabulary.entities
-        touched = earlier.attributes.resolve(rule).keys | attributes.resolve(rule).keys
-        # An alias may have hidden an inherited rule, and so have freed that rule's aliases.
-        touched = frozenset().union(*(earlier.attributes.resolve(each).keys for each in touched))
-        keys = tuple(sorted({key for each in touched for key in attributes.resolve(each).keys}))
-        subjects = sorted(set(map(entities.resolve, claims.subjects_with(self.connection, self.space_id, keys))))
-        # A few subjects at a time, because each slot's derivation goes through all changes of its region.
-        parts = (subjects[first : first + 100] for first in range(0, len(subjects), 100))
-        regions = [Region([key for subject in part for key in entities.keys_of(subject)], keys) for part in parts]
-        return regions + [region for region in others if not set(region.attributes) & set(keys)]
+    def _journal(
+        self, change: Change, regions: Iterable[Region], reopened: str | None, seen: Callable[[State], object] = id
+    ) -> None:
+        effects, heads = Effects(), {}
+        for region in regions:
+            before = facts.state_of(self.connection, self.space_id, region)
+            after, own = self._derive(before, change.recorded_at, reopened)
+            effects.extend(own)
+            heads.update({fact.head: after.claims[fact.head] for fact in own.opened})
+            seen(after)
+        self.writer.append(Action(change.action), change.id, change.digest(), effects.digest(heads))
 
     def _derive(self, before: State, stamp: Instant, reopened: str | None = None) -> tuple[State, Effects]:
         after = derive(before, self.vocabulary, stamp, reopened)
+        self.store_horizons(after)
+        return after, self._apply(before, after, stamp)
+
+    def store_horizons(self, state: State) -> None:
+        moved = {key: at for key, at in increments.horizons(state).items() if at != state.claims[key].horizon}
+        claims.set_horizons(self.connection, self.space_id, moved)
+
+    def _apply(self, before: State, after: State, stamp: Instant) -> Effects:
         effects = effects_of(before, after, stamp)
         facts.apply(self.connection, self.space_id, effects, stamp)
         self._may_have_conflicts |= any(fact.conflict_id for fact in effects.opened)
         self.note_links(before)
         if self.writer.space.has_summaries:
             self._shaken |= shaken_claims(after, effects)
-        return after, effects
+        return effects
+
+    def _note_all_claims(self, effects: Effects) -> None:
+        """An increment knows only some claims of the facts that it has shaken."""
+        shaken = [fact.head for fact in effects.opened if fact.head in self._shaken and fact.head in effects.closed]
+        supports = facts.supports_by_heads(self.connection, self.space_id, shaken)
+        self._shaken |= {support.claim for support in supports if support.recorded_to is None}
 
     def note_links(self, state: State) -> None:
         for change in state.changes:

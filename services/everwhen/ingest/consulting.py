@@ -18,9 +18,10 @@ from everwhen.ingest.writing import queue_work
 from everwhen.language import talk
 from everwhen.language.statements import OWNER
 from everwhen.memory import instants
-from everwhen.memory.claims import DOUBTED, Claim, Draft, Reading, subject_key
+from everwhen.memory.claims import DOUBTED, Claim, Draft, Reading
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import DAY, SECOND
+from everwhen.memory.names import family_of
 from everwhen.models import llm
 from everwhen.rpc.background import Signal, Tasks, wait
 from everwhen.store import backlog, changes, claims, episodes, graph, spaces, usage
@@ -113,10 +114,7 @@ class Consultant:
         # A turn that is longer than a request comes alone, and takes a round for each piece.
         pieces, read = await asyncio.to_thread(_pieces, said[0].text), due[0].job.pieces_read or 0
         texts = [pieces[read], *(episode.text for episode in said[1:])]
-        turns = [
-            llm.Turn(text, e.speaker, instants.to_datetime(e.occurred_at, e.utc_offset))
-            for text, e in zip(texts, said, strict=True)
-        ]
+        turns = [llm.Turn(text, e.speaker, e.local_time) for text, e in zip(texts, said, strict=True)]
         known = await self._database.read(_nearest, space, said)
         try:
             answer = await self._extractor.propose(turns, [llm.Known(c.subject, c.attribute, c.value) for c in known])
@@ -203,7 +201,7 @@ def _nearest(connection: Connection, space: Space, said: Sequence[Episode]) -> l
     """The current facts about the speakers and about what the turns name."""
     entities = changes.vocabulary_at(connection, space.id).entities
     named = [mention.key for mention in graph.mentions_in(connection, space.id, [e.revision for e in said])]
-    subjects = list(dict.fromkeys(map(entities.resolve, [*(subject_key(e.speaker or OWNER) for e in said), *named])))
+    subjects = list(dict.fromkeys(map(entities.resolve, [*(family_of(e.speaker or OWNER) for e in said), *named])))
     view = graph.View(space.id, max(space.clock, said[-1].occurred_at), space.clock)
     share = max(5, llm.MAX_KNOWN // len(subjects))
     found = [
@@ -225,6 +223,7 @@ def _draft(episode: Episode, proposal: llm.Proposal) -> Draft:
         value=proposal.value,
         negated=proposal.operation == "delete",
         valid_from=instants.from_datetime(proposal.valid_from) if proposal.valid_from else None,
+        begins_by=instants.from_datetime(proposal.begins_by) if proposal.begins_by else None,
         reading=Reading(cardinality=cardinality, subject_type=proposal.subject_type, value_type=proposal.value_type),
     )
     return dated(draft, episode)

@@ -1,11 +1,15 @@
 """What the ingest services share: committing a write, and the background work that follows it."""
 
+import asyncio
 import time
 from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
+from everwhen.ingest import upgrading
 from everwhen.ingest.book import Book
 from everwhen.ingest.consulting import Consultant
 from everwhen.ingest.extraction import ExtractionWorker
@@ -31,6 +35,10 @@ POLL_SECONDS = 0.25
 """How often to look for what another server has written."""
 
 _WAIT_SECONDS = 1.0
+# A longer answer is put together after the commit, where it holds up no other write.
+_ANSWERED_AT_ONCE = 16
+# After this long the server starts, and the spaces that are left answer as they did before until their turn.
+_UPGRADE_SECONDS = 10.0
 _STALLED = ingest_pb2.MODEL_STATE_OFF, ingest_pb2.MODEL_STATE_UNAVAILABLE
 _VECTORS_FOLLOW = "what is stored is found by keyword alone until its vectors follow"
 
@@ -58,7 +66,9 @@ class Desk:
         embeds = self.embedding.status().state != ingest_pb2.MODEL_STATE_OFF
         return [Task.EXTRACT, *([Task.EMBED] if embeds else []), *([Task.CONSULT] if self.consultant else [])]
 
-    def start(self) -> None:
+    async def start(self) -> None:
+        upgrade = self._tasks.spawn(upgrading.upgrade_all(self.database))
+        await asyncio.wait([upgrade], timeout=_UPGRADE_SECONDS)
         self.worker.start(self._tasks)
         self._extraction.start(self._tasks)
         if self.consultant:
@@ -97,6 +107,39 @@ class Desk:
             return Committed(answer(connection, space_id, reply), space_id, awaited)
 
         return await self.commit(write, change)
+
+    async def keep_book_in_parts(
+        self,
+        write: Write,
+        total: int,
+        apply: Callable[[Book, int], list[R]],
+        answer: Callable[[Connection, int, list[R]], T],
+    ) -> T:
+        """`keep_book` for `total` items, of which `apply` takes some at a time, after the number that are done.
+
+        The stored reply grows with each transaction, so a repeat of a request that was cut short goes on from there.
+        """
+
+        def change(connection: Connection, done: list[R]) -> Committed[tuple[int, list[R], T | None]]:
+            writer = write.begin(connection)
+            space_id, awaited = writer.space.id, range(0)
+            done = replies.find(connection, space_id, write.request) or done
+            if len(done) < total:
+                book, is_first = Book(writer), not done
+                done = done + apply(book, len(done))
+                book.close()
+                is_whole = is_first and len(done) == total
+                awaited = queue_work(writer, write.embedder, book.texts, bulk=write.bulk or not is_whole)
+                (replies.add if is_first else replies.extend)(connection, space_id, write.request, done)
+            answered = answer(connection, space_id, done) if len(done) == total <= _ANSWERED_AT_ONCE else None
+            return Committed((space_id, done, answered), space_id, awaited)
+
+        done: list[R] = []
+        while True:
+            part = replace(write, is_begun=bool(done))
+            space_id, done, answered = await self.commit(part, partial(change, done=done))
+            if len(done) >= total:
+                return await self.database.read(answer, space_id, done) if answered is None else answered
 
     async def _after_commit(self, space_id: int, awaited: range) -> None:
         self.written.fire()

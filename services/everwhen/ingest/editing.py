@@ -8,7 +8,7 @@ from everwhen.ingest import unquoting
 from everwhen.ingest.book import Book, find_sources
 from everwhen.memory import edits
 from everwhen.memory.changes import Body, Change, EntitiesBody, RuleBody, in_force, open_doubts, withdrawn_claims
-from everwhen.memory.claims import Cardinality, Claim, Draft, subject_key
+from everwhen.memory.claims import Cardinality, Claim, Draft
 from everwhen.memory.disputes import ConflictReason
 from everwhen.memory.facts import Fact, State, conflict_etag, etag
 from everwhen.memory.instants import Instant
@@ -88,11 +88,11 @@ def succeed(book: Book, edit: Edit, given: Draft) -> tuple[list[str], Verdict]:
     # In a slot of one value, the new claim ends the old fact by itself. Elsewhere that takes an edit.
     stands = fact.valid_to is None and not fact.pinned and start > fact.valid_from
     if given.value and stands and fact.cardinality == Cardinality.ONE:
-        claim, verdict = book.record(given, "")
+        claim, verdict = book.record_draft(given)
         return [claim.id], verdict
     body = _grounded(book, edit, edits.invalidation(state, fact, start))
     ending = book.change(Action.FACT_INVALIDATED, fact.id, body, edit.reason)
-    claim, verdict = book.record(replace(given, valid_from=start), "")
+    claim, verdict = book.record_draft(replace(given, valid_from=start))
     others = [each for each in verdict.ended if each.id != fact.id]
     ended = [each for each in [_after(book, fact)] if each.valid_to is not None]
     return [ending.id, claim.id], replace(verdict, ended=[*ended, *others])
@@ -179,9 +179,11 @@ def set_rule(book: Book, rule: RuleBody, reason: str) -> Change:
 
 def relate(book: Book, name: str, other: str, reason: str, *, same: bool) -> Change:
     """Merge `name` into `other`, or split it from it."""
-    keys = [subject_key(name), subject_key(other)]
+    keys = [book.entity_of(name), book.entity_of(other)]
     if keys[0] == keys[1]:
-        raise invalid("name", "differs from the other only in spelling, so the two are always one entity")
+        raise invalid(
+            "name", "differs from the other only in spelling or by a missing legal form, so the two are one entity"
+        )
     body = Body(entities=EntitiesBody(same=same, names=[name.strip(), other.strip()], keys=keys))
     return book.change(Action.ENTITIES_MERGED if same else Action.ENTITIES_SPLIT, "", body, reason)
 
@@ -241,14 +243,20 @@ def _undoable(book: Book, target: str) -> Iterator[Change]:
             yield change
 
 
-def retract_unsourced(book: Book, replaced: Collection[int]) -> None:
-    """Retract the claims that cite nothing but replaced versions of episodes. A pinned claim stays."""
-    connection, space_id = book.connection, book.space_id
-    cited = claims.cited_by(connection, space_id, {c.claim for c in claims.citing(connection, space_id, replaced)})
-    sources = episodes.by_revisions(connection, space_id, {c.episode for each in cited.values() for c in each})
-    orphans = {claim for claim, each in cited.items() if all(sources[c.episode].recorded_to for c in each)}
-    naming = changes.naming(connection, space_id, orphans)
-    if orphans := orphans - withdrawn_claims(naming) - edits.pinned_claims(naming):
+def retract_unsourced(book: Book, replaced: Collection[int]) -> set[int]:
+    """Retract the claims that were taken from replaced versions of episodes alone, unless they are pinned.
+
+    A caller's own claim stays. Returns those that count and cite one of these versions.
+    """
+    here = book.connection, book.space_id
+    cited = claims.cited_by(*here, {c.claim for c in claims.citing(*here, replaced)})
+    sources = episodes.by_revisions(*here, {c.episode for each in cited.values() for c in each})
+    stated, naming = claims.by_revisions(*here, cited), changes.naming(*here, cited)
+    counting = stated.keys() - withdrawn_claims(naming)
+    taken = {key for key in counting if edits.is_taken_from(stated[key], [sources[c.episode] for c in cited[key]])}
+    orphans = {key for key in taken if all(sources[citation.episode].recorded_to for citation in cited[key])}
+    if orphans := orphans - edits.pinned_claims(naming):
         book.change(
             Action.FACT_RETRACTED, "", Body(withdraws=sorted(orphans)), "The episode that stated it was revised."
         )
+    return counting - orphans

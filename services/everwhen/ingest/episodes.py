@@ -15,7 +15,7 @@ from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action
 from everwhen.rpc import fields, messages
 from everwhen.rpc.embedding import Embedding
-from everwhen.store import episodes, erasing, replies, spaces
+from everwhen.store import episodes, erasing, facts, replies, spaces
 from everwhen.store.journal import JournalWriter
 from everwhen.store.spaces import Space, SpaceName
 from everwhen.v1 import core_pb2
@@ -39,6 +39,7 @@ async def read_draft(message: core_pb2.Episode, path: str, embedding: Embedding)
         role=fields.choice(message.role, f"{path}.role", _ROLES),
         occurred_at=fields.instant(message, "occurred_at", f"{path}."),
         utc_offset=fields.utc_offset(message.utc_offset_seconds, f"{path}.utc_offset_seconds"),
+        time_zone=fields.time_zone(message.time_zone, f"{path}.time_zone"),
         conversation=fields.optional_text(message.conversation, f"{path}.conversation", fields.ID_BYTES),
         source_id=fields.optional_text(message.source_id, f"{path}.source_id", fields.ID_BYTES),
         metadata=fields.metadata(message.metadata, f"{path}.metadata") if message.metadata else {},
@@ -50,10 +51,11 @@ async def read_draft(message: core_pb2.Episode, path: str, embedding: Embedding)
 
 @dataclass(frozen=True)
 class Added:
-    """An erased episode is None."""
+    """An erased episode is None. `shaken` are the ids of the facts that stay though a source of theirs was revised."""
 
     revision: int
     results: list[tuple[Outcome, Episode | None]]
+    shaken: Sequence[str] = ()
 
 
 def _stored_versions(connection: Connection, space: Space, drafts: Sequence[Draft]) -> dict[str, list[Episode]]:
@@ -87,10 +89,12 @@ def add(connection: Connection, write: Write, drafts: Sequence[Draft]) -> Commit
         results = [
             (Outcome(done) if key in stored else Outcome.ERASED, stored.get(key)) for done, key in reply["episodes"]
         ]
-        return Committed(Added(reply["revision"], results), space_id, range(0))
+        return Committed(Added(reply["revision"], results, reply.get("shaken", ())), space_id, range(0))
     added, texts = _append(writer, without_erased_labels(connection, writer.space, drafts))
     keys = [(outcome, episode.revision if episode else 0) for outcome, episode in added.results]
-    replies.add(connection, space_id, write.request, {"revision": added.revision, "episodes": keys})
+    replies.add(
+        connection, space_id, write.request, {"revision": added.revision, "episodes": keys, "shaken": added.shaken}
+    )
     return Committed(added, space_id, queue_work(writer, write.embedder, texts, bulk=write.bulk))
 
 
@@ -123,10 +127,13 @@ def _append(writer: JournalWriter, drafts: Sequence[Draft]) -> tuple[Added, list
     episodes.add(connection, space.id, new)
     episodes.end(connection, space.id, list(ends.items()))
     writer.flush(episode_count=space.episode_count + len(new) - len(ends))
+    shaken: list[str] = []
     if ends:
         book = Book(writer)
-        retract_unsourced(book, ends)
+        supports = facts.supports_by_claims(connection, space.id, retract_unsourced(book, ends))
+        heads = {support.head for support in supports if support.recorded_to is None}
+        shaken = sorted(fact.id for fact in facts.believed(connection, space.id, heads, facts.NOW).values())
         book.withdraw_summaries(ends, "An episode that it cites was revised.")
         book.close()
     results = [(o, replace(e, recorded_to=ends[e.revision]) if e and e.revision in ends else e) for o, e in results]
-    return Added(writer.revision, results), texts
+    return Added(writer.revision, results, shaken), texts

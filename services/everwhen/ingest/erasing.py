@@ -25,7 +25,7 @@ def erase(book: Book, scope: Scope, reason: str) -> int:
     gone = scope.gone | scope.changes
     markers, ends = [], []
     for region in regions:
-        state = facts.state_of(connection, space.id, region)
+        state = book.state_of(region)
         book.note_links(state)
         left = erasure.markers(state, scope.claims, book.vocabulary)
         markers += left
@@ -119,7 +119,7 @@ class _Heritage:
         versions = facts.under_subjects(*here, subjects)
         heads = claims.by_revisions(*here, {fact.head for fact in versions})
         for fact in versions:
-            erasing.refile(*here, fact, heads[fact.head].subject_key)
+            erasing.refile(*here, fact, heads[fact.head].filing_at(fact.recorded_from).subject_key)
             self._stamps.add(fact.recorded_from)
 
     def digests(self) -> list[tuple[Instant, str]]:

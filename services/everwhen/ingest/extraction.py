@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from everwhen.ingest.writing import queue_work
 from everwhen.language import talk
 from everwhen.memory import instants, mentions
 from everwhen.memory.changes import Body
-from everwhen.memory.claims import Draft, subject_key
+from everwhen.memory.claims import Draft
 from everwhen.memory.episodes import Episode
 from everwhen.memory.journal import Action
 from everwhen.memory.mentions import Mention
@@ -35,6 +35,7 @@ log = logging.getLogger(__name__)
 _ACTOR = "extraction"
 _JOBS = {Lane.LIVE: 16, Lane.BULK: 200}
 _CHARACTERS_A_ROUND = 200_000
+_CLAIMS_A_WRITE = 20
 
 
 class Found(NamedTuple):
@@ -56,8 +57,7 @@ def dated(draft: Draft, episode: Episode) -> Draft:
 
 def _read(episode: Episode) -> Found:
     try:
-        said_at = instants.to_datetime(episode.occurred_at, episode.utc_offset)
-        statements = talk.extract(episode.text, said_at, episode.speaker) if episode.role == "user" else []
+        statements = talk.extract(episode.text, episode.local_time, episode.speaker) if episode.role == "user" else []
         drafts = [dated(with_statement(extracted_draft(episode, each.text), each), episode) for each in statements]
         speaker = episode.speaker.strip() if episode.role == "user" else ""
         return Found(episode, talk.find_names(episode.text, speaker), drafts)
@@ -65,6 +65,18 @@ def _read(episode: Episode) -> Found:
         # The same text would fail again for ever, and hold up all others. The message may quote it.
         log.error("%s could not be read (%s), and is kept as an episode alone", episode.id, type(error).__name__)
         return Found(episode, [], [])
+
+
+def _parts(found: Sequence[Found]) -> Iterator[list[Found]]:
+    """Each for one transaction, short enough to keep no other space's write waiting."""
+    part: list[Found] = []
+    for each in sorted(found, key=lambda each: each.episode.revision):
+        part.append(each)
+        if sum(len(own.drafts) for own in part) >= _CLAIMS_A_WRITE:
+            yield part
+            part = []
+    if part or not found:
+        yield part
 
 
 def _warm_up() -> None:
@@ -102,7 +114,8 @@ class ExtractionWorker:
                 said = (each.item for each in own if isinstance(each.item, Episode))
                 found = await asyncio.to_thread(list, map(_read, said))
                 try:
-                    await self._database.write_to(space, self._store, space, lane, found)
+                    for part in _parts(found):
+                        await self._database.write_to(space, self._store, space, lane, part)
                 except UnavailableError:
                     raise
                 except Exception:
@@ -122,9 +135,7 @@ class ExtractionWorker:
     def _store(self, connection: Connection, space: Space, lane: Lane, found: Sequence[Found]) -> None:
         [space] = spaces.by_ids(connection, [space.id])
         wanted = still_current(connection, space, Task.EXTRACT, [each.episode.revision for each in found])
-        found = sorted(
-            (each for each in found if each.episode.revision in wanted), key=lambda each: each.episode.revision
-        )
+        found = [each for each in found if each.episode.revision in wanted]
         book = Book(journal_writer(connection, space, _ACTOR, self._database.clock()))
         _store_mentions(book, found)
         book.record_extracted(draft for each in found for draft in each.drafts)
@@ -140,7 +151,7 @@ def _store_mentions(book: Book, found: Sequence[Found]) -> None:
     new: list[Mention] = []
     digests = {}
     for episode, names, _ in found:
-        keyed = {subject_key(name.text): name for name in reversed(names)}
+        keyed = dict(reversed([(book.entity_of(name.text), name) for name in names]))
         own = [
             Mention(episode.revision, key, n.text, n.type, n.sentence, episode.occurred_at, stamp)
             for key, n in keyed.items()

@@ -44,8 +44,7 @@ def reply_of(writer: JournalWriter, change_id: str, verdict: Verdict) -> Reply:
 def results(connection: Connection, space_id: int, replies: Sequence[Reply]) -> list[pb.FactResult]:
     """Each fact as it stood right after its own claim or edit."""
     keys = [[(key[0], key[1]) for key in (reply["fact"], *reply["replaced"]) if key] for reply in replies]
-    stored = facts.versions(connection, space_id, {head for each in keys for head, _ in each})
-    versions = {(fact.head, fact.recorded_from): fact for fact in stored}
+    versions = facts.by_keys(connection, space_id, {key for each in keys for key in each})
     describer = fact_messages.Describer(connection, space_id, {head for head, _ in versions})
     answers = []
     for reply, own in zip(replies, keys, strict=True):

@@ -51,6 +51,7 @@ def read_draft(message: pb.Claim, path: str) -> Draft:
         sources=names(message.sources, f"{path}sources"),
         reason=fields.reason(message.reason, f"{path}reason"),
         negated=message.negated,
+        time_zone=fields.time_zone(message.time_zone, f"{path}time_zone"),
     )
     if draft.negated and not draft.subject:
         raise invalid(f"{path}negated", "needs subject, attribute and value; a text says for itself what it denies")

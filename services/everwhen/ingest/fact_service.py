@@ -1,5 +1,6 @@
 """The RPCs of `FactService`."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,30 +13,28 @@ from everwhen.ingest.book import Book, find_sources
 from everwhen.ingest.desk import Desk
 from everwhen.ingest.editing import Edit, Edited
 from everwhen.ingest.fact_replies import Reply, reply_of
+from everwhen.ingest.recording import Batch
 from everwhen.memory.attributes import Attributes
 from everwhen.memory.changes import Change
-from everwhen.memory.claims import Draft, attribute_key, subject_key
+from everwhen.memory.claims import Draft, attribute_key, text_of
 from everwhen.memory.journal import Action
-from everwhen.memory.verdicts import Operation, Verdict
 from everwhen.rpc import fact_messages, fields, messages
 from everwhen.rpc.caller import Caller, Role
 from everwhen.rpc.handlers import Service
 from everwhen.rpc.moments import fix_moments, read_moments
 from everwhen.rpc.paging import Page
-from everwhen.store import changes, defaults, facts, spaces
+from everwhen.store import changes, defaults, facts, names, spaces
 from everwhen.store.lookup import latest_version
 from everwhen.store.spaces import Space, SpaceName
 from everwhen.v1 import core_pb2
 from everwhen.v1 import facts_pb2 as pb
 
-_COMPARED_AT_ONCE = 100
 # Joins the ids of the changes that one call made, so that one call undoes them.
 _AND = "+"
 _WRITERS_ACTIONS = {
     *(Action.FACT_INVALIDATED, Action.FACT_CORRECTED, Action.FACT_RETRACTED, Action.FACT_REPLACED),
     *(Action.ITEMS_ARCHIVED, Action.ITEMS_RESTORED),
 }
-_REPEATED = Verdict(Operation.NOOP, "One of its sources has been cited for this before.", None)
 
 
 class FactService(Service):
@@ -53,16 +52,12 @@ class FactService(Service):
             await self._database.read(_check_sources, write.space, drafts)
             return pb.RecordFactsResponse()
 
-        def record(book: Book, draft: Draft, path: str) -> Reply:
-            if request.once_per_source and book.repeats(draft, path):
-                return reply_of(book.writer, "", _REPEATED)
-            claim, verdict = book.record(draft, path, compared=len(drafts) <= _COMPARED_AT_ONCE)
-            return reply_of(book.writer, claim.id, verdict)
-
-        def apply(book: Book) -> list[Reply]:
-            return [record(book, draft, f"claims[{number}].") for number, draft in enumerate(drafts)]
-
-        results = await self._desk.keep_book(write, apply, fact_replies.results)
+        batch = Batch(drafts, request.once_per_source, self._database.longest_write)
+        write = replace(write, expected_bytes=sum(len(text_of(draft).encode()) for draft in drafts))
+        # A batch that has begun runs to its end, as one transaction would.
+        results = await asyncio.shield(
+            self._desk.keep_book_in_parts(write, len(drafts), batch.record_next, fact_replies.results)
+        )
         return pb.RecordFactsResponse(results=results, notices=self._desk.notices())
 
     async def query_facts(self, request: pb.QueryFactsRequest, caller: Caller) -> pb.QueryFactsResponse:
@@ -80,13 +75,13 @@ class FactService(Service):
 
         def read(connection: Connection) -> pb.QueryFactsResponse:
             words = changes.vocabulary_at(connection, space.id, at.known_at)
+            meant = names.keys_meant(connection, space.id, request.subject, at.known_at) if request.subject else None
+            attribute = words.attributes.resolve(attribute_key(request.attribute)) if request.attribute else None
             found = facts.page(
                 connection,
                 space.id,
-                subject=words.entities.resolve(subject_key(request.subject)) if request.subject else None,
-                attributes=words.attributes.resolve(attribute_key(request.attribute)).keys
-                if request.attribute
-                else None,
+                subjects=None if meant is None else set(map(words.entities.resolve, meant)),
+                attributes=attribute.keys if attribute else None,
                 valid_at=at.valid_at,
                 known_at=at.known_at,
                 after=page.cursor[2],

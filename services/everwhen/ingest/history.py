@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection
 
-from everwhen.ingest.book import region_of
+from everwhen.ingest.regions import Regions
 from everwhen.memory.changes import Change
 from everwhen.memory.claims import Claim, Stance
 from everwhen.memory.edits import added_claims
@@ -36,15 +36,14 @@ def page(
 
 def _slot(connection: Connection, space_id: int, fact: Fact) -> tuple[dict[int, Claim], list[Change]]:
     """The claims of a fact's region, and of the regions that corrections led from or to."""
-    vocabulary = changes.vocabulary_at(connection, space_id)
+    regions = Regions(connection, space_id, changes.vocabulary_at(connection, space_id))
     stated: dict[int, Claim] = {}
     named: dict[int, Change] = {}
     wanted = {fact.head}
     while ahead := claims.by_revisions(connection, space_id, wanted - stated.keys()):
         for claim in ahead.values():
             if claim.revision not in stated:
-                region = region_of(connection, space_id, vocabulary, claim, whole=False)
-                stated |= claims.in_region(connection, space_id, region) | {claim.revision: claim}
+                stated |= claims.in_region(connection, space_id, regions.around(claim)) | {claim.revision: claim}
         named |= {change.revision: change for change in changes.naming(connection, space_id, stated)}
         wanted = {claim.corrects for claim in stated.values() if claim.corrects}
         wanted |= {claim for change in named.values() for claim in added_claims(change)}

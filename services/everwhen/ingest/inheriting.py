@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import Connection
 
+from everwhen.ingest import upgrading
 from everwhen.ingest.book import Book
 from everwhen.memory import defaults as rules
 from everwhen.memory.changes import Body
@@ -24,6 +25,7 @@ def journal_writer(connection: Connection, space: Space, actor: str, now: Instan
 
 
 def _caught_up(connection: Connection, space: Space, now: Instant) -> Space:
+    space = upgrading.upgraded(connection, space, now)
     if (latest := defaults.newer(connection, space.tenant, space.defaults_version)) is None:
         return space
     topics = Topic.POLICY, Topic.SETTING, Topic.RULE

@@ -51,12 +51,13 @@ class Quota:
     def hold(self, connection: Connection, write: Write, change: Callable[[Connection], T]) -> T:
         """What a write stores is known only after it, so a refusal rolls it back. A repeat is never refused."""
         before = spaces.find(connection, write.space)
-        if before is None or replies.find(connection, before.id, write.request) is None:
+        if not write.is_begun and (before is None or replies.find(connection, before.id, write.request) is None):
             self._require_short_backlog()
         result = change(connection)
         [after] = spaces.find_all(connection, [write.space])
         grown = after.stored_bytes - (before.stored_bytes if before else 0)
-        self.require_bytes(grown)
+        if grown and not write.is_begun:
+            self.require_bytes(max(grown, write.expected_bytes))
         self.stored_bytes += grown
         self.backlog += after.revision - (before.revision if before else 0)
         return result

@@ -20,7 +20,7 @@ from everwhen.memory.erasure import from_ranges
 from everwhen.memory.facts import Region
 from everwhen.memory.journal import GENESIS, Action, Entry
 from everwhen.memory.summaries import Summary
-from everwhen.store import blocks, changes, claims, episodes, erasing, gaps, journal, spaces, summaries, tables
+from everwhen.store import blocks, changes, claims, episodes, erasing, gaps, journal, names, spaces, summaries, tables
 from everwhen.store.changes import Topic
 from everwhen.store.journal import JournalWriter
 from everwhen.store.spaces import Space
@@ -34,7 +34,7 @@ _CONSEQUENCES = {
     "entry": "stand-ins by an unknown actor take their place",
     "change": "an edit, decision, setting or erasure no longer counts",
     **dict.fromkeys(("fact", "support"), "the facts were derived again, but a read of the past may lack some"),
-    **dict.fromkeys(("citation", "naming", "summary_source"), "they were made again"),
+    **dict.fromkeys(("citation", "naming", "summary_source", "spelling"), "they were made again"),
     "erased_source": "an import may bring back what was erased",
     "vector": "they are computed again",
 }
@@ -76,10 +76,14 @@ def rescue(connection: Connection, space: Space, write: Write, stated: Any, foun
     own["vector_cursor"] = max(own["vector_cursor"], space.vector_cursor)
     own["erased_revision"] = max([space.erased_revision, *(change.revision for change in erasures)])
     own |= changes.settings_of(*here) if stated is None else {}
+    # Only the space's own record says which release gave the claims their keys. The first kept no spellings.
+    own |= {"key_version": 1} if stated is None and not found["spelling"] else {}
     clock = max(space.clock, head.recorded_at)
     spaces.change(connection, space.id, revision=head.revision, head_hash=head.hash, clock=clock, **own)
     if losses or lost:
         _link_again(connection, space, head.revision)
+    if "spelling" in lacking or (stated is None and found["spelling"]):
+        names.learn_again(*here, clock)
     if stated is None or lost or lacking.keys() & _SHAPING_FACTS:
         _derive_again(JournalWriter(connection, spaces.by_ids(connection, [space.id])[0], write.actor, write.clock()))
     return losses

@@ -63,7 +63,7 @@ class IngestService(Service):
         self._draining = False
 
     async def start(self) -> None:
-        self._desk.start()
+        await self._desk.start()
 
     def drain(self) -> None:
         self._draining = True
@@ -89,6 +89,11 @@ class IngestService(Service):
             revision=added.revision,
             notices=self._desk.notices() if any(draft.vector is None for draft in drafts) else (),
         )
+        for fact_id in added.shaken:
+            message = (
+                f"The fact {fact_id} stays, but its source has changed. Correct or retract it if it no longer holds."
+            )
+            response.notices.add(missing="source", message=message)
         for episode in response.episodes:
             episode.ClearField("text")
         return response

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from everwhen.errors import FailedPreconditionError, NotFoundError
 from everwhen.ingest import editing, erasing, summarising
-from everwhen.ingest.book import Book
+from everwhen.ingest.book import Book, Prepared
 from everwhen.memory import condensing, ids, reporting, retention, rivalry, usefulness
 from everwhen.memory.changes import Body
 from everwhen.memory.instants import Instant
@@ -55,8 +55,9 @@ class Tidier:
             return
         restates = []
         for old in state.claims_of(pair[0].fact):
-            new = condensing.restated(old, absorbed, pair[1].head, *book.writer.next)
-            book.record_pending(new, list(episodes.by_revisions(*self._here, new.sources).values()), worded=True)
+            new = condensing.restated(state.stored.get(old.revision, old), absorbed, pair[1].head, *book.writer.next)
+            sources = list(episodes.by_revisions(*self._here, new.sources).values())
+            book.record_pending(Prepared(new, sources, worded=True))
             restates.append([old.revision, new.revision])
         about = sorted({survivor, *(claim for each in restates for claim in each)})
         body = Body(restates=restates, withdraws=[old for old, _ in restates], about=about)

@@ -18,7 +18,7 @@ from everwhen.errors import (
     ResourceExhaustedError,
     invalid,
 )
-from everwhen.ingest import rescuing, verifying
+from everwhen.ingest import rescuing, upgrading, verifying
 from everwhen.ingest.desk import Desk
 from everwhen.ingest.quotas import Quota
 from everwhen.ingest.rescuing import damaged
@@ -179,7 +179,8 @@ def _take_own(connection: Connection, space: Space, own: dict[str, Any] | None) 
 
 def _check(connection: Connection, space: Space, write: Write, own: dict[str, Any] | None) -> list[str]:
     stated, found = _take_own(connection, space, own)
-    if stated != found:
+    # An earlier version of the format has fewer types of record.
+    if not isinstance(stated, dict) or dict.fromkeys(found, 0) | stated != found:
         raise damaged(f"lines are missing or have been added{_RESCUE}")
     if problem := _first_problem(connection, space.full_name):
         raise damaged(problem + _RESCUE)
@@ -204,7 +205,7 @@ def _finish(connection: Connection, space: Space, write: Write) -> int:
     """All of the space has come, and is fit to use. Returns its revision."""
     backlog.add_unembedded(connection, space.id, write.embedder)
     transfer.reveal(connection, space, write.space)
-    return spaces.by_ids(connection, [space.id])[0].revision
+    return upgrading.upgraded(connection, spaces.by_ids(connection, [space.id])[0], write.clock()).revision
 
 
 def _impossible_jobs(connection: Connection, space: Space) -> Iterator[tuple[int, str]]:

@@ -17,6 +17,7 @@ from everwhen.memory.changes import Body, Change
 from everwhen.memory.defaults import policy_in
 from everwhen.memory.journal import Action
 from everwhen.memory.summaries import Summary
+from everwhen.memory.values import SEPARATOR
 from everwhen.rpc import fields, messages, policies
 from everwhen.rpc.caller import Caller, Role
 from everwhen.rpc.handlers import Service
@@ -145,7 +146,7 @@ def _described(connection: Connection, space_id: int, found: Sequence[Summary]) 
             id=summary.id,
             text=summary.text,
             scope=messages.scope_named(summary.scope),
-            about=summary.about,
+            about=summary.about.replace(SEPARATOR, " "),
             sources=[lookup.id_of(sources[source]) for source in summary.sources if source in sources],
             model=summary.model,
             occurred_at=messages.timestamp(summary.occurred_at),

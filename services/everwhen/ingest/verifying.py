@@ -133,6 +133,7 @@ class _Stretch:
         yield from self._settings()
         yield from self._mentions(made)
         yield from self._citations(stated)
+        yield from self._filings(stated, made)
         yield from self._versions(said)
         yield from self._effects()
 
@@ -265,6 +266,20 @@ class _Stretch:
             expected = [(source, sources[source].id) for source in claim.sources if source in sources]
             if [citation[1:] for citation in cited.get(claim.revision, ())] != expected:
                 yield Problem(claim.revision, f"the sources of {claim.id} were changed")
+
+    def _filings(self, stated: Sequence[Claim], made: Sequence[Change]) -> Iterator[Problem]:
+        """A claim has other keys than its digest covers only if a change vouches for them."""
+        listed = {int(key): change.revision for change in made for key in change.body.get("refiles", ())}
+        for claim in claims.by_revisions(*self._here, listed).values():
+            if not claim.refiled and not claim.is_erased:
+                yield Problem(listed[claim.revision], f"the keys of {claim.id} were changed")
+        refiled = [(claim, claim.refiled) for claim in stated if claim.refiled]
+        vouching = changes.by_revisions(*self._here, {refiling["revision"] for _, refiling in refiled})
+        for claim, refiling in refiled:
+            change = vouching.get(refiling["revision"])
+            digests = change.body.get("refiles", {}) if change and change.recorded_at == refiling["recorded_at"] else {}
+            if digests.get(str(claim.revision)) != claim.filing_digest():
+                yield Problem(claim.revision, f"the keys of {claim.id} were changed")
 
     def _versions(self, said: Sequence[Episode]) -> Iterator[Problem]:
         """A version must end exactly when the next begins."""

@@ -32,12 +32,15 @@ class Write:
     embedder: str
     clock: Callable[[], Instant]
     bulk: bool = False
+    expected_bytes: int = 0
+    """Of text, for a write that may take several transactions. A tenant's limit refuses it whole or not at all."""
+    is_begun: bool = False
 
     def begin(self, connection: Connection) -> JournalWriter:
         """The clock is read here, under the space's lock, and not when the request arrived."""
         now = self.clock()
         space = spaces.find(connection, self.space)
-        if space is None and self.request.call in _NEVER_CREATING:
+        if space is None and (self.is_begun or self.request.call in _NEVER_CREATING):
             raise SpaceDeletedError
         space = space or spaces.create(connection, self.space, now, self.embedder)
         return journal_writer(connection, space, self.actor, now)

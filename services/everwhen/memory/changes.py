@@ -111,6 +111,10 @@ class Body(TypedDict, total=False):
     entities: EntitiesBody
     mentions: dict[str, str]
     """For each episode version, by revision, the digest of the names that were found in it."""
+    refiles: dict[str, str]
+    """For each claim that got other keys, by revision, the digest of those."""
+    derives: bool
+    """The change only lets claims that were stored before it take effect."""
     hold: bool
     receipts: bool
     extraction: bool

@@ -1,26 +1,22 @@
 """Claims: single statements that a fact holds, or has ended. Facts are derived from them."""
 
 import hashlib
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple, TypedDict
 
 from everwhen.errors import invalid
 from everwhen.language import keys
-from everwhen.language.attributes import known_attribute
-from everwhen.memory import ids, journal
-from everwhen.memory.instants import Instant
+from everwhen.memory import ids, journal, names, values
+from everwhen.memory.instants import LATEST, Instant
+from everwhen.memory.values import short
 
-_KEY_CHARACTERS = 200
 _NAME_CHARACTERS = 80
-_ORGANISATIONS = frozenset({"employer", "customer", "supplier", "competitor", "manufacturer", "hosting provider"})
-"""The built-in attributes whose values are entities with a legal form."""
-_VERSION = re.compile("version|release|firmware|版本")
 _DIGESTED = (
     *("stance", "text", "subject", "attribute", "value", "subject_key", "attribute_key", "value_key", "cardinality"),
     *("valid_from", "valid_to", "extracted", "corrects", "sources", "reason_seal"),
-    *("negated", "implied_cardinality", "subject_type", "value_type", "object_key"),
+    *("negated", "implied_cardinality", "subject_type", "value_type", "object_key", "begins_by", "told_at"),
 )
 
 
@@ -77,11 +73,22 @@ class Draft:
     extracted: bool = False
     negated: bool = False
     reading: Reading | None = None
+    time_zone: str | None = None
+    begins_by: Instant | None = None
+    told_at: Instant | None = None
+
+
+class Refiling(TypedDict):
+    """The change that gave a claim other keys, by its revision and stamp, and the claim's `Filing` before it."""
+
+    revision: int
+    recorded_at: Instant
+    before: list[str]
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """The keys are stored with the claim, so that no later release reads it differently.
+    """The keys are stored with the claim, and only a journalled change gives it others.
 
     Without a subject, a sentence's frame is the attribute. Claims with neither share one slot of many values, in which
     the value is the text.
@@ -120,6 +127,13 @@ class Claim:
     salt: bytes | None
     reason_salt: bytes | None
     reason_seal: str
+    begins_by: Instant | None = None
+    """Set if its text gave the start as a period, such as "this year": the value began from `valid_from` to here."""
+    told_at: Instant | None = None
+    """When that text was said."""
+    refiled: Refiling | None = None
+    horizon: Instant | None = None
+    """See `increments.horizons`. It is derived, and so in no digest."""
 
     @property
     def is_erased(self) -> bool:
@@ -144,34 +158,72 @@ class Claim:
 
     def digest(self) -> bytes:
         """Leaves out `fact_id`, which passes to another claim when a fact's first one is erased."""
-        return journal.salted_digest(self.salt or b"", {name: getattr(self, name) for name in _DIGESTED})
+        content = {name: getattr(self, name) for name in _DIGESTED} | self.filing_at(self.recorded_at)._asdict()
+        return journal.salted_digest(self.salt or b"", content)
 
+    def filing_at(self, known_at: Instant) -> "Filing":
+        if self.refiled and known_at < self.refiled["recorded_at"]:
+            return Filing(*self.refiled["before"])
+        return Filing(self.subject_key, self.attribute_key, self.value_key, self.object_key)
 
-def _short(key: str) -> str:
-    """Keys are indexed, and databases limit the size of an index's entries."""
-    if len(key) <= _KEY_CHARACTERS:
-        return key
-    return key[: _KEY_CHARACTERS - 32] + hashlib.sha256(key.encode()).hexdigest()[:32]
-
-
-def subject_key(subject: str) -> str:
-    return _short(keys.subject_key(subject))
+    def filing_digest(self) -> str:
+        """Of its keys as they are now."""
+        return journal.salted_digest(self.salt or b"", self.filing_at(LATEST)._asdict()).hex()[:32]
 
 
 def attribute_key(attribute: str) -> str:
-    return _short(keys.attribute_key(attribute))
+    return short(keys.attribute_key(attribute))
 
 
-def _value_key(value: str, attribute: str) -> str:
-    """An employer is the same without its legal form, though a legal name is not. Version 1.50 is not 1.5."""
-    key = keys.attribute_key(attribute)
-    if (known := known_attribute(key)) and known.key in _ORGANISATIONS:
-        return keys.subject_key(value)
-    return keys.text_key(value) if _VERSION.search(key) else keys.value_key(value)
+class Filing(NamedTuple):
+    """The keys that put a claim into its slot, and say which claims have its value."""
+
+    subject_key: str
+    attribute_key: str
+    value_key: str
+    object_key: str
+
+
+def _hashed(text: str, length: int) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:length]
+
+
+def filing_of(draft: Draft, entity_of: Callable[[str], str]) -> Filing:
+    """`entity_of` gives the key of the entity that a name means."""
+    reading, value = draft.reading or Reading(), draft.value
+    if not draft.subject and not reading.frame:
+        voice = _hashed(reading.speaker, 16) + ":" if reading.speaker else ""
+        return Filing("", "", short(voice + values.sentence_key(draft.text)), "")
+    if not draft.subject:
+        frame = values.with_details(reading.frame, values.frame_details(draft.text, reading.frame))
+        return Filing("", "~" + _hashed(frame, 32), value and short(values.value_key(value, reading.frame)), "")
+    subject, is_organisation = entity_of(draft.subject), values.kind_of(draft.attribute) is values.Kind.ORGANISATION
+    is_object = not draft.negated and (reading.value_type or (len(value) <= _NAME_CHARACTERS and value[:1].isalpha()))
+    is_entity = is_organisation or (is_object and (reading.value_type or any(keys.marks_of(value))))
+    entity = entity_of(value) if is_entity else names.family_of(value) if is_object else ""
+    value_key = entity if is_organisation else short(values.value_key(value, draft.attribute))
+    return Filing(subject, attribute_key(draft.attribute), value_key, entity if is_object else "")
+
+
+def text_of(draft: Draft) -> str:
+    return draft.text or f"{draft.subject}'s {draft.attribute} is {'not ' * draft.negated}{draft.value}"
+
+
+def as_stored(draft: Draft) -> Draft:
+    """Without the blanks and the closing marks that belong to none of its parts."""
+    subject = draft.subject and keys.without_closing_punctuation(draft.subject)
+    value = draft.value and values.as_stored(draft.value, draft.attribute or (draft.reading or Reading()).frame)
+    return replace(draft, subject=subject, attribute=draft.attribute.strip(), value=value)
 
 
 def new_claim(
-    draft: Draft, sources: Sequence[int], revision: int, stamp: Instant, path: str, corrects: int | None = None
+    draft: Draft,
+    sources: Sequence[int],
+    revision: int,
+    stamp: Instant,
+    path: str,
+    entity_of: Callable[[str], str],
+    corrects: int | None = None,
 ) -> Claim:
     """A claim with no start is valid from now. If its end has passed, it says only that the value has ended."""
     stance, valid_from, valid_to = Stance.HOLDS, draft.valid_from, draft.valid_to
@@ -180,33 +232,23 @@ def new_claim(
         stance, valid_from, valid_to = (Stance.ENDS, valid_to or 0, None) if ended else (stance, stamp, valid_to)
     if valid_to is not None and valid_to <= valid_from:
         raise invalid(f"{path}valid_to", "must be after valid_from")
-    subject, value = (keys.without_closing_punctuation(part) if part else "" for part in (draft.subject, draft.value))
-    attribute, reason_salt, reading = draft.attribute.strip(), ids.new_salt(), draft.reading or Reading()
-    frame = "~" + hashlib.sha256(reading.frame.encode()).hexdigest()[:32] if reading.frame else ""
-    voice = hashlib.sha256(reading.speaker.encode()).hexdigest()[:16] + ":" if reading.speaker else ""
-    if subject or frame:
-        value_key = value and _value_key(value, attribute or reading.frame)
-    else:
-        value_key = voice + keys.text_key(draft.text)
-    nameable = subject and not draft.negated and len(value) <= _NAME_CHARACTERS and value[:1].isalpha()
+    draft, reason_salt, reading = as_stored(draft), ids.new_salt(), draft.reading or Reading()
+    subject, attribute, value, filing = draft.subject, draft.attribute, draft.value, filing_of(draft, entity_of)
     return Claim(
         revision=revision,
         id=ids.new_id(ids.Prefix.CLAIM),
         fact_id=ids.new_id(ids.Prefix.FACT),
         stance=stance.value,
-        text=draft.text or f"{subject}'s {attribute} is {'not ' * draft.negated}{value}",
+        text=text_of(draft),
         subject=subject,
         attribute=attribute,
         value=value if subject else "",
-        subject_key=subject_key(subject) if subject else "",
-        attribute_key=attribute_key(attribute) if subject else frame,
-        value_key=_short(value_key),
+        **filing._asdict(),
         negated=draft.negated,
-        cardinality=draft.cardinality if subject or frame else "",
+        cardinality=draft.cardinality if filing.attribute_key else "",
         implied_cardinality=reading.cardinality,
         subject_type=reading.subject_type,
         value_type=reading.value_type,
-        object_key=subject_key(value) if nameable or (subject and reading.value_type and not draft.negated) else "",
         valid_from=valid_from,
         valid_to=valid_to,
         extracted=draft.extracted,
@@ -217,4 +259,6 @@ def new_claim(
         salt=ids.new_salt(),
         reason_salt=reason_salt,
         reason_seal=journal.sealed_reason(reason_salt, draft.reason),
+        begins_by=draft.begins_by,
+        told_at=None if draft.begins_by is None else draft.told_at,
     )

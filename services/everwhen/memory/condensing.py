@@ -10,6 +10,7 @@ from everwhen.memory.claims import Claim, Stance
 from everwhen.memory.facts import Fact, State
 from everwhen.memory.instants import Instant
 from everwhen.memory.rivalry import Worded
+from everwhen.memory.values import differ_in_spelling
 
 
 def precedence(each: Worded) -> tuple[bool, bool, bool, int]:
@@ -27,6 +28,7 @@ def _meet(first: Worded, second: Worded) -> bool:
 
 def duplicates(own: Worded, neighbours: Iterable[Worded]) -> list[Worded]:
     same = (other for other in neighbours if _meet(own, other))
+    same = (other for other in same if not differ_in_spelling(other.head.text, own.head.text))
     return [other for other in same if compare(other.head.text, own.head.text) == Relation.SAME]
 
 
@@ -52,4 +54,5 @@ def restated(claim: Claim, head: int, model: Claim, revision: int, stamp: Instan
         reason="",
         reason_seal="",
         salt=ids.new_salt(),
+        refiled=None,
     )

@@ -9,6 +9,7 @@ from everwhen.language.keys import mentions
 from everwhen.memory import timeline
 from everwhen.memory.changes import Body, Change, TurnsBody, has_turns, in_force, named_claims
 from everwhen.memory.claims import Cardinality, Claim, Draft, Reading, Stance
+from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact, State
 from everwhen.memory.instants import Instant
 from everwhen.memory.turns import handovers
@@ -25,6 +26,12 @@ def _refuse_if_pinned(fact: Fact) -> None:
 
 def pinned_claims(changes: Iterable[Change]) -> set[int]:
     return {claim for change in in_force(changes) for claim in change.body.get("pins", ())}
+
+
+def is_taken_from(claim: Claim, sources: Sequence[Episode]) -> bool:
+    """Whether only its sources vouch for it: it was extracted, or is the fact that an imported row or memory states."""
+    is_imported = claim.corrects is None and all(each.metadata.get("imported_as") == "fact" for each in sources)
+    return claim.extracted or is_imported
 
 
 def withdrawal(claim: Claim, changes: Iterable[Change]) -> Body:
@@ -159,6 +166,8 @@ def _resisted_ends(state: State, facts: Sequence[Fact], protected: bool) -> list
 
 def keep(state: State, facts: Sequence[Fact], kept: Collection[str], protected: bool) -> Body:
     """The kept facts are true together, and the others were never true."""
+    for fact in (fact for fact in facts if fact.id not in kept):
+        _refuse_if_pinned(fact)
     staying = [claim for fact in facts if fact.id in kept for claim in state.claims_of(fact)]
     going = [claim for fact in facts if fact.id not in kept for claim in state.claims_of(fact)]
     going += [state.claims[cut.revision] for fact, cut in _resisted_ends(state, facts, protected) if fact.id in kept]
@@ -204,6 +213,8 @@ def decided_doubt(doubt: Change, rivals: Sequence[tuple[State, Fact]], kept: Col
     body = Body(settles=[doubt.revision], about=doubt.body["about"])
     (state, older), (_, newer) = sorted(rivals, key=lambda pair: (pair[1].valid_from, pair[1].head))
     if kept:
+        for fact in (fact for _, fact in rivals if fact.id not in kept):
+            _refuse_if_pinned(fact)
         going = [claim for own, fact in rivals if fact.id not in kept for claim in own.claims_of(fact)]
         return body | Body(withdraws=_revisions(going))
     _refuse_if_pinned(older)
@@ -224,6 +235,8 @@ def undoing(change: Change, others: Sequence[Change]) -> Body:
         raise _not_undoable(change, "an undo or an unpinning cannot be undone; make the change again")
     if done.keys() & {"erasure", "hold", "receipts", "extraction", "mentions", "policy", "retires"}:
         raise _not_undoable(change, "erasures, mentions, withdrawals of summaries and settings cannot be undone")
+    if done.keys() & {"refiles", "derives"}:
+        raise _not_undoable(change, "it only applies the rules to the claims; undo one of those")
     if pinned_claims(others).intersection(added):
         raise FailedPreconditionError("its fact is pinned; unpin it first", Reason.FACT_PINNED, {"id": change.id})
     later = (other for other in in_force(others) if other.revision > change.revision and "undoes" not in other.body)

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 
 from everwhen.errors import Reason, invalid
 from everwhen.memory import ids, journal
-from everwhen.memory.instants import Instant
+from everwhen.memory.instants import Instant, to_datetime
 
 
 class Outcome(StrEnum):
@@ -39,6 +40,7 @@ class Draft:
     vector: bytes | None
     extract: bool
     versioning: Versioning = Versioning.BY_TEXT
+    time_zone: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,12 @@ class Episode:
     recorded_from: Instant
     recorded_to: Instant | None
     salt: bytes
+    time_zone: str | None = None
+
+    @property
+    def local_time(self) -> datetime:
+        """What the dates in its text are read against."""
+        return to_datetime(self.occurred_at, self.utc_offset, self.time_zone)
 
     def digest(self) -> bytes:
         return journal.salted_digest(
@@ -72,6 +80,7 @@ class Episode:
                 "role": self.role,
                 "occurred_at": self.occurred_at,
                 "utc_offset": self.utc_offset,
+                "time_zone": self.time_zone,
                 "conversation": self.conversation,
                 "source_id": self.source_id,
                 "metadata": dict(self.metadata),
@@ -96,12 +105,9 @@ def repeated_version(draft: Draft, versions: Sequence[Episode], field: str) -> E
 
 def next_version(draft: Draft, latest: Episode | None, revision: int, stamp: Instant) -> Episode:
     """The version that `draft` becomes. An edit that gives no time keeps its place in the conversation."""
-    if draft.occurred_at is not None:
-        occurred_at, utc_offset = draft.occurred_at, draft.utc_offset
-    elif latest:
-        occurred_at, utc_offset = latest.occurred_at, latest.utc_offset
-    else:
-        occurred_at, utc_offset = stamp, draft.utc_offset
+    timed = latest if latest and draft.occurred_at is None else draft
+    occurred_at = stamp if timed.occurred_at is None else timed.occurred_at
+    offset = to_datetime(occurred_at, timed.utc_offset, timed.time_zone).utcoffset()
     return Episode(
         revision=revision,
         id=latest.id if latest else ids.new_id(ids.Prefix.EPISODE),
@@ -111,7 +117,8 @@ def next_version(draft: Draft, latest: Episode | None, revision: int, stamp: Ins
         speaker=draft.speaker,
         role=draft.role,
         occurred_at=occurred_at,
-        utc_offset=utc_offset,
+        utc_offset=int(offset.total_seconds()) if offset else 0,
+        time_zone=timed.time_zone,
         conversation=draft.conversation,
         source_id=draft.source_id,
         metadata=draft.metadata,

@@ -41,7 +41,9 @@ def markers(state: State, erased: Collection[int], vocabulary: Vocabulary) -> li
                 left.append(_marker(claim, survivors[0], False, claim.value_key in values))
             elif claim.is_erased:
                 keys = survivors[0].subject_key, survivors[0].attribute_key
-                left.append(replace(claim, subject_key=keys[0], attribute_key=keys[1], salt=ids.new_salt()))
+                left.append(
+                    replace(claim, subject_key=keys[0], attribute_key=keys[1], refiled=None, salt=ids.new_salt())
+                )
             elif claim.revision in erased:
                 repeat = starts.get(state.heads.get(claim.revision, 0), _OPEN) <= claim.valid_from
                 left.append(_marker(claim, survivors[0], repeat, claim.value_key in values))
@@ -70,6 +72,9 @@ def _marker(claim: Claim, survivor: Claim, repeat: bool, value_survives: bool) -
         value_key=claim.value_key if stance == Stance.END_MARKER else "",
         valid_from=0 if stance == Stance.BLANK else claim.valid_from,
         valid_to=None,
+        begins_by=None,
+        told_at=None,
+        refiled=None,
         corrects=None,
         sources=[],
         reason="",

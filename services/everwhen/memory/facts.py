@@ -2,17 +2,19 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from everwhen.memory import ids, journal, timeline
+from everwhen.memory import ids, journal, starts, timeline
 from everwhen.memory.attributes import Attribute
-from everwhen.memory.changes import Change, DoubtBody, named_claims, open_doubts
+from everwhen.memory.changes import Change, DoubtBody, in_force, named_claims, open_doubts
 from everwhen.memory.claims import Cardinality, Claim
 from everwhen.memory.disputes import ConflictReason, Period, disputes
 from everwhen.memory.instants import Instant
 from everwhen.memory.vocabulary import Vocabulary
+
+CLAIMS_LISTED = 64
 
 
 def contains(start: Instant, end: Instant | None, moment: Instant) -> bool:
@@ -82,6 +84,8 @@ class State:
     facts: Mapping[int, Fact]
     heads: Mapping[int, int]
     """For each claim that supports a fact, that fact's head."""
+    stored: Mapping[int, Claim] = field(default_factory=dict)
+    """The claims as they are stored, of those that `as_meant` has given another value key or start."""
 
     def claims_of(self, fact: Fact) -> list[Claim]:
         return [self.claims[claim] for claim, head in self.heads.items() if head == fact.head]
@@ -139,25 +143,54 @@ def _sealed_slot(fact: Fact, head: Claim | None) -> str:
     return journal.salted_digest(head.salt, slot).hex() if head and head.salt else ""
 
 
+def _slots(state: State, vocabulary: Vocabulary) -> Iterator[tuple[str, Attribute, list[Claim], list[Change]]]:
+    """Each with its claims, and the changes that name them."""
+    slots: dict[tuple[str, Attribute], list[Claim]] = defaultdict(list)
+    for claim in state.claims.values():
+        slots[vocabulary.slot_of(claim)].append(claim)
+    naming: dict[int, list[Change]] = defaultdict(list)
+    for change in state.changes:
+        named = named_claims(change.body) & state.claims.keys()
+        # The store finds changes by their surviving claims, and an erasure's preview must see no more than it will.
+        for revision in named if any(not state.claims[each].is_erased for each in named) else ():
+            naming[revision].append(change)
+    for (subject, attribute), claims in slots.items():
+        changes = {change.revision: change for claim in claims for change in naming.get(claim.revision, ())}
+        yield subject, attribute, claims, list(changes.values())
+
+
+def _cardinality(state: State, live: Sequence[Claim], attribute: Attribute) -> Cardinality:
+    return Cardinality.MANY if state.region.value is not None else timeline.cardinality_of(live, attribute)
+
+
+def as_meant(state: State, vocabulary: Vocabulary) -> State:
+    """The state with one value for all names of a merged entity, and with the coarse starts placed."""
+    stored = {key: claim if claim.is_erased else state.stored.get(key, claim) for key, claim in state.claims.items()}
+    claims = {key: vocabulary.with_merged_value(claim) for key, claim in stored.items()}
+    if any(claim.begins_by is not None for claim in claims.values()):
+        for _, attribute, own, changes in _slots(replace(state, claims=claims), vocabulary):
+            live = timeline.live_claims(own, changes)
+            pins = {claim: c.revision for c in in_force(changes)[::-1] for claim in c.body.get("pins", ())}
+            apart, rivals = _cardinality(state, live, attribute) == Cardinality.MANY, defaultdict(list)
+            for claim in live:
+                rivals[claim.value_key if apart else ""].append(claim)
+            claims |= {claim.revision: claim for each in rivals.values() for claim in starts.moved(each, pins)}
+    return replace(state, claims=claims, stored={key: c for key, c in stored.items() if c is not claims[key]})
+
+
 def derive(before: State, vocabulary: Vocabulary, stamp: Instant, reopened: str | None = None) -> State:
     """The region's facts as they follow from its claims. A fact that is no different keeps its version.
 
     A conflict keeps its id while any of its claims stays in it. `reopened` is the id of one whose decision was undone.
     """
-    slots: dict[tuple[str, Attribute], list[Claim]] = defaultdict(list)
-    for claim in before.claims.values():
-        slots[vocabulary.slot_of(claim)].append(claim)
+    before = as_meant(before, vocabulary)
     facts: dict[int, Fact] = {}
     heads: dict[int, int] = {}
     naming = _ConflictIds(before, reopened)
-    # The store finds changes by their surviving claims, and an erasure's preview must see no more than it will.
-    surviving = {revision for revision, claim in before.claims.items() if not claim.is_erased}
-    changes = [change for change in before.changes if not surviving.isdisjoint(named_claims(change.body))]
-    doubts = {claim: change.body["doubt"] for change in open_doubts(changes) for claim in change.body["about"]}
-    for (subject, attribute), claims in slots.items():
+    for subject, attribute, claims, changes in _slots(before, vocabulary):
+        doubts = {claim: change.body["doubt"] for change in open_doubts(changes) for claim in change.body["about"]}
         live = timeline.live_claims(claims, changes)
-        narrow = before.region.value is not None
-        cardinality = Cardinality.MANY if narrow else timeline.cardinality_of(live, attribute)
+        cardinality = _cardinality(before, live, attribute)
         spans = timeline.spans(live, changes, cardinality, attribute.protected)
         found = disputes(spans, changes, cardinality, attribute.protected)
         named = {span: (name, c) for c in found.conflicts for name in [naming.take(c.spans)] for span in c.spans}
@@ -239,7 +272,15 @@ def shaken_claims(after: State, effects: Effects) -> set[int]:
 
 def etag(fact: Fact, claims: Iterable[int]) -> str:
     """Changes with the fact's version, and when it gains or loses a claim."""
-    return hashlib.sha256(repr((fact.id, fact.recorded_from, sorted(claims))).encode()).hexdigest()[:16]
+    listed = sorted(claims)
+    if len(listed) > CLAIMS_LISTED:
+        return etag_of_many(fact, len(listed), sum(listed))
+    return hashlib.sha256(repr((fact.id, fact.recorded_from, listed)).encode()).hexdigest()[:16]
+
+
+def etag_of_many(fact: Fact, count: int, total: int) -> str:
+    """From the number of its claims and the sum of their revisions, which a database gives without listing them."""
+    return hashlib.sha256(repr((fact.id, fact.recorded_from, count, total)).encode()).hexdigest()[:16]
 
 
 def conflict_etag(etags: Iterable[str]) -> str:

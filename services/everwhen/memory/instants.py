@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta, timezone
 from typing import TypeAlias
+from zoneinfo import ZoneInfo
 
 Instant: TypeAlias = int
 
@@ -14,8 +15,9 @@ def from_datetime(moment: datetime) -> Instant:
     return (moment - _EPOCH) // timedelta(microseconds=1)
 
 
-def to_datetime(instant: Instant, utc_offset: int = 0) -> datetime:
-    return (_EPOCH + timedelta(microseconds=instant)).astimezone(timezone(timedelta(seconds=utc_offset)))
+def to_datetime(instant: Instant, utc_offset: int = 0, time_zone: str | None = None) -> datetime:
+    zone = ZoneInfo(time_zone) if time_zone else timezone(timedelta(seconds=utc_offset))
+    return (_EPOCH + timedelta(microseconds=instant)).astimezone(zone)
 
 
 # A day inside the calendar's ends, so that every instant can be shown at every offset.

@@ -35,6 +35,8 @@ class Action(StrEnum):
     ENTITIES_MERGED = "entities.merged"
     ENTITIES_SPLIT = "entities.split"
     NAMES_FOUND = "names.found"
+    CLAIMS_REFILED = "claims.refiled"
+    FACTS_DERIVED = "facts.derived"
     FACTS_CONDENSED = "facts.condensed"
     ITEMS_RATED = "items.rated"
     ITEMS_ARCHIVED = "items.archived"

@@ -8,7 +8,8 @@ from everwhen.language.comparison.person import is_first_person
 from everwhen.language.dates import find_dates
 from everwhen.language.keys import without_closing_punctuation
 from everwhen.language.statements import OWNER, read_statement
-from everwhen.memory.claims import Claim, attribute_key, subject_key
+from everwhen.memory.claims import Claim, attribute_key
+from everwhen.memory.names import family_of, family_of_key
 
 
 class Occasion(NamedTuple):
@@ -38,7 +39,7 @@ def comparable(first: Said, second: Said) -> bool:
 def is_structured(said: Said) -> bool:
     """Whether its subject, attribute and value are other than its text says, so that the text is not all of it."""
     claim = said.claim
-    parts = claim.subject_key, claim.attribute_key, claim.value.casefold(), claim.negated
+    parts = family_of_key(claim.subject_key), claim.attribute_key, claim.value.casefold(), claim.negated
     return bool(claim.subject) and all(_parts(claim.text, occasion) != parts for occasion in said.occasions)
 
 
@@ -48,11 +49,11 @@ def _parts(text: str, occasion: Occasion) -> tuple[str, str, str, bool] | None:
     if read is None or not read.subject:
         return None
     subject, value = (without_closing_punctuation(part) if part else "" for part in (read.subject, read.value))
-    return subject_key(subject), attribute_key(read.attribute.strip()), value.casefold(), read.negated
+    return family_of(subject), attribute_key(read.attribute.strip()), value.casefold(), read.negated
 
 
 def _speakers_agree(first: Said, second: Said) -> bool:
-    own, other = ({subject_key(each.speaker or OWNER) for each in said.occasions} for said in (first, second))
+    own, other = ({family_of(each.speaker or OWNER) for each in said.occasions} for said in (first, second))
     return own == other or not (is_first_person(first.claim.text) and is_first_person(second.claim.text))
 
 

@@ -5,13 +5,34 @@ from datetime import datetime
 
 from everwhen.language.comparison.person import is_first_person
 from everwhen.language.keys import OWNER_KEY
+from everwhen.language.keys.spelling import is_code
 from everwhen.language.statements import Statement, read_statement
 from everwhen.language.talk import find_names
 from everwhen.memory import instants
-from everwhen.memory.claims import Draft, Reading, subject_key
+from everwhen.memory.claims import Draft, Reading
+from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import Instant
+from everwhen.memory.names import family_of
 
 _NAME_CHARACTERS = 80
+# Longer than a request is under way.
+_STEP = 10 * instants.SECOND
+
+
+def as_told(draft: Draft, source: Episode | None, stamp: Instant) -> Draft:
+    """ "I" and "yesterday" are those of the episode that a claim cites, or else the owner's and the claim's own."""
+    if source:
+        return replace(understood(draft, source.local_time, source.speaker), told_at=source.occurred_at)
+    moment = stamp if draft.valid_from is None else draft.valid_from
+    return replace(understood(draft, instants.to_datetime(moment, 0, draft.time_zone), ""), told_at=stamp)
+
+
+def on_the_journals_clock(draft: Draft, now: Instant, stamp: Instant) -> Draft:
+    """A clock that has stepped back lies behind the journal's stamps. Its "now" still comes after all that is known."""
+    if draft.valid_from is None or draft.begins_by is not None or stamp - now < _STEP:
+        return draft
+    is_now = abs(draft.valid_from - now) < _STEP and (draft.valid_to is None or draft.valid_to > stamp)
+    return replace(draft, valid_from=stamp) if is_now else draft
 
 
 def understood(draft: Draft, reference: datetime, speaker: str) -> Draft:
@@ -21,7 +42,7 @@ def understood(draft: Draft, reference: datetime, speaker: str) -> Draft:
     if draft.subject:
         return replace(draft, reading=Reading(subject_type=_type_of(draft.subject), value_type=_type_of(draft.value)))
     statement = read_statement(draft.text, reference, speaker)
-    voice = subject_key(speaker) if speaker.strip() else OWNER_KEY
+    voice = family_of(speaker) if speaker.strip() else OWNER_KEY
     if statement is not None:
         return with_statement(draft, statement if voice == OWNER_KEY else _in_voice(statement, draft.text, voice))
     if voice != OWNER_KEY and is_first_person(draft.text):
@@ -45,14 +66,18 @@ def with_statement(draft: Draft, statement: Statement) -> Draft:
         start, end = draft.valid_from, draft.valid_to
     elif start is not None and end is not None and end <= start:
         end = None
+    # Nothing tells whether the mark in "The password is Summer2024!" is the password's.
+    is_exclaimed = is_code(statement.value) and f"{statement.value}!" in draft.text
+    is_read = draft.valid_from is None and start is not None
     return replace(
         draft,
         subject=statement.subject,
         attribute=statement.attribute,
-        value=statement.value,
+        value=statement.value + "!" * is_exclaimed,
         negated=statement.negated,
         valid_from=start,
         valid_to=end,
+        begins_by=_instant(statement.begins_by) if is_read else None,
         reading=Reading(
             frame=statement.frame,
             cardinality=statement.cardinality,

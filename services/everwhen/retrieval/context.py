@@ -92,7 +92,7 @@ def _owners_facts(connection: Connection, space: Space, at: Moments) -> list[Fac
     found = facts.page(
         connection,
         space.id,
-        subject=owner,
+        subjects=[owner],
         attributes=None,
         valid_at=at.valid_at,
         known_at=at.known_at,

@@ -15,7 +15,7 @@ from everwhen.memory.claims import Claim, Stance
 from everwhen.memory.episodes import Episode
 from everwhen.memory.erasure import from_ranges
 from everwhen.memory.facts import Fact
-from everwhen.memory.instants import Instant, from_datetime, to_datetime
+from everwhen.memory.instants import Instant, from_datetime
 from everwhen.memory.journal import GENESIS, Action, Entry
 from everwhen.memory.summaries import Summary
 from everwhen.store import changes, claims, episodes, facts, journal, spaces, standing, summaries, vectors
@@ -60,7 +60,7 @@ class Step:
     def apply(self, core: _core.Index, reached: Position) -> None:
         """Dates move the ranking alone, so they are read anew with each index and are not stored."""
         for episode in self.said:
-            if periods := spoken_periods(episode.text, to_datetime(episode.occurred_at, episode.utc_offset)):
+            if periods := spoken_periods(episode.text, episode.local_time):
                 self.batch.set_spoken(episode.revision, [(from_datetime(a), from_datetime(b)) for a, b in periods])
         core.apply(self.batch, reached.stamp, reached.vector_cursor)
 

@@ -132,7 +132,7 @@ def _holding(connection: Connection, slots: Collection[Slot], at: Moments) -> It
         yield from facts.page(
             connection,
             space_id,
-            subject=subject,
+            subjects=[subject],
             attributes=[attribute],
             valid_at=at.valid_at,
             known_at=at.known_at,

@@ -130,7 +130,8 @@ def read_query(request: pb.SearchRequest, at: Moments) -> Query:
     if start is not None and end is not None and end <= start:
         raise invalid("occurred_to", "must be after occurred_from")
     text = request.query[:_QUERY_CHARACTERS]
-    today = instants.to_datetime(at.valid_at, fields.utc_offset(request.utc_offset_seconds, "utc_offset_seconds"))
+    offset = fields.utc_offset(request.utc_offset_seconds, "utc_offset_seconds")
+    today = instants.to_datetime(at.valid_at, offset, fields.time_zone(request.time_zone, "time_zone"))
     return Query(
         text=text,
         at=at,

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence, Sized
 from typing import Any, TypeVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -101,6 +102,13 @@ def utc_offset(value: int, field: str) -> int:
     if abs(value) >= 24 * 3600:
         raise invalid(field, "must be under 24 hours")
     return value
+
+
+def time_zone(value: str, field: str) -> str | None:
+    try:
+        return ZoneInfo(value).key if value else None
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise invalid(field, "must be the IANA name of a time zone, such as Europe/Vienna") from None
 
 
 def request(message: Message, request_id: str) -> Request:

@@ -49,6 +49,7 @@ def episode(record: Episode) -> core_pb2.Episode:
         role=ROLES[record.role],
         occurred_at=timestamp(record.occurred_at),
         utc_offset_seconds=record.utc_offset,
+        time_zone=record.time_zone or "",
         conversation=record.conversation,
         source_id=record.source_id,
         metadata=record.metadata,

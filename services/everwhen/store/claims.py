@@ -1,14 +1,15 @@
 """Claims, and the episodes that they cite."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, insert, select
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Region
+from everwhen.memory.instants import LATEST, Instant
 from everwhen.store.rows import KEYS, columns_of, for_keys, row_of
 from everwhen.store.tables import citations, claims, episodes
 
@@ -20,6 +21,15 @@ _OF_ATTRIBUTES = claims.c.attribute_key.in_(bindparam("attributes", expanding=Tr
 _IN_SLOTS = _ALL.where(_OF_ATTRIBUTES, claims.c.subject_key.in_(KEYS))
 _OF_VALUE = _IN_SLOTS.where(claims.c.value_key == bindparam("value"))
 _INSERT = insert(claims)
+_UPDATE = update(claims).where(_HERE, claims.c.revision == bindparam("key"))
+_CITING_CLAIMS = _ALL.where(
+    claims.c.revision.in_(
+        select(citations.c.claim).where(
+            citations.c.space_id == bindparam("space"), citations.c.episode == bindparam("episode")
+        )
+    )
+)
+_EXTRACTED_FROM = _CITING_CLAIMS.where(claims.c.extracted)
 _CITATIONS = select(citations.c.claim, citations.c.episode, citations.c.episode_id).where(
     citations.c.space_id == bindparam("space")
 )
@@ -38,6 +48,18 @@ def add(connection: Connection, space_id: int, claim: Claim, sources: Sequence[E
     if cited := {source.revision: source.id for source in sources}:
         rows = [{"space_id": space_id} | Citation(claim.revision, *pair)._asdict() for pair in cited.items()]
         connection.execute(insert(citations), rows)
+
+
+def set_horizons(connection: Connection, space_id: int, horizons: Mapping[int, Instant | None]) -> None:
+    if horizons:
+        connection.execute(_UPDATE, [{"space": space_id, "key": key, "horizon": at} for key, at in horizons.items()])
+
+
+def refile(connection: Connection, space_id: int, refiled: Sequence[Claim]) -> None:
+    rows = [
+        {"space": space_id, "key": c.revision, "refiled": c.refiled} | c.filing_at(LATEST)._asdict() for c in refiled
+    ]
+    connection.execute(_UPDATE, rows)
 
 
 def by_revisions(connection: Connection, space_id: int, revisions: Collection[int]) -> dict[int, Claim]:
@@ -95,6 +117,12 @@ def cited_by(connection: Connection, space_id: int, revisions: Collection[int]) 
 
 def citing(connection: Connection, space_id: int, episodes: Collection[int]) -> list[Citation]:
     return [Citation(*row) for row in for_keys(connection, _CITING, episodes, space=space_id)]
+
+
+def from_episode(connection: Connection, space_id: int, episode: int, *, extracted: bool) -> list[Claim]:
+    """The claims that cite a version of an episode; with `extracted`, those that no caller made."""
+    rows = connection.execute(_EXTRACTED_FROM if extracted else _CITING_CLAIMS, {"space": space_id, "episode": episode})
+    return [Claim(*row) for row in rows]
 
 
 def citing_any_version(connection: Connection, space_id: int, episode_ids: Collection[str]) -> list[Citation]:

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import math
 import sqlite3
 import threading
 import time
@@ -44,6 +45,8 @@ class Database(ABC):
     dialect: str
     is_shared = False
     """Whether several servers are expected to work on it."""
+    longest_write = math.inf
+    """The seconds after which a batch ends its transaction, where that keeps the writes of other spaces waiting."""
 
     def __init__(self) -> None:
         self.clock: Callable[[], Instant] = system_clock
@@ -156,6 +159,7 @@ class _SQLite(Database):
     """One writing thread and a few reading ones. A whole query function costs one hop between threads."""
 
     dialect = "sqlite"
+    longest_write = 0.15
     _READERS = 4
     _OUTAGES = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 

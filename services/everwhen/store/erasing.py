@@ -7,7 +7,7 @@ from sqlalchemy import Column, Connection, bindparam, delete, insert, select, up
 
 from everwhen.memory.blocks import Block
 from everwhen.memory.facts import Fact
-from everwhen.store import tables
+from everwhen.store import names, tables
 from everwhen.store.rows import KEYS, for_keys
 from everwhen.store.spaces import Space
 from everwhen.store.tables import claims, erased_sources, replies
@@ -42,8 +42,10 @@ def delete_items(connection: Connection, space_id: int, revisions: Collection[in
         tables.backlog.c.revision,
         tables.receipt_hits.c.revision,
     ]
+    entities = names.named_in(connection, space_id, revisions)
     for column in keyed:
         _delete(connection, space_id, column, revisions)
+    names.forget_unused(connection, space_id, entities)
 
 
 def blank_reasons(connection: Connection, space_id: int, revisions: Collection[int]) -> None:

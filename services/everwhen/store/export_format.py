@@ -13,11 +13,11 @@ from everwhen.store import transfer
 from everwhen.store.spaces import Space
 
 FORMAT = "everwhen"
-VERSION = 1
+VERSION = 2
 
 _INSTANTS = {
     *("recorded_at", "recorded_from", "recorded_to", "valid_from", "valid_to"),
-    *("occurred_at", "searched_at", "counted_at", "created_at", "clock"),
+    *("occurred_at", "searched_at", "counted_at", "created_at", "clock", "begins_by", "told_at", "horizon"),
 }
 _COLUMNS = {kind: transfer.columns_of(kind) for kind in transfer.RECORDS} | {"space": transfer.SPACE_COLUMNS}
 _encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
@@ -113,11 +113,13 @@ def read(line: bytes, *, is_first: bool) -> tuple[str, dict[str, Any]]:
     if is_first:
         if kind != "header" or record.get("format") != FORMAT:
             raise ValueError("does not begin an Everwhen export")
-        if record.get("version") != VERSION:
+        if record.get("version") not in range(1, VERSION + 1):
             raise VersionError(f"gives the version {record.get('version')!r:.20}; this release reads up to {VERSION}")
         return "header", {}
     if not isinstance(kind, str) or kind not in _READERS:
         raise ValueError("is not a record of an export")
+    # Version 1 lacks this, and some of the columns that may be null.
+    record.setdefault("key_version", 1)
     row: dict[str, Any] = {"counts": record.get("counts")} if kind == "space" else {}
     for name, nullable, reader in _READERS[kind]:
         try:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import (
+    BigInteger,
     ColumnElement,
     Connection,
     Select,
@@ -31,6 +32,7 @@ NOW = LATEST + 1
 _HERE = facts.c.space_id == bindparam("space")
 _FACTS = select(*columns_of(facts, Fact)).where(_HERE)
 _VERSIONS = _FACTS.where(facts.c.head.in_(KEYS))
+_BEGUN_AT = _FACTS.where(facts.c.recorded_from.in_(KEYS))
 _BELIEVED = _VERSIONS.where(recorded_at(facts, bindparam("known_at")))
 _HOLDS = (
     facts.c.valid_from <= bindparam("valid_at"),
@@ -44,17 +46,24 @@ _PINNED = (
 )
 _OF_CONFLICTS = _FACTS.where(facts.c.conflict_id.in_(KEYS), facts.c.conflict_id.is_not(None))
 _IN_CONFLICTS = _OF_CONFLICTS.where(recorded_at(facts, bindparam("known_at")))
-_IN_SLOT = facts.c.subject_key == bindparam("subject"), facts.c.attribute_key == bindparam("attribute")
-_CARDINALITY = select(facts.c.cardinality).where(_HERE, *_IN_SLOT, facts.c.recorded_to.is_(None)).limit(1)
 _SUPPORTS = select(*columns_of(supports, Support)).where(supports.c.space_id == bindparam("space"))
-_OF_HEADS = _SUPPORTS.where(supports.c.head.in_(KEYS))
+_OF_HEADS = _SUPPORTS.where(supports.c.head.in_(KEYS)).limit(bindparam("limit", type_=BigInteger()))
 _OF_CLAIMS = _SUPPORTS.where(supports.c.claim.in_(KEYS))
 _INSERT_FACT, _INSERT_SUPPORT = insert(facts), insert(supports)
 
 
 def _closing(table: Table, key: str) -> Any:
-    here = table.c.space_id == bindparam("space"), table.c[key].in_(KEYS), table.c.recorded_to.is_(None)
-    return update(table).where(*here).values(recorded_to=bindparam("stamp"))
+    """Only the last of a key's rows can be open, and it is found without a walk through the others."""
+    own = table.alias()
+    latest = select(func.max(own.c.recorded_from)).where(
+        own.c.space_id == bindparam("space"), own.c[key] == bindparam("key")
+    )
+    here = table.c.space_id == bindparam("space"), table.c[key] == bindparam("key")
+    return (
+        update(table)
+        .where(*here, table.c.recorded_from == latest.scalar_subquery())
+        .values(recorded_to=bindparam("stamp"))
+    )
 
 
 _CLOSE_FACTS, _CLOSE_SUPPORTS = _closing(facts, "head"), _closing(supports, "claim")
@@ -73,8 +82,9 @@ def add(connection: Connection, space_id: int, versions: Sequence[Fact], new_sup
 
 
 def apply(connection: Connection, space_id: int, effects: Effects, stamp: Instant) -> None:
-    for_keys(connection, _CLOSE_FACTS, effects.closed, space=space_id, stamp=stamp)
-    for_keys(connection, _CLOSE_SUPPORTS, effects.unsupported, space=space_id, stamp=stamp)
+    for statement, keys in ((_CLOSE_FACTS, effects.closed), (_CLOSE_SUPPORTS, effects.unsupported)):
+        if keys:
+            connection.execute(statement, [{"space": space_id, "key": key, "stamp": stamp} for key in keys])
     add(connection, space_id, effects.opened, effects.supported)
 
 
@@ -85,14 +95,24 @@ def state_of(connection: Connection, space_id: int, region: Region) -> State:
     return State(region, found, changes.naming(connection, space_id, found), current, heads)
 
 
-def slot_cardinality(connection: Connection, space_id: int, subject: str, attribute: str) -> str | None:
-    """None if the slot has no fact at present."""
-    return connection.execute(_CARDINALITY, {"space": space_id, "subject": subject, "attribute": attribute}).scalar()
-
-
 def attributes_of(connection: Connection, space_id: int, subjects: Collection[str]) -> set[str]:
     query = select(facts.c.attribute_key).where(_HERE, facts.c.subject_key.in_(KEYS)).distinct()
     return {row.attribute_key for row in for_keys(connection, query, subjects, space=space_id)}
+
+
+def slots_naming(connection: Connection, space_id: int, objects: Collection[str]) -> set[tuple[str, str]]:
+    """The subjects and attributes of the current facts that have one of these entities as their value."""
+    naming = _HERE, facts.c.object_key.in_(KEYS), facts.c.recorded_to.is_(None)
+    query = select(facts.c.subject_key, facts.c.attribute_key).where(*naming).distinct()
+    return {(subject, attribute) for subject, attribute in for_keys(connection, query, objects, space=space_id)}
+
+
+def by_keys(
+    connection: Connection, space_id: int, keys: Collection[tuple[int, Instant]]
+) -> dict[tuple[int, Instant], Fact]:
+    """Versions by their head and `recorded_from`."""
+    rows = for_keys(connection, _BEGUN_AT, {stamp for _, stamp in keys}, space=space_id)
+    return {(row.head, row.recorded_from): Fact(*row) for row in rows if (row.head, row.recorded_from) in keys}
 
 
 def believed(connection: Connection, space_id: int, heads: Collection[int], known_at: Instant) -> dict[int, Fact]:
@@ -104,8 +124,11 @@ def versions(connection: Connection, space_id: int, heads: Collection[int]) -> l
     return sorted(found, key=lambda fact: (fact.recorded_from, fact.valid_from, fact.head))
 
 
-def supports_by_heads(connection: Connection, space_id: int, heads: Collection[int]) -> list[Support]:
-    return [Support(*row) for row in for_keys(connection, _OF_HEADS, heads, space=space_id)]
+def supports_by_heads(
+    connection: Connection, space_id: int, heads: Collection[int], limit: int = 2**62
+) -> list[Support]:
+    """With `limit` or more in the result, some may be missing."""
+    return [Support(*row) for row in for_keys(connection, _OF_HEADS, heads, space=space_id, limit=limit)]
 
 
 def supports_by_claims(connection: Connection, space_id: int, revisions: Collection[int]) -> list[Support]:
@@ -124,7 +147,7 @@ def page(
     connection: Connection,
     space_id: int,
     *,
-    subject: str | None,
+    subjects: Collection[str] | None,
     attributes: Collection[str] | None,
     valid_at: Instant,
     known_at: Instant,
@@ -136,8 +159,8 @@ def page(
     query = query.where(or_(facts.c.valid_to.is_(None), facts.c.valid_to > valid_at))
     if after[2]:
         query = query.where(tuple_(*order) > tuple(after))
-    if subject is not None:
-        query = query.where(facts.c.subject_key == subject)
+    if subjects is not None:
+        query = query.where(facts.c.subject_key.in_(subjects))
     if attributes is not None:
         query = query.where(facts.c.attribute_key.in_(attributes))
     return [Fact(*row) for row in connection.execute(query.order_by(*order).limit(limit), {"space": space_id})]

@@ -24,7 +24,7 @@ class JournalWriter:
         self.space = space
         self.revision = space.revision
         self._actor = actor
-        self._now = now
+        self.now = now
         self.clock = space.clock
         self._hash = space.head_hash
         self._entries: list[Entry] = []
@@ -33,7 +33,7 @@ class JournalWriter:
     @property
     def next(self) -> tuple[int, Instant]:
         """The revision and the stamp that the next entry will have."""
-        return self.revision + 1, rules.next_stamp(self.clock, self._now)
+        return self.revision + 1, rules.next_stamp(self.clock, self.now)
 
     def append(self, action: Action, item_id: str, digest: bytes, effects: bytes = b"") -> None:
         fields = (*self.next, action.value, self._actor, item_id, digest, effects)

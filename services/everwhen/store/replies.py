@@ -45,6 +45,12 @@ def find(connection: Connection, space_id: int, request: Request) -> Any:
     return row.reply
 
 
+def extend(connection: Connection, space_id: int, request: Request, reply: object) -> None:
+    """For a request that takes several transactions."""
+    own = replies.c.space_id == space_id, replies.c.request_id == request.id
+    connection.execute(update(replies).where(*own).values(reply=reply))
+
+
 def add(connection: Connection, space_id: int, request: Request, reply: object) -> None:
     if request.id:
         row = {"request_id": request.id, "call": request.call, "request_digest": request.digest, "reply": reply}

@@ -14,6 +14,8 @@ from everwhen.memory.journal import GENESIS
 from everwhen.store.rows import columns_of
 from everwhen.store.tables import spaces
 
+KEY_VERSION = 2
+
 
 class SpaceName(NamedTuple):
     tenant: str
@@ -45,6 +47,7 @@ class Space:
     defaults_version: int
     has_conflicts: bool
     stored_bytes: int
+    key_version: int
 
     @property
     def full_name(self) -> SpaceName:
@@ -117,6 +120,12 @@ def long_or_erased_from(connection: Connection, revision: int) -> list[Space]:
     return [Space(*row) for row in connection.execute(_ALL.where(wanted))]
 
 
+def with_old_keys(connection: Connection, after: int, limit: int) -> list[Space]:
+    """Of all tenants, by id."""
+    wanted = spaces.c.key_version < KEY_VERSION, spaces.c.id > after
+    return [Space(*row) for row in connection.execute(_ALL.where(*wanted).order_by(spaces.c.id).limit(limit))]
+
+
 def with_other_embedder(connection: Connection, embedder: str, limit: int) -> list[Space]:
     wanted = spaces.c.embedder != embedder, spaces.c.revision > 0
     return [Space(*row) for row in connection.execute(_ALL.where(*wanted).limit(limit))]
@@ -145,6 +154,7 @@ def create(connection: Connection, name: SpaceName, now: Instant, embedder: str)
         defaults_version=0,
         has_conflicts=False,
         stored_bytes=0,
+        key_version=KEY_VERSION,
     )
     return Space(*connection.execute(values.returning(*_COLUMNS)).one())
 

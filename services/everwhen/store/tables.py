@@ -61,6 +61,8 @@ spaces = Table(
     _column("defaults_version", BigInteger),
     _column("has_conflicts", Boolean),
     _column("stored_bytes", BigInteger),
+    # The version of the rules by which its claims have their keys. See `ingest/upgrading.py`.
+    Column("key_version", Integer, nullable=False, server_default="1"),
     Index("spaces_by_defaults", "tenant", "defaults_version"),
     Index("spaces_by_conflicts", "tenant", "has_conflicts", "name"),
     Index("spaces_by_uid", "uid", unique=True),
@@ -119,6 +121,7 @@ episodes = Table(
     _column("salt", LargeBinary),
     _column("metadata", JSON),
     _column("text", Text),
+    _column("time_zone", Text, null=True),
     Index("episodes_by_id", "space_id", "id", "version", unique=True),
     Index("episodes_by_position", "space_id", "position"),
     Index("episodes_by_conversation", "space_id", "conversation", "position"),
@@ -167,9 +170,27 @@ claims = Table(
     _column("value", Text),
     _column("text", Text),
     _column("reason", Text),
+    _column("begins_by", BigInteger, null=True),
+    _column("told_at", BigInteger, null=True),
+    _column("refiled", JSON(none_as_null=True), null=True),
+    _column("horizon", BigInteger, null=True),
     Index("claims_by_id", "space_id", "id", unique=True),
     Index("claims_by_fact", "space_id", "fact_id"),
-    Index("claims_by_slot", "space_id", "attribute_key", "subject_key", "value_key"),
+    Index("claims_by_slot", "space_id", "attribute_key", "subject_key", "value_key", "valid_from"),
+    _partial("claims_by_horizon", "space_id", "attribute_key", "subject_key", "horizon", where="horizon IS NOT NULL"),
+)
+
+# The ways in which entities' names have been written. A row goes with the last item that writes a name so.
+spellings = Table(
+    "spellings",
+    schema,
+    _column("space_id", BigInteger, key=True),
+    _column("family", Text, key=True),
+    _column("key", Text, key=True),
+    _column("marks", Text, key=True),
+    _column("name", Text),
+    _column("recorded_at", BigInteger),
+    sqlite_with_rowid=False,
 )
 
 # Which claims cite which episode versions, as long as those exist.
@@ -250,6 +271,16 @@ facts = Table(
     _column("conflict_reason", Text),
     Index("facts_by_slot", "space_id", "subject_key", "attribute_key", "rank"),
     Index("facts_by_object", "space_id", "object_key", "rank"),
+    _partial("facts_current", "space_id", "subject_key", "attribute_key", "valid_from", where="recorded_to IS NULL"),
+    _partial(
+        "facts_current_by_end",
+        "space_id",
+        "subject_key",
+        "attribute_key",
+        "valid_to",
+        "valid_from",
+        where="recorded_to IS NULL",
+    ),
     _partial("facts_pinned", "space_id", "head", where="pinned"),
     Index("facts_by_start", "space_id", "recorded_from"),
     _partial("facts_by_end", "space_id", "recorded_to", where="recorded_to IS NOT NULL"),
@@ -265,7 +296,7 @@ supports = Table(
     _column("recorded_from", BigInteger, key=True),
     _column("recorded_to", BigInteger, null=True),
     _column("head", BigInteger),
-    Index("supports_by_head", "space_id", "head", "recorded_to"),
+    Index("supports_by_head", "space_id", "head", "recorded_to", "recorded_from", "claim"),
     Index("supports_by_start", "space_id", "recorded_from"),
     _partial("supports_by_end", "space_id", "recorded_to", where="recorded_to IS NOT NULL"),
 )

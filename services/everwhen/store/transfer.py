@@ -34,6 +34,7 @@ RECORDS: dict[str, Table] = {
     "naming": tables.named_claims,
     "claim_word": tables.claim_words,
     "mention": tables.mentions,
+    "spelling": tables.spellings,
     "block": tables.blocks,
     "summary": tables.summaries,
     "summary_source": tables.summary_sources,

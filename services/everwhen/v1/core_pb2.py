@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x65verwhen/v1/core.proto\x12\x0b\x65verwhen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x86\x04\n\x07\x45pisode\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07speaker\x18\x03 \x01(\t\x12\x1f\n\x04role\x18\x04 \x01(\x0e\x32\x11.everwhen.v1.Role\x12/\n\x0boccurred_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1a\n\x12utc_offset_seconds\x18\x06 \x01(\x05\x12\x14\n\x0c\x63onversation\x18\x07 \x01(\t\x12\x11\n\tsource_id\x18\x08 \x01(\t\x12+\n\nversioning\x18\x10 \x01(\x0e\x32\x17.everwhen.v1.Versioning\x12\x34\n\x08metadata\x18\t \x03(\x0b\x32\".everwhen.v1.Episode.MetadataEntry\x12\x0e\n\x06vector\x18\n \x03(\x02\x12\x0f\n\x07version\x18\x0b \x01(\x05\x12\x31\n\rrecorded_from\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0brecorded_to\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x07\x65xtract\x18\x0e \x01(\x08H\x00\x88\x01\x01\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\n\n\x08_extract\"\xd3\x03\n\x04\x46\x61\x63t\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07subject\x18\x03 \x01(\t\x12\x11\n\tattribute\x18\x04 \x01(\t\x12\r\n\x05value\x18\x05 \x01(\t\x12.\n\nvalid_from\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08valid_to\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x31\n\rrecorded_from\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0brecorded_to\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07sources\x18\n \x03(\t\x12\x10\n\x08\x64isputed\x18\x0b \x01(\x08\x12\x0e\n\x06pinned\x18\x0c \x01(\x08\x12-\n\x0b\x63\x61rdinality\x18\r \x01(\x0e\x32\x18.everwhen.v1.Cardinality\x12\x13\n\x0b\x63onflict_id\x18\x0e \x01(\t\x12\x13\n\x0b\x63laim_count\x18\x0f \x01(\x05\x12\x0c\n\x04\x65tag\x18\x10 \x01(\t\x12\x0f\n\x07negated\x18\x11 \x01(\x08\x12\x11\n\textracted\x18\x12 \x01(\x08\"*\n\x06Notice\x12\x0f\n\x07missing\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t*O\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x10\n\x0cKIND_EPISODE\x10\x01\x12\r\n\tKIND_FACT\x10\x02\x12\x10\n\x0cKIND_SUMMARY\x10\x03*_\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\r\n\tROLE_USER\x10\x01\x12\x12\n\x0eROLE_ASSISTANT\x10\x02\x12\x0f\n\x0bROLE_SYSTEM\x10\x03\x12\r\n\tROLE_TOOL\x10\x04*p\n\nVersioning\x12\x1a\n\x16VERSIONING_UNSPECIFIED\x10\x00\x12\x16\n\x12VERSIONING_BY_TEXT\x10\x01\x12\x16\n\x12VERSIONING_BY_TIME\x10\x02\x12\x16\n\x12VERSIONING_CURRENT\x10\x03*n\n\x0b\x43\x61rdinality\x12\x1b\n\x17\x43\x41RDINALITY_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x43\x41RDINALITY_ONE\x10\x01\x12\x14\n\x10\x43\x41RDINALITY_MANY\x10\x02\x12\x17\n\x13\x43\x41RDINALITY_UNKNOWN\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x65verwhen/v1/core.proto\x12\x0b\x65verwhen.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x99\x04\n\x07\x45pisode\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07speaker\x18\x03 \x01(\t\x12\x1f\n\x04role\x18\x04 \x01(\x0e\x32\x11.everwhen.v1.Role\x12/\n\x0boccurred_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1a\n\x12utc_offset_seconds\x18\x06 \x01(\x05\x12\x14\n\x0c\x63onversation\x18\x07 \x01(\t\x12\x11\n\tsource_id\x18\x08 \x01(\t\x12+\n\nversioning\x18\x10 \x01(\x0e\x32\x17.everwhen.v1.Versioning\x12\x34\n\x08metadata\x18\t \x03(\x0b\x32\".everwhen.v1.Episode.MetadataEntry\x12\x0e\n\x06vector\x18\n \x03(\x02\x12\x0f\n\x07version\x18\x0b \x01(\x05\x12\x31\n\rrecorded_from\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0brecorded_to\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x07\x65xtract\x18\x0e \x01(\x08H\x00\x88\x01\x01\x12\x11\n\ttime_zone\x18\x0f \x01(\t\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\n\n\x08_extract\"\xd3\x03\n\x04\x46\x61\x63t\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07subject\x18\x03 \x01(\t\x12\x11\n\tattribute\x18\x04 \x01(\t\x12\r\n\x05value\x18\x05 \x01(\t\x12.\n\nvalid_from\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08valid_to\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x31\n\rrecorded_from\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0brecorded_to\x18\t \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07sources\x18\n \x03(\t\x12\x10\n\x08\x64isputed\x18\x0b \x01(\x08\x12\x0e\n\x06pinned\x18\x0c \x01(\x08\x12-\n\x0b\x63\x61rdinality\x18\r \x01(\x0e\x32\x18.everwhen.v1.Cardinality\x12\x13\n\x0b\x63onflict_id\x18\x0e \x01(\t\x12\x13\n\x0b\x63laim_count\x18\x0f \x01(\x05\x12\x0c\n\x04\x65tag\x18\x10 \x01(\t\x12\x0f\n\x07negated\x18\x11 \x01(\x08\x12\x11\n\textracted\x18\x12 \x01(\x08\"*\n\x06Notice\x12\x0f\n\x07missing\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t*O\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x10\n\x0cKIND_EPISODE\x10\x01\x12\r\n\tKIND_FACT\x10\x02\x12\x10\n\x0cKIND_SUMMARY\x10\x03*_\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\r\n\tROLE_USER\x10\x01\x12\x12\n\x0eROLE_ASSISTANT\x10\x02\x12\x0f\n\x0bROLE_SYSTEM\x10\x03\x12\r\n\tROLE_TOOL\x10\x04*p\n\nVersioning\x12\x1a\n\x16VERSIONING_UNSPECIFIED\x10\x00\x12\x16\n\x12VERSIONING_BY_TEXT\x10\x01\x12\x16\n\x12VERSIONING_BY_TIME\x10\x02\x12\x16\n\x12VERSIONING_CURRENT\x10\x03*n\n\x0b\x43\x61rdinality\x12\x1b\n\x17\x43\x41RDINALITY_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x43\x41RDINALITY_ONE\x10\x01\x12\x14\n\x10\x43\x41RDINALITY_MANY\x10\x02\x12\x17\n\x13\x43\x41RDINALITY_UNKNOWN\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,20 +34,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_EPISODE_METADATAENTRY']._loaded_options = None
   _globals['_EPISODE_METADATAENTRY']._serialized_options = b'8\001'
-  _globals['_KIND']._serialized_start=1107
-  _globals['_KIND']._serialized_end=1186
-  _globals['_ROLE']._serialized_start=1188
-  _globals['_ROLE']._serialized_end=1283
-  _globals['_VERSIONING']._serialized_start=1285
-  _globals['_VERSIONING']._serialized_end=1397
-  _globals['_CARDINALITY']._serialized_start=1399
-  _globals['_CARDINALITY']._serialized_end=1509
+  _globals['_KIND']._serialized_start=1126
+  _globals['_KIND']._serialized_end=1205
+  _globals['_ROLE']._serialized_start=1207
+  _globals['_ROLE']._serialized_end=1302
+  _globals['_VERSIONING']._serialized_start=1304
+  _globals['_VERSIONING']._serialized_end=1416
+  _globals['_CARDINALITY']._serialized_start=1418
+  _globals['_CARDINALITY']._serialized_end=1528
   _globals['_EPISODE']._serialized_start=73
-  _globals['_EPISODE']._serialized_end=591
-  _globals['_EPISODE_METADATAENTRY']._serialized_start=532
-  _globals['_EPISODE_METADATAENTRY']._serialized_end=579
-  _globals['_FACT']._serialized_start=594
-  _globals['_FACT']._serialized_end=1061
-  _globals['_NOTICE']._serialized_start=1063
-  _globals['_NOTICE']._serialized_end=1105
+  _globals['_EPISODE']._serialized_end=610
+  _globals['_EPISODE_METADATAENTRY']._serialized_start=551
+  _globals['_EPISODE_METADATAENTRY']._serialized_end=598
+  _globals['_FACT']._serialized_start=613
+  _globals['_FACT']._serialized_end=1080
+  _globals['_NOTICE']._serialized_start=1082
+  _globals['_NOTICE']._serialized_end=1124
 # @@protoc_insertion_point(module_scope)

@@ -185,6 +185,7 @@ class Episode(_message.Message):
     RECORDED_FROM_FIELD_NUMBER: _builtins.int
     RECORDED_TO_FIELD_NUMBER: _builtins.int
     EXTRACT_FIELD_NUMBER: _builtins.int
+    TIME_ZONE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Output only. Random, and the same in all versions."""
     text: _builtins.str
@@ -207,6 +208,10 @@ class Episode(_message.Message):
     """Output only. Counts from 1."""
     extract: _builtins.bool
     """Input only. False keeps its facts and names from being extracted. By default, what the space says."""
+    time_zone: _builtins.str
+    """The IANA name of the time zone where it happened, such as "Europe/Vienna". It goes before `utc_offset_seconds`,
+    and lets a day that the text names begin at its own midnight when the clocks have changed since.
+    """
     @_builtins.property
     def occurred_at(self) -> _timestamp_pb2.Timestamp:
         """When it happened. By default, when it was recorded."""
@@ -245,10 +250,11 @@ class Episode(_message.Message):
         recorded_from: _timestamp_pb2.Timestamp | None = ...,
         recorded_to: _timestamp_pb2.Timestamp | None = ...,
         extract: _builtins.bool | None = ...,
+        time_zone: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_extract", b"_extract", "extract", b"extract", "occurred_at", b"occurred_at", "recorded_from", b"recorded_from", "recorded_to", b"recorded_to"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_extract", b"_extract", "conversation", b"conversation", "extract", b"extract", "id", b"id", "metadata", b"metadata", "occurred_at", b"occurred_at", "recorded_from", b"recorded_from", "recorded_to", b"recorded_to", "role", b"role", "source_id", b"source_id", "speaker", b"speaker", "text", b"text", "utc_offset_seconds", b"utc_offset_seconds", "vector", b"vector", "version", b"version", "versioning", b"versioning"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_extract", b"_extract", "conversation", b"conversation", "extract", b"extract", "id", b"id", "metadata", b"metadata", "occurred_at", b"occurred_at", "recorded_from", b"recorded_from", "recorded_to", b"recorded_to", "role", b"role", "source_id", b"source_id", "speaker", b"speaker", "text", b"text", "time_zone", b"time_zone", "utc_offset_seconds", b"utc_offset_seconds", "vector", b"vector", "version", b"version", "versioning", b"versioning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__extract: _TypeAlias = _typing.Literal["extract"]  # noqa: Y015
     _WhichOneofArgType__extract: _TypeAlias = _typing.Literal["_extract", b"_extract"]  # noqa: Y015
@@ -365,7 +371,9 @@ class Notice(_message.Message):
     MISSING_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
     missing: _builtins.str
-    """What was missing, for programs: "vectors", "graph", "llm", "entities", or "records" before a space's first write."""
+    """What was missing, for programs: "vectors", "graph", "llm", "entities", or "records" before a space's first write.
+    "source" says that a fact cites a version of an episode that has just been replaced.
+    """
     message: _builtins.str
     """The cause, and what happens next, for people."""
     def __init__(

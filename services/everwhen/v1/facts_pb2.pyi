@@ -109,6 +109,7 @@ class Claim(_message.Message):
     SOURCES_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     NEGATED_FIELD_NUMBER: _builtins.int
+    TIME_ZONE_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Returned verbatim. At most 16 KiB."""
     subject: _builtins.str
@@ -123,6 +124,8 @@ class Claim(_message.Message):
     """Why it is recorded. At most 4 KiB."""
     negated: _builtins.bool
     """Says that the value does not hold. That is a fact of its own, which ends the value, and is ended by it."""
+    time_zone: _builtins.str
+    """The IANA name of the time zone in which the dates of `text` are read, unless it has sources. By default UTC."""
     @_builtins.property
     def valid_from(self) -> _timestamp_pb2.Timestamp:
         """By default, the moment of recording."""
@@ -148,10 +151,11 @@ class Claim(_message.Message):
         sources: _abc.Iterable[_builtins.str] | None = ...,
         reason: _builtins.str = ...,
         negated: _builtins.bool = ...,
+        time_zone: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["valid_from", b"valid_from", "valid_to", b"valid_to"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "cardinality", b"cardinality", "negated", b"negated", "reason", b"reason", "sources", b"sources", "subject", b"subject", "text", b"text", "valid_from", b"valid_from", "valid_to", b"valid_to", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "cardinality", b"cardinality", "negated", b"negated", "reason", b"reason", "sources", b"sources", "subject", b"subject", "text", b"text", "time_zone", b"time_zone", "valid_from", b"valid_from", "valid_to", b"valid_to", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,7 +28,7 @@ if _version_not_supported:
 class GraphServiceStub:
     """The people, companies, projects, places and things of a space, and how they are connected. It only reads.
 
-    An entity is named by any of its names, in any case, with or without accents, punctuation and legal suffix.
+    An entity is named by any of its names, in any spelling that fits no other entity as well.
     Every answer is bounded, and says when it was cut.
     """
 
@@ -68,7 +68,7 @@ class GraphServiceStub:
 class GraphServiceServicer:
     """The people, companies, projects, places and things of a space, and how they are connected. It only reads.
 
-    An entity is named by any of its names, in any case, with or without accents, punctuation and legal suffix.
+    An entity is named by any of its names, in any spelling that fits no other entity as well.
     Every answer is bounded, and says when it was cut.
     """
 
@@ -146,7 +146,7 @@ def add_GraphServiceServicer_to_server(servicer, server):
 class GraphService:
     """The people, companies, projects, places and things of a space, and how they are connected. It only reads.
 
-    An entity is named by any of its names, in any case, with or without accents, punctuation and legal suffix.
+    An entity is named by any of its names, in any spelling that fits no other entity as well.
     Every answer is bounded, and says when it was cut.
     """
 

@@ -29,7 +29,7 @@ GRPC_VERSION: str
 class GraphServiceStub:
     """The people, companies, projects, places and things of a space, and how they are connected. It only reads.
 
-    An entity is named by any of its names, in any case, with or without accents, punctuation and legal suffix.
+    An entity is named by any of its names, in any spelling that fits no other entity as well.
     Every answer is bounded, and says when it was cut.
     """
 
@@ -52,7 +52,7 @@ class GraphServiceStub:
 class GraphServiceAsyncStub(GraphServiceStub):
     """The people, companies, projects, places and things of a space, and how they are connected. It only reads.
 
-    An entity is named by any of its names, in any case, with or without accents, punctuation and legal suffix.
+    An entity is named by any of its names, in any spelling that fits no other entity as well.
     Every answer is bounded, and says when it was cut.
     """
 
@@ -71,7 +71,7 @@ class GraphServiceAsyncStub(GraphServiceStub):
 class GraphServiceServicer(metaclass=_abc_1.ABCMeta):
     """The people, companies, projects, places and things of a space, and how they are connected. It only reads.
 
-    An entity is named by any of its names, in any case, with or without accents, punctuation and legal suffix.
+    An entity is named by any of its names, in any spelling that fits no other entity as well.
     Every answer is bounded, and says when it was cut.
     """
 

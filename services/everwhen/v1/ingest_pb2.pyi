@@ -271,7 +271,7 @@ class AddEpisodesResponse(_message.Message):
 
     @_builtins.property
     def notices(self) -> _containers.RepeatedCompositeFieldContainer[_core_pb2.Notice]:
-        """Set when vectors cannot be made at present."""
+        """Set when vectors cannot be made at present, and for each fact whose source has been revised."""
 
     def __init__(
         self,

@@ -129,6 +129,7 @@ class SearchRequest(_message.Message):
     INCLUDE_ARCHIVED_FIELD_NUMBER: _builtins.int
     UNCOUNTED_FIELD_NUMBER: _builtins.int
     MIN_RELEVANCE_FIELD_NUMBER: _builtins.int
+    TIME_ZONE_FIELD_NUMBER: _builtins.int
     query: _builtins.str
     """Any text. It has no syntax."""
     limit: _builtins.int
@@ -153,6 +154,8 @@ class SearchRequest(_message.Message):
     """From 0 to 1. Hits of less relevance are left out. By default 0 for Search. For GetContext it is 0.1, and if
     no hit reaches that, up to three from 0.02 on are shown with a notice.
     """
+    time_zone: _builtins.str
+    """The IANA name of the asker's time zone. For dates in the query, it goes before `utc_offset_seconds`."""
     @_builtins.property
     def spaces(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """1 to 32 spaces, ranked together."""
@@ -226,10 +229,11 @@ class SearchRequest(_message.Message):
         include_archived: _builtins.bool = ...,
         uncounted: _builtins.bool = ...,
         min_relevance: _builtins.float | None = ...,
+        time_zone: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_min_relevance", b"_min_relevance", "known_at", b"known_at", "min_relevance", b"min_relevance", "occurred_from", b"occurred_from", "occurred_to", b"occurred_to", "valid_at", b"valid_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_relevance", b"_min_relevance", "conversations", b"conversations", "disabled_signals", b"disabled_signals", "explain", b"explain", "include_archived", b"include_archived", "kinds", b"kinds", "known_at", b"known_at", "limit", b"limit", "metadata", b"metadata", "min_relevance", b"min_relevance", "mode", b"mode", "occurred_from", b"occurred_from", "occurred_to", b"occurred_to", "query", b"query", "receipt", b"receipt", "reference", b"reference", "revision", b"revision", "spaces", b"spaces", "speakers", b"speakers", "uncounted", b"uncounted", "utc_offset_seconds", b"utc_offset_seconds", "valid_at", b"valid_at", "vector", b"vector"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_relevance", b"_min_relevance", "conversations", b"conversations", "disabled_signals", b"disabled_signals", "explain", b"explain", "include_archived", b"include_archived", "kinds", b"kinds", "known_at", b"known_at", "limit", b"limit", "metadata", b"metadata", "min_relevance", b"min_relevance", "mode", b"mode", "occurred_from", b"occurred_from", "occurred_to", b"occurred_to", "query", b"query", "receipt", b"receipt", "reference", b"reference", "revision", b"revision", "spaces", b"spaces", "speakers", b"speakers", "time_zone", b"time_zone", "uncounted", b"uncounted", "utc_offset_seconds", b"utc_offset_seconds", "valid_at", b"valid_at", "vector", b"vector"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__min_relevance: _TypeAlias = _typing.Literal["min_relevance"]  # noqa: Y015
     _WhichOneofArgType__min_relevance: _TypeAlias = _typing.Literal["_min_relevance", b"_min_relevance"]  # noqa: Y015

@@ -14,8 +14,9 @@ from everwhen.language.comparison.person import is_first_person
 from everwhen.language.keys import OWNER_KEY
 from everwhen.language.naming import Mention
 from everwhen.language.naming.mention import Doubt
-from everwhen.memory.claims import Claim, subject_key
+from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
+from everwhen.memory.names import family_of
 from everwhen.store import receipts, replies, summaries
 from everwhen.store.erasure import lines, reasons, searches
 from everwhen.store.erasure.lines import History
@@ -98,7 +99,7 @@ class Search:
 
     def _episode(self, episode: Episode) -> _Candidate | None:
         seen, speaker = self._see(fields.of_episode(episode)), episode.speaker.strip()
-        if speaker and subject_key(speaker) != OWNER_KEY:
+        if speaker and family_of(speaker) != OWNER_KEY:
             is_own = self._entity.is_called(speaker) or (
                 self._entity.has(speaker) and not self._is_short(seen, "speaker")
             )

@@ -7,8 +7,8 @@ from sqlalchemy import Connection
 from everwhen.language.keys import OWNER_KEY
 from everwhen.language.naming import Subject
 from everwhen.memory.changes import Change, EntitiesBody
-from everwhen.memory.claims import subject_key
-from everwhen.store import changes, claims
+from everwhen.memory.names import family_of
+from everwhen.store import changes, claims, names
 from everwhen.store.changes import Topic
 from everwhen.store.erasure.scope import Entry, Scope, Sort
 from everwhen.store.erasure.sources import Sources
@@ -22,6 +22,7 @@ class Entity:
         self._vocabulary = changes.vocabulary_at(*self._here)
         self._ruling = [each for each in changes.on_topic(*self._here, Topic.RULE) if "inherited" not in each.body]
         self._pairs = [(change, change.body["entities"]) for change in self._ruling if "entities" in change.body]
+        self._meant: dict[str, Sequence[str]] = {}
         self._asked = [name] if name else []
         self._asked += [written for named, written in self._named() if named in chosen]
         self._resolve()
@@ -35,7 +36,12 @@ class Entity:
             yield from ((f"{change.id}:name{number}", name) for number, name in enumerate(pair["names"], 1))
 
     def _keys_of(self, name: str) -> Sequence[str]:
-        return self._vocabulary.entities.keys_of(subject_key(name))
+        """None of a name that fits several entities. Their facts are judged by their words."""
+        if name not in self._meant:
+            entities = self._vocabulary.entities
+            meant = set(map(entities.resolve, names.keys_meant(*self._here, name)))
+            self._meant[name] = entities.keys_of(meant.pop()) if len(meant) == 1 else []
+        return self._meant[name]
 
     def _resolve(self) -> None:
         entities = self._vocabulary.entities
@@ -43,14 +49,16 @@ class Entity:
         self.is_owner = OWNER_KEY in self.keys
         self.names = {*self._asked, *(entities.names[key] for key in self.keys if key in entities.names)}
         self._others = {name for key, name in entities.names.items() if self._is_apart(key)}
+        known = names.of_families(*self._here, set(map(family_of, self.names)))
+        twins = [each.name for each in known if self.keys and each.key not in self.keys]
         # "I" and "the user" are said of many.
-        self.subject = Subject([name for name in self.names if subject_key(name) != OWNER_KEY], self._others)
+        self.subject = Subject([name for name in self.names if family_of(name) != OWNER_KEY], self._others, twins)
 
     def _is_apart(self, key: str) -> bool:
         return key not in self.keys and any(self._vocabulary.entities.are_apart(key, own) for own in self.keys)
 
     def has(self, name: str) -> bool:
-        return subject_key(name) in self.keys
+        return not self.keys.isdisjoint(self._keys_of(name))
 
     def is_called(self, name: str) -> bool:
         """Whether it is one of the names in full, in whatever case."""

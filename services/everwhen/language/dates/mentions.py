@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta, timezone
+from datetime import date, datetime, timedelta, tzinfo
 from functools import cache
 
 from everwhen.language.dates.numeric import DIGIT_TRIGGER
@@ -24,7 +24,7 @@ _SENTENCE_REACH = 60
 class DateMention:
     """`text[start:end]` names the days from `period_from` up to, but without, `period_to`.
 
-    Both are midnights in the offset of the reference time.
+    Both are midnights in the zone of the reference time.
     """
 
     start: int
@@ -140,14 +140,13 @@ def _outlooks() -> list[tuple[re.Pattern[str], re.Pattern[str]]]:
     return [(re.compile(language.ahead), re.compile(language.back)) for language in tables().languages]
 
 
-def _zone(reference: datetime) -> timezone:
-    offset = reference.utcoffset()
-    if offset is None:
+def _zone(reference: datetime) -> tzinfo:
+    if reference.tzinfo is None:
         raise ValueError("the reference time needs an offset")
-    return timezone(offset)
+    return reference.tzinfo
 
 
-def _mention(match: Match, period: Period, zone: timezone) -> DateMention:
+def _mention(match: Match, period: Period, zone: tzinfo) -> DateMention:
     start, end, grain = period
     period_from = datetime(start.year, start.month, start.day, tzinfo=zone)
     period_to = datetime(end.year, end.month, end.day, tzinfo=zone)

@@ -25,6 +25,7 @@ _UNITS = _spellings(
         "%": "%|percent|per cent|prozent|por ciento",
     }
 )
+CURRENCIES = sorted(set(_UNITS.values()) - {"%"})
 _LEADING_UNITS = ("€", "$", "us$", "£", "¥", "eur", "usd", "gbp", "chf", "cny", "rmb", "jpy", "人民币")
 # The zeros that each adds. "5 mil" is five thousand in Spanish and five million in English, so it is not here.
 _SCALES = _spellings(

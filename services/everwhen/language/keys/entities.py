@@ -1,8 +1,12 @@
-"""The key of an entity: one for the variants of a name in case, accents, punctuation and legal suffix, and no more."""
+"""The key that the variants of a name share, and the marks that can still make them different entities."""
 
 import re
+import unicodedata
+from typing import NamedTuple
 
+from everwhen.language.keys.characters import fold
 from everwhen.language.keys.normalise import phrase_key
+from everwhen.language.keys.spelling import is_code
 
 OWNER_KEY = "user"
 
@@ -37,10 +41,52 @@ _PARTING = re.compile(
     r"(?<=[^\W\d_])(?:[-_,]|\.(?= )| - | ?[·・] ?)(?=[\w ])|(?<=[0-9])-(?=[^\W\d_])|(?<=[a-z]{2} )#(?=[0-9])"
 )
 _BLANK_IN_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
+_SAME_FORM = {
+    "incorporated": "inc",
+    "corporation": "corp",
+    "limited": "ltd",
+    "coltd": "ltd",
+    "colimited": "ltd",
+    "mbh": "gmbh",
+    "gesmbh": "gmbh",
+    "ughaftungsbeschrankt": "ug",
+    "ptylimited": "ptyltd",
+    "sociedadlimitada": "sl",
+    "sociedadanonima": "sa",
+    "有限责任公司": "有限公司",
+    "有限責任公司": "有限公司",
+}
+# Unlike an accent, these make another letter: Münster is not Munster, nor Peña Pena.
+_OWN_LETTERS = "äöüñåø"
+_FILE_OR_IDENTIFIER = re.compile(r"[/\\_=]|\.[A-Za-z]|\A-|[0-9][A-Za-z]+[0-9]")
+_HUMP = re.compile(r"[a-z][0-9]*[A-Z]|\A[a-z]+(?:-[a-z]+)+\Z")
+
+
+class Marks(NamedTuple):
+    """What a name says beyond its key. A mark is empty where the name leaves it open, as "Acme" does the legal form."""
+
+    form: str = ""
+    letters: str = ""
+    """Of a name of one word, unless that is typed in plain small letters or capitals. A second word leaves no doubt."""
+    spelling: str = ""
+    """Of a path, a file name or an identifier."""
+
+
+def marks_of(text: str) -> Marks:
+    written = unicodedata.normalize("NFC", text).strip().strip("\"'“”`")
+    name, form = _without_form(phrase_key(text), text)
+    form = "".join(filter(str.isalnum, form.replace("und", "")))
+    word = written.split()[0].rstrip(",") if form and " " not in name else written.rstrip(".,;:!?")
+    letters = "".join(letter if letter in _OWN_LETTERS else fold(letter) for letter in word.lower())
+    is_lettered = word.isalpha() and word[:1].lower() != word[:1].upper() and (word.istitle() or not letters.isascii())
+    codes = [token for token in written.split() if is_code(token) and _FILE_OR_IDENTIFIER.search(token)]
+    is_humped = not form and " " not in written and _HUMP.search(written) and not _LITERAL.search(name)
+    spelling = " ".join(codes) if codes and not form else word if is_humped else ""
+    return Marks(_SAME_FORM.get(form, form), letters if is_lettered else "", spelling)
 
 
 def subject_key(text: str) -> str:
-    """The key of the entity that `text` names. Words for the owner of a space ("I", "ich", "我") give `OWNER_KEY`.
+    """The key that `text` shares with its variants. Words for the owner of a space ("I", "ich", "我") give `OWNER_KEY`.
 
     Marks that tell names apart stay: those of "C++" and ".NET", between digits, and in addresses and paths.
     """
@@ -49,12 +95,17 @@ def subject_key(text: str) -> str:
         return OWNER_KEY
     if len(key) > _LONGEST_NAME or (key.isascii() and key.isalpha()):
         return key
+    key = _without_form(key, text)[0]
+    return _without_punctuation(key) or key
+
+
+def _without_form(key: str, text: str) -> tuple[str, str]:
     if (form := _LEGAL_FORM.search(key, max(0, len(key) - _LONGEST_FORM))) and not _SURNAME_LIKE_A_FORM.search(text):
         name = key[: form.start()].rstrip(" ,")
         # A company called "Me Ltd" is not the owner.
         if name not in _NO_NAME and name not in _OWNER_NAMES and name != OWNER_KEY:
-            key = name
-    return _without_punctuation(key) or key
+            return name, form[0]
+    return key, ""
 
 
 def _without_punctuation(key: str) -> str:

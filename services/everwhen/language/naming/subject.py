@@ -54,10 +54,11 @@ def _reader(name: str) -> _Reader:
 class Subject:
     """Read every text of the space first, and judge afterwards.
 
-    `others` are names that are known to be someone else's.
+    `others` are names that are known to be someone else's. So are `twins`, which differ from the subject's own only
+    in their spelling, and may also be a misspelling of it.
     """
 
-    def __init__(self, names: Collection[str], others: Collection[str] = ()) -> None:
+    def __init__(self, names: Collection[str], others: Collection[str] = (), twins: Collection[str] = ()) -> None:
         given = {" ".join(unicodedata.normalize("NFC", name).split()) for name in names} - {""}
         given = {part for name in given for part in _with_address(name)}
         # A company's name without its form is one of its short forms, and no alias.
@@ -69,6 +70,7 @@ class Subject:
             Person([nick, surname], set()) for nick in nicknames for surname in surnames if nick != surname
         ]
         self._others = {_letters(name) for name in others}
+        self._twins = set(twins) - given
         self._bearers: dict[str, set[str]] = defaultdict(set)
         self._is_named_in_full = False
         self._note(pair for reader in self._readers for pair in reader.bearers())
@@ -90,6 +92,8 @@ class Subject:
         return list(alike.values())
 
     def _set_apart(self, text: str, mention: Mention) -> Mention:
+        if not mention.is_other and text[mention.start : mention.end].removesuffix("'s") in self._twins:
+            return replace(mention, doubt=Doubt.SIMILAR)
         if not self._others or _letters(text[mention.start : mention.end]) not in self._others:
             return mention
         forms = [word.key for word in Text(text[mention.start : mention.end]).words]

@@ -20,6 +20,7 @@ class Clause:
     addition: str
     valid_from: datetime | None
     valid_to: datetime | None
+    begins_by: datetime | None
 
 
 def plain_clause(grammar: Grammar, sentence: str, reference: datetime) -> Clause | None:
@@ -44,7 +45,8 @@ def plain_clause(grammar: Grammar, sentence: str, reference: datetime) -> Clause
     if valid_from and valid_to and valid_to <= valid_from:
         return None
     text = _tidy(_rewritten(grammar.word_order, _tidy(text)))
-    return Clause(text, negations == 1, addition[0] if addition else "", valid_from, valid_to)
+    begins_by = start.period_to if start else None
+    return Clause(text, negations == 1, addition[0] if addition else "", valid_from, valid_to, begins_by)
 
 
 def as_dated_event(grammar: Grammar, clause: Clause, reference: datetime) -> Clause | None:
@@ -52,7 +54,8 @@ def as_dated_event(grammar: Grammar, clause: Clause, reference: datetime) -> Cla
     text, date = _undated(grammar, grammar.event_time, clause.text, reference, "past")
     if date is None:
         return None
-    return replace(clause, text=_tidy(_rewritten(grammar.word_order, text)), valid_from=date.period_from)
+    text = _tidy(_rewritten(grammar.word_order, text))
+    return replace(clause, text=text, valid_from=date.period_from, begins_by=date.period_to)
 
 
 def _undated(

@@ -127,6 +127,7 @@ def _statement(grammar: Grammar, clause: Clause, reading: Reading, text: str, sp
         negated=clause.negated or reading.denies,
         valid_from=clause.valid_from,
         valid_to=clause.valid_to,
+        begins_by=clause.begins_by,
         subject_type="person" if reading.subject == SELF else reading.subject_type,
         value_type=reading.value_type,
         text=_standing_alone(grammar, text, speaker),

@@ -34,6 +34,8 @@ class Statement:
     text: str
     # Whether this kind of state is worth extracting from a conversation unasked.
     lasting: bool
+    # The end of the period that `valid_from` is the start of. The state began at some time within it.
+    begins_by: datetime | None = None
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from everwhen.language import talk
 from everwhen.models.llm import bearing
 from everwhen.models.llm.contract import Known, Proposal, Turn
-from everwhen.models.llm.dating import named_date
+from everwhen.models.llm.dating import named_period
 from everwhen.models.llm.quoting import Source, width
 from everwhen.models.llm.schema import ENTITY_TYPES, Draft
 
@@ -54,6 +54,7 @@ class Checker:
             _require(not bearing.reads_otherwise(quote, fact, turn))
         text = _clean(text if (text or "").strip() else quoted, _TEXT_BYTES)
         since = source.find(draft.since_quote or "")
+        period = named_period(turn, since, draft.since or "") if since else None
         return Proposal(
             turn=draft.turn,
             operation=draft.operation,
@@ -65,7 +66,8 @@ class Checker:
             quote=quoted,
             subject_type=_entity_type(draft.subject_type),
             value_type=_entity_type(draft.value_type),
-            valid_from=named_date(turn, since, draft.since or "") if since else None,
+            valid_from=period[0] if period else None,
+            begins_by=period[1] if period else None,
         )
 
     def _fact(self, draft: Draft, quote: Source) -> Known:

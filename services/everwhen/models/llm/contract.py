@@ -37,7 +37,8 @@ class Proposal:
     `turn` and `target` are indexes into the call's turns and known facts. Only an add has no target. The target gives
     the subject and attribute, and for delete and noop the value too. `quote` is a slice of the turn's text. `text` is
     empty if the model's sentence said more than its quote. The types
-    are person, company, project, place, thing or empty. `valid_from` is a midnight in the turn's offset.
+    are person, company, project, place, thing or empty. The fact begins in the period from `valid_from` to `begins_by`,
+    which are midnights in the turn's zone.
     """
 
     turn: int
@@ -51,6 +52,7 @@ class Proposal:
     subject_type: str
     value_type: str
     valid_from: datetime | None
+    begins_by: datetime | None = None
 
 
 @dataclass(frozen=True)

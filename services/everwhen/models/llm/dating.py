@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from everwhen.language.dates import Prefer, Relation, find_dates
 from everwhen.models.llm.contract import Turn
@@ -14,8 +14,8 @@ _PREFERENCES: tuple[Prefer, ...] = ("past", "nearest", "future")
 _NO_BEGINNING = (Relation.BEFORE, Relation.UNTIL)
 
 
-def named_date(turn: Turn, words: slice, claimed: str) -> datetime | None:
-    """The midnight that these words of the turn name, or None. `claimed` is the model's reading, as YYYY-MM-DD.
+def named_period(turn: Turn, words: slice, claimed: str) -> tuple[datetime, datetime] | None:
+    """The days that these words of the turn name, or None. `claimed` is the model's reading, as YYYY-MM-DD.
 
     Models are poor at calendars. Where the date parser knows the words it decides, and the model only chooses between
     last April and next. In other languages the model's date must agree with a number among the words.
@@ -32,12 +32,13 @@ def named_date(turn: Turn, words: slice, claimed: str) -> datetime | None:
     beginnings = [mention for mention in readings if mention.relation not in _NO_BEGINNING]
     if beginnings:
         agreed = [each for each in beginnings if day and each.period_from.date() <= day < each.period_to.date()]
-        day = (agreed or beginnings)[0].period_from.date()
+        meant = (agreed or beginnings)[0]
+        start, length = meant.period_from, meant.period_to - meant.period_from
     elif readings or day is None or not _has_number_of(turn.text[words], day):
         return None
-    if not -_YEARS_BACK <= day.year - turn.said_at.year <= _YEARS_AHEAD:
-        return None
-    return datetime.combine(day, time(), turn.said_at.tzinfo)
+    else:
+        start, length = datetime.combine(day, time(), turn.said_at.tzinfo), timedelta(1)
+    return (start, start + length) if -_YEARS_BACK <= start.year - turn.said_at.year <= _YEARS_AHEAD else None
 
 
 def _has_number_of(words: str, day: date) -> bool:

@@ -40,7 +40,8 @@ def in_its_slot(found: Statement, owner: str, cues: Cues, reference: datetime) -
         phrase = "starting " + start[0].removesuffix(" onwards").removesuffix(" on")
         dates = find_dates(phrase, reference)
         if len(dates) == 1 and dates[0].end == len(phrase) and not cues.stops.search(phrase):
-            found = replace(found, attribute=found.attribute[: start.start()].strip(), valid_from=dates[0].period_from)
+            found = replace(found, valid_from=dates[0].period_from, begins_by=dates[0].period_to)
+            found = replace(found, attribute=found.attribute[: start.start()].strip())
         elif dates:
             return None
     if qualified := _UNQUALIFIED.fullmatch(found.attribute):

@@ -39,7 +39,7 @@ def extract(text: str, reference: datetime, speaker: str = "") -> list[Statement
             continue
         if found := _read(clause, prose, cues, reference, speaker):
             if when and (dates := find_dates(when, reference, prefer="nearest" if cues.starts.match(when) else "past")):
-                found = replace(found, valid_from=dates[0].period_from)
+                found = replace(found, valid_from=dates[0].period_from, begins_by=dates[0].period_to)
             statements.setdefault((found.subject, found.attribute, found.value, found.negated), found)
     return list(statements.values())[:_MOST_STATEMENTS]
 

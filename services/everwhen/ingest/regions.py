@@ -1,0 +1,92 @@
+"""Which slots must be derived again after a claim, an edit, a rule or a merge. Only reads."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from sqlalchemy import Connection
+
+from everwhen.memory.changes import has_turns
+from everwhen.memory.claims import Cardinality, Claim
+from everwhen.memory.facts import Region
+from everwhen.memory.timeline import vote_of
+from everwhen.memory.vocabulary import Vocabulary
+from everwhen.store import changes, claims, facts
+from everwhen.store.slots import StoredSlot
+
+# Bounds the memory that one derivation takes.
+_SUBJECTS_A_REGION = 500
+
+
+class Regions:
+    """Those that one method returns do not overlap."""
+
+    def __init__(self, connection: Connection, space_id: int, vocabulary: Vocabulary) -> None:
+        self._here = connection, space_id
+        self._vocabulary = vocabulary
+        self._slots: dict[tuple[str, str], StoredSlot] = {}
+
+    def slot_of(self, claim: Claim) -> StoredSlot:
+        subject, attribute = self._vocabulary.slot_of(claim)
+        if (key := (subject, attribute.key)) not in self._slots:
+            self._slots[key] = StoredSlot(*self._here, *key, Region(*self._vocabulary.keys_around(claim)))
+        return self._slots[key]
+
+    def around(self, claim: Claim, *, whole: bool = False) -> Region:
+        """A claim's slot. Values in a slot of many do not touch each other, so there only its own value is read.
+
+        `whole` is for changes that may alter the slot's cardinality.
+        """
+        whole = whole or self._vocabulary.merged_value(claim) is not None
+        narrow = not claim.attribute_key or (not whole and self.slot_of(claim).cardinality() == Cardinality.MANY)
+        return Region(*self._vocabulary.keys_around(claim), claim.value_key if narrow else None)
+
+    def narrows(self, claim: Claim) -> bool:
+        """Whether the claim can put in doubt that its slot has many values."""
+        vote = claim.cardinality or vote_of(claim, self._vocabulary.slot_of(claim)[1])
+        return vote not in ("", Cardinality.MANY)
+
+    def _widened(self, region: Region) -> Region:
+        """A value that a decision has made take turns with others cannot be derived alone."""
+        if region.value is None or not any(region.attributes):
+            return region
+        naming = changes.naming(*self._here, claims.in_region(*self._here, region))
+        return region._replace(value=None) if has_turns(naming) else region
+
+    def of_claims(self, named: Iterable[Claim]) -> list[Region]:
+        """Losing or regaining a claim that states a cardinality may change the slot's."""
+        distinct = {
+            (c.subject_key, c.attribute_key, c.value_key, c.cardinality, c.implied_cardinality): c for c in named
+        }.values()
+        regions = {
+            self.around(claim, whole=bool(claim.cardinality or claim.implied_cardinality) or self.narrows(claim))
+            for claim in distinct
+        }
+        regions = set(map(self._widened, regions))
+        return [r for r in regions if r.value is None or r._replace(value=None) not in regions]
+
+    def of_slots(self, slots: Iterable[tuple[str, str]]) -> list[Region]:
+        """By the keys of subjects and attributes. One region for each attribute."""
+        entities, subjects = self._vocabulary.entities, defaultdict(set)
+        for subject, attribute in slots:
+            subjects[self._vocabulary.attributes.resolve(attribute).keys].update(entities.keys_of(subject))
+        return [Region(sorted(own), sorted(attributes)) for attributes, own in subjects.items()]
+
+    def under_merge(self, keys: Collection[str], earlier: Vocabulary) -> list[Region]:
+        """Every slot whose subject or value is an entity that these names meant before, or mean now."""
+        entities = self._vocabulary.entities
+        named = {each for key in keys for each in (*earlier.entities.keys_of(key), *entities.keys_of(key))}
+        subjects = {each for key in named for each in entities.keys_of(key)}
+        own = [(subject, key) for key in facts.attributes_of(*self._here, subjects) for subject in subjects]
+        return self.of_slots([*own, *facts.slots_naming(*self._here, subjects)])
+
+    def under_rule(self, rule: str, earlier: Vocabulary, others: Sequence[Region]) -> list[Region]:
+        """Every slot that the attribute's names meant before the rule changed, or mean now."""
+        attributes, entities = self._vocabulary.attributes, self._vocabulary.entities
+        touched = earlier.attributes.resolve(rule).keys | attributes.resolve(rule).keys
+        # An alias may have hidden an inherited rule, and so have freed that rule's aliases.
+        touched = frozenset().union(*(earlier.attributes.resolve(each).keys for each in touched))
+        keys = tuple(sorted({key for each in touched for key in attributes.resolve(each).keys}))
+        subjects = sorted(set(map(entities.resolve, claims.subjects_with(*self._here, keys))))
+        parts = (subjects[first : first + _SUBJECTS_A_REGION] for first in range(0, len(subjects), _SUBJECTS_A_REGION))
+        regions = [Region([key for subject in part for key in entities.keys_of(subject)], keys) for part in parts]
+        return regions + [region for region in others if not set(region.attributes) & set(keys)]

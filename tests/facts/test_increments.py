@@ -1,0 +1,117 @@
+"""Whatever a claim's neighbours say that it does, the whole slot says too."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from tests.facts.stories import ALLERGY, RISK, ZONE, seeds
+
+from everwhen import Claim, Episode, EverwhenError
+from everwhen.ingest.book import Book
+from everwhen.memory import facts, verdicts
+from everwhen.store.facts import state_of
+
+START = datetime(2020, 1, 1, tzinfo=UTC)
+
+
+@pytest.fixture
+def checked(monkeypatch):
+    """Counts the claims by whether they had an increment. Those that differ from a derivation go into `wrong`."""
+    counts, increment = Counter(), Book.increment
+    counts.wrong = []
+
+    def both_ways(book, claim):
+        part = increment(book, claim)
+        counts[part is not None] += 1
+        if part:
+            before = state_of(book.connection, book.space_id, book.regions.around(claim, whole=True))
+            before = facts.as_meant(replace(before, claims={**before.claims, claim.revision: claim}), book.vocabulary)
+            whole = before, facts.derive(before, book.vocabulary, claim.recorded_at)
+            if outcome(claim, *part) != outcome(claim, *whole):
+                counts.wrong.append((claim, outcome(claim, *part), outcome(claim, *whole)))
+        return part
+
+    monkeypatch.setattr(Book, "increment", both_ways)
+    return counts
+
+
+def outcome(claim, before, after):
+    effects, verdict = facts.effects_of(before, after, claim.recorded_at), verdicts.judge(claim, before, after)
+    return {name: sorted(map(repr, rows)) for name, rows in vars(effects).items()}, verdict
+
+
+def edit(memory, chance, attribute, undoable):
+    found = memory.query_facts(attribute=attribute, valid_at=START + timedelta(chance.randrange(200)))
+    conflicts = memory.conflicts()
+    moves = [lambda: memory.undo(undoable.pop(chance.randrange(len(undoable))))] * bool(undoable)
+    for fact in chance.sample(found, min(1, len(found))):
+        end = fact.valid_from + timedelta(chance.randint(1, 30))
+        moves += [
+            lambda fact=fact: undoable.append(memory.retract_fact(fact.id).change_id),
+            lambda fact=fact, end=end: undoable.append(memory.invalidate_fact(fact.id, end).change_id),
+            lambda fact=fact: undoable.append(memory.correct_fact(fact.id, "v0").change_id),
+            lambda fact=fact: (memory.unpin_fact if fact.pinned else memory.pin_fact)(fact.id),
+        ]
+    for conflict in conflicts[:1]:
+        kept = chance.sample([fact.id for fact in conflict.facts], chance.randint(0, min(2, len(conflict.facts))))
+        moves += [
+            lambda c=conflict, kept=kept: undoable.append(memory.resolve_conflict(c.id, kept, replace=not kept).id)
+        ]
+    # An edit of a pinned fact, or a second undo, is refused.
+    with suppress(EverwhenError):
+        chance.choice(moves or [lambda: None])()
+
+
+@pytest.mark.parametrize("attribute", [RISK, ALLERGY, ZONE])
+@pytest.mark.parametrize("seed", seeds(3))
+def test_an_increment_is_what_the_whole_slot_gives(plain, checked, attribute, seed):
+    chance, undoable = random.Random(f"{seed}{attribute}"), []
+    values, spread = chance.choice([2, 3, 8, 200]), chance.choice([0, 3, 200])
+    bounded, odd = chance.choice([0, 0.3, 1]), chance.choice([0, 0.05, 0.15])
+    if chance.random() < 0.2:
+        plain.set_attribute_rule(attribute, protected=True)
+    for step in range(60):
+        start = START + timedelta((3 * step + chance.randint(-spread, spread)) % 200)
+        claim = Claim(
+            subject="Fennwerk",
+            attribute=attribute,
+            value=f"v{chance.randrange(values)}",
+            valid_from=start,
+            valid_to=start + timedelta(chance.choice([1, 3, 3, 9])) if chance.random() < bounded else None,
+        )
+        if chance.random() < odd:
+            period = chance.choice([f"{start:%B %Y}", f"{start.day} {start:%B %Y}"])
+            sentence = f"Fennwerk's {attribute} is {claim.value} since {period}"
+            if chance.random() < 0.3:
+                plain.add_episodes([Episode(sentence, occurred_at=start + timedelta(chance.randint(0, 40)))])
+            claim = chance.choice(
+                [
+                    replace(claim, negated=True),
+                    replace(claim, valid_from=None, valid_to=start),
+                    replace(claim, cardinality=chance.choice(["one", "many"])),
+                    Claim(sentence),
+                ]
+            )
+        undoable.append(plain.record_facts([claim])[0].change_id)
+        if chance.random() < odd:
+            edit(plain, chance, attribute, undoable)
+    assert checked.wrong == []
+    assert checked.total() >= 60
+    assert plain.verify().problems == []
+
+
+@pytest.mark.parametrize("order", [list, reversed, lambda days: random.Random(1).sample(days, len(days))])
+@pytest.mark.parametrize(
+    ("attribute", "values"), [(RISK, 1), (RISK, 2), (RISK, 99), (ALLERGY, 3), (ZONE, 99), (ZONE, 1)]
+)
+def test_plain_claims_seldom_need_their_whole_slot(plain, checked, attribute, values, order):
+    claims = [
+        Claim(subject="Fennwerk", attribute=attribute, value=f"v{day % values}", valid_from=START + timedelta(day))
+        for day in order(range(50))
+    ]
+    plain.record_facts(claims)
+    assert checked.wrong == []
+    assert checked[False] <= 2
