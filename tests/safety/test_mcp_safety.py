@@ -4,6 +4,7 @@ import json
 
 import httpx2
 import pytest
+from pydantic import ValidationError
 from tests.gateway.conftest import assistant, direct, gateway, http, name  # noqa: F401
 from tests.gateway.talking import Assistant, call, over_stdio
 from tests.support.servers import free_port
@@ -73,6 +74,11 @@ def test_another_secret_is_not_called_known_and_replaces_nothing(assistant, stor
     for key, state in ((KEY, "revoked"), (f"{KEY}2", "active")):
         assistant("remember", subject=key, attribute="state", value=state, cardinality="one")
     assert sorted(fact.value for fact in stored.query_facts(attribute="state")) == ["active", "revoked"]
+
+
+def test_a_text_that_the_api_would_refuse_is_refused_before_it_is_masked():
+    with pytest.raises(ValidationError, match="at most 2,097,152"):
+        TOOLS["remember"].model_validate({"text": "token=" * 400_000})
 
 
 def test_old_finds_what_was_masked_or_escaped(assistant, stored):

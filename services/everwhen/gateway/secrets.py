@@ -1,5 +1,6 @@
 """Masking the secrets in one tool call, and telling the model of it."""
 
+import asyncio
 from collections import Counter
 
 from everwhen.gateway.views import View
@@ -13,28 +14,36 @@ _UNKNOWN_IF_NEW = (
 
 
 class Masker:
+    """It works on a thread, since a long text would hold up the server's other calls."""
+
     def __init__(self) -> None:
         self._counts = Counter[str]()
 
-    def counted(self, masked: masking.Masked) -> str:
+    async def text(self, text: str, before: str = "", after: str = "") -> str:
+        return self._counted(await asyncio.to_thread(masking.mask_within, before, text, after))
+
+    def _counted(self, masked: masking.Masked) -> str:
         self._counts += masked.counts
         return masked.text
 
-    def claim(self, subject: str, attribute: str, value: str, **texts: str) -> dict[str, str]:
+    async def claim(self, subject: str, attribute: str, value: str, **texts: str) -> dict[str, str]:
         """The value, and the texts that go with it, by name and as far as they are given.
 
         A value may be a secret only by its attribute, by its subject, or by what a text says of it.
         """
+        return await asyncio.to_thread(self._claim, subject, attribute, value, texts)
+
+    def _claim(self, subject: str, attribute: str, value: str, texts: dict[str, str]) -> dict[str, str]:
         masked = masking.mask_value(attribute, value)
         if value and not masked.counts and value.split() == [value]:
             masked = masking.mask_about(subject, value)
         for before, found, after in (text.partition(value) for text in texts.values() if value):
             if found and not masked.counts:
                 masked = masking.mask_within(before, value, after)
-        parts = {"value": self.counted(masked)}
+        parts = {"value": self._counted(masked)}
         for name, text in texts.items():
             text = text.replace(value, masked.text) if masked.counts else text
-            parts[name] = self.counted(masking.mask_about(attribute, text))
+            parts[name] = self._counted(masking.mask_about(attribute, text))
         return {name: text for name, text in parts.items() if text}
 
     def told_in(self, result: View) -> View:

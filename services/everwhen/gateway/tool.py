@@ -7,13 +7,15 @@ from itertools import filterfalse
 from typing import Annotated, Any, ClassVar, Self
 
 from mcp import types
-from pydantic import BaseModel, ConfigDict, PlainValidator, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, PlainValidator, WithJsonSchema, field_validator
 
 from everwhen.gateway import views
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.secrets import Masker
-from everwhen.importers import masking
 from everwhen.language import invisible
+
+# The most that the API takes of any text. More is refused before it is masked.
+_MOST_CHARACTERS = 2 << 20
 
 
 def _read_time(text: object) -> datetime:
@@ -49,6 +51,13 @@ class Tool(BaseModel):
     destructive: ClassVar[bool] = False
     """Whether it can do what cannot be undone."""
 
+    @field_validator("*")
+    @classmethod
+    def _not_too_long(cls, value: object) -> object:
+        if isinstance(value, str) and len(value) > _MOST_CHARACTERS:
+            raise ValueError(f"must have at most {_MOST_CHARACTERS:,} bytes")
+        return value
+
     @classmethod
     def given(cls, sent: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments without fillers. A query may be empty."""
@@ -58,11 +67,11 @@ class Tool(BaseModel):
 
     async def masked(self, scope: Scope, masker: Masker) -> Self:
         """The call with no secret in any argument."""
-        return self.model_copy(update=self._masked_fields(masker))
+        return self.model_copy(update=await self._masked_fields(masker))
 
-    def _masked_fields(self, masker: Masker, but: Collection[str] = ()) -> dict[str, str]:
+    async def _masked_fields(self, masker: Masker, but: Collection[str] = ()) -> dict[str, str]:
         texts = {name: value for name, value in self if isinstance(value, str) and name not in but}
-        return {name: masker.counted(masking.mask(text)) for name, text in texts.items()}
+        return {name: await masker.text(text) for name, text in texts.items()}
 
     @abstractmethod
     async def run(self, scope: Scope) -> views.View: ...

@@ -12,6 +12,7 @@ from everwhen.gateway.secrets import Masker
 from everwhen.gateway.tool import Tool, is_filler
 from everwhen.gateway.views import View
 from everwhen.importers import masking
+from everwhen.memory.blocks import LARGEST_LIMIT
 
 _EDITS = {"append", "old", "rewrite", "page_in"}
 
@@ -44,12 +45,12 @@ class EditBlock(Tool):
         update = {}
         if self.append:
             before = f"{await self._stored(scope)}\n"
-            update["append"] = masker.counted(masking.mask_within(before, self.append, ""))
+            update["append"] = await masker.text(self.append, before)
         if self.old and self.new:
             stored = await self._stored(scope)
             before, _, after = stored.partition(_as_stored(self.old, stored))
-            update["new"] = masker.counted(masking.mask_within(before, self.new, after))
-        return self.model_copy(update=update | self._masked_fields(masker, but={"old", *update}))
+            update["new"] = await masker.text(self.new, before, after)
+        return self.model_copy(update=update | await self._masked_fields(masker, but={"old", *update}))
 
     async def _stored(self, scope: Scope) -> str:
         return next((block.text for block in await scope.memory.blocks() if block.label == self.label), "")
@@ -79,5 +80,7 @@ class EditBlock(Tool):
 
 def _as_stored(old: str, stored: str) -> str:
     """A model quotes what it was shown, which is escaped, or what it once sent, which has since been masked."""
+    if len(old) > LARGEST_LIMIT:
+        return old
     raw = views.unescaped(old)
     return next((each for each in (old, raw, masking.mask(old).text, masking.mask(raw).text) if each in stored), old)

@@ -33,8 +33,8 @@ class Remember(Tool):
     conversation: str | None = Field(None, description="The episode's")
 
     async def masked(self, scope: Scope, masker: Masker) -> Self:
-        said = masker.claim(self.subject or "", self.attribute or "", self.value or "", text=self.text or "")
-        masked = self.model_copy(update=said | self._masked_fields(masker, but=said))
+        said = await masker.claim(self.subject or "", self.attribute or "", self.value or "", text=self.text or "")
+        masked = self.model_copy(update=said | await self._masked_fields(masker, but=said))
         # Two secrets mask alike, and a fact about the one must not replace a fact about the other.
         is_blurred = (masked.subject, masked.attribute) != (self.subject, self.attribute)
         return masked.model_copy(update={"cardinality": "many"}) if is_blurred else masked

@@ -46,8 +46,10 @@ class Revise(Tool):
         is_claim = self.action in ("changed", "wrong")
         fact = await _fact(scope, self.id) if is_claim else None
         subject, attribute = (fact.subject, fact.attribute) if fact else (None, None)
-        said = masker.claim(subject or "", attribute or "", self.value or "", text=self.text or "", reason=self.reason)
-        return self.model_copy(update=said | self._masked_fields(masker, but=said))
+        said = await masker.claim(
+            subject or "", attribute or "", self.value or "", text=self.text or "", reason=self.reason
+        )
+        return self.model_copy(update=said | await self._masked_fields(masker, but=said))
 
     async def run(self, scope: Scope) -> View:
         given = {name for name in ("value", "text", "date", "keep") if getattr(self, name)}
