@@ -114,6 +114,7 @@ def test_a_note_in_a_zip_keeps_its_name(tmp_path, encoding, name):
     [
         ("subject,attribute,valid_from", "columns 'subject', 'attribute', 'valid_from' in line 1, and lacks value:"),
         ("My facts\nName;Property;Value", "columns 'Name', 'Property', 'Value' in line 2, and lacks subject, attr"),
+        ("Conversation,Time,Author", "columns 'Conversation', 'Time', 'Author' in line 1, and lacks message,"),
         ("主语,属性,值", "columns '主语', '属性', '值' in line 1, and lacks subject, attribute, value:"),
     ],
 )
@@ -132,6 +133,10 @@ def test_a_table_of_bad_rows_gives_each_cause_and_no_guess(table, row, cause):
     assert [(type(each), each.position.line, cause in each.reason) for each in records] == [
         (Unreadable, line, True) for line in (2, 3)
     ]
+
+
+def test_a_header_alone_is_called_that(table):
+    assert [each.reason for each in table(HEADER)] == ["has a header and no rows"]
 
 
 @pytest.mark.parametrize(
@@ -186,9 +191,10 @@ def in_zone(monkeypatch):
     time.tzset()
 
 
-def test_a_memory_lasts_through_its_day_of_expiry(tmp_path, in_zone):
+@pytest.mark.parametrize("day", ["2026-03-01", "1 March 2026"])
+def test_a_memory_lasts_through_its_day_of_expiry(tmp_path, in_zone, day):
     in_zone("Asia/Tokyo")
-    memory = {"id": "1", "memory": "On trial", "created_at": "2026-03-01T18:00:00Z", "expiration_date": "2026-03-01"}
+    memory = {"id": "1", "memory": "On trial", "created_at": "2026-03-01T18:00:00Z", "expiration_date": day}
     [fact] = read_all(write(tmp_path / "m.json", [memory]))
     assert fact.valid_to.isoformat() == "2026-03-02T00:00:00+00:00"
 

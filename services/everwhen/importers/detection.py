@@ -5,7 +5,7 @@ from itertools import islice
 
 from everwhen.importers import decoding, json_stream
 from everwhen.importers.format import Format
-from everwhen.importers.formats import FORMATS, chatgpt, facts_csv, notes, openai_messages
+from everwhen.importers.formats import FORMATS, chatgpt, copilot, facts_csv, notes, openai_messages
 from everwhen.importers.json_values import Object, objects
 from everwhen.importers.records import Skipped, Unreadable
 from everwhen.importers.sources import Source
@@ -57,7 +57,7 @@ def detect(source: Source) -> Format | Skipped | Unreadable:
     if head and chatgpt.is_page(source, head):
         way_out = "import the export's zip, or the conversations.json in it"
         return left_out(f"is ChatGPT's page for reading in a browser: {way_out}", source.position)
-    if head and (lack := facts_csv.lacking_columns(source, head)):
+    if head and (lack := copilot.lacking_columns(head) or facts_csv.lacking_columns(source, head)):
         return left_out(f"{lack}; {KNOWN}" if source.named else lack, source.position)
     if source.named:
         return Unreadable(f"has an unknown format; {KNOWN}", source.position)

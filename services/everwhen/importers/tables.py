@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from everwhen.importers import decoding
@@ -15,6 +15,7 @@ _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30
 _HEADER_CHARACTERS = 4096
 _FIELD_CHARACTERS = decoding.WHOLE_CHARACTERS
+_COLUMNS_SHOWN = 20
 _SHAPE_CHARACTERS = 40
 _DATE = re.compile(r"9999-99-99|99?[./-]99?[./-]9999")
 
@@ -62,7 +63,16 @@ def read_table(source: Source, is_header: IsHeader) -> tuple[Header, list[Row | 
     named = [column for column in header.columns if column]
     if twice := [column for column in named if named.count(column) > 1]:
         raise BadInputError(f"has the column `{twice[0]}` twice: remove or rename one")
-    return header, list(_rows(io.StringIO(text, newline="\n").readlines(), header, source.position))
+    rows = list(_rows(io.StringIO(text, newline="\n").readlines(), header, source.position))
+    return header, rows or [Warned("has a header and no rows", source.position)]
+
+
+def lacking(header: Header, needed: Iterable[str]) -> str:
+    """The start of a message about a table that cannot be read without further columns."""
+    names = [quoted(name) for name in header.names if name]
+    found = ", ".join(names[:_COLUMNS_SHOWN]) + (" and more" if len(names) > _COLUMNS_SHOWN else "")
+    missing = ", ".join(name for name in needed if name not in header.columns)
+    return f"has the columns {found} in line {header.line}, and lacks {missing}"
 
 
 def _rows(lines: list[str], header: Header, file: Position) -> Iterator[Row | Unreadable | Warned]:

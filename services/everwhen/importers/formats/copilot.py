@@ -1,9 +1,10 @@
 """Microsoft Copilot's activity history, as CSV. The title is all that groups rows, and there are no ids."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -60,6 +61,18 @@ def _is_header(columns: set[str]) -> bool:
 
 def _matches(source: Source, head: str) -> bool:
     return tables.find_header(head, _is_header) is not None
+
+
+def lacking_columns(head: str) -> str | None:
+    """For a table that has all of a layout's four columns but one."""
+    for needed in (layout[:4] for layout in _LAYOUTS if layout.author):
+        if header := tables.find_header(head, partial(_lacks_one, needed)):
+            return f"{tables.lacking(header, needed)}, without which Copilot's history cannot be read"
+    return None
+
+
+def _lacks_one(needed: Sequence[str], columns: set[str]) -> bool:
+    return len(set(needed) - columns) == 1
 
 
 def _read(source: Source, run: Run) -> Iterator[Record]:

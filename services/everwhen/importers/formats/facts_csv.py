@@ -28,7 +28,6 @@ _EXPORTED = {
     "sources": "sources",
 }
 _SUFFIXES = (".csv", ".tsv")
-_COLUMNS_SHOWN = 20
 _CARDINALITIES: dict[str, Cardinality | None] = {"one": "one", "many": "many", "unknown": None, "": None}
 FILE = "imported_file"
 """The metadata key of a digest of the file's path."""
@@ -60,11 +59,8 @@ def lacking_columns(source: Source, head: str) -> str | None:
         return None
     if not header:
         return None
-    names = [quoted(name) for name in header.names if name]
-    found = ", ".join(names[:_COLUMNS_SHOWN]) + (" and more" if len(names) > _COLUMNS_SHOWN else "")
-    missing = ", ".join(name for name in _PARTS if name not in header.columns)
     return (
-        f"has the columns {found} in line {header.line}, and lacks {missing}: facts need the columns "
+        f"{tables.lacking(header, _PARTS)}: facts need the columns "
         "subject, attribute and value, or text, alone or with valid_from, valid_to or cardinality"
     )
 

@@ -1,7 +1,6 @@
 """What Mem0's `get_all` returns, saved as JSON."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -16,10 +15,10 @@ from everwhen.importers.json_values import Object, identifier, mapping, objects,
 from everwhen.importers.options import Options
 from everwhen.importers.records import Fact, Position, Record, Skipped, Unreadable, Warned
 from everwhen.importers.sources import Source
+from everwhen.importers.times import AssumedZone
 
 _NAME = "mem0"
 _PAGE = 20
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MARKS = ("hash", "user_id", "agent_id", "run_id", "created_at", "id")
 _KEPT = ("created_at", "updated_at", "expiration_date", "user_id", "agent_id", "run_id", "app_id", "categories")
 
@@ -122,7 +121,7 @@ def _memory(options: Options, record: Object, said: str, position: Position) -> 
             yield Warned(f"kept without its `{name}`: {error}", position)
     # An update rewrites the text, so the present one is only known to hold from then on.
     valid_from, valid_to = times.get("updated_at") or times.get("created_at"), times.get("expiration_date")
-    if valid_to and _DAY.fullmatch(str(record["expiration_date"]).strip()):
+    if valid_to and isinstance(valid_to.tzinfo, AssumedZone) and ":" not in str(record["expiration_date"]):
         # Mem0 shows a memory all through that day, in UTC.
         valid_to = valid_to.replace(tzinfo=UTC) + timedelta(days=1)
     if valid_from and valid_to and valid_to <= valid_from:
