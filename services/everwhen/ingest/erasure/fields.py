@@ -8,7 +8,7 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.imports import IMPORTED_FROM
 
 # Set by the importers, values and all.
-_OWN_PAIRS = frozenset({IMPORTED_FROM, "imported_as", "time", "do_not_remember"})
+_OWN_PAIRS = frozenset({IMPORTED_FROM, "imported_as", "imported_file", "time", "do_not_remember"})
 _OWN_KEYS = frozenset({"title", "name", "cwd", "attachments", "project", "agent", "entity_type", "created_at"})
 _OWN_TITLES = frozenset({"Claude's memory"})
 
