@@ -27,6 +27,7 @@ CASES = [
     ("Daniel Okafor", "Daniel Okafor", "Mrs Okafor called|Okafor called", ""),
     ("Daniel Okafor", "Daniel Okafor", "Daniel K. Okafor|Daniel J. Okafor", ""),
     ("Daniel Okafor", "", "Daniel is late", ""),
+    ("Daniel Okafor", "From Mr Okafor\nDaniel Okafor: hi|Okafor, Daniel Okafor|Mr Okafor", "", ""),
     ("Okafor, Daniel", "Daniel Okafor|Mr Okafor", "", ""),
     ("Daniel K. Okafor", "Daniel Okafor|Daniel Kwame Okafor", "Daniel J. Okafor", "Plan K is off"),
     (

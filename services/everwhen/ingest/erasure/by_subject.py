@@ -94,7 +94,7 @@ class Search:
             )
             for field in given
             if field.text
-            for mention in self._subject.read(field.text, is_name=field.is_name)
+            for mention in self._subject.read(field.wording, is_name=field.is_name)
         ]
 
     def _episode(self, episode: Episode) -> _Candidate | None:

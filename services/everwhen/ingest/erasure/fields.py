@@ -22,6 +22,12 @@ class Field(NamedTuple):
     is_incidental: bool = False
     """A program has noted it, so a name in it need not be what the item is about."""
 
+    @property
+    def wording(self) -> str:
+        """A value of one word is put within a sentence, since a capital says nothing at the start of one."""
+        is_lone_value = self.name in ("value", "metadata") and self.text.isalpha() and not self.is_name
+        return f"is {self.text}" if is_lone_value else self.text
+
 
 def of_episode(episode: Episode) -> Iterator[Field]:
     is_imported = IMPORTED_FROM in episode.metadata
@@ -44,6 +50,4 @@ def of_claim(claim: Claim) -> Iterator[Field]:
         yield Field("", claim.text)
     yield Field("subject", claim.subject, is_name=claim.subject[:1].isupper() or not claim.subject.isascii())
     yield Field("attribute", claim.attribute)
-    is_name = claim.value_type in ("person", "company")
-    # Alone, a value would stand where a capital says nothing.
-    yield Field("value", f"is {claim.value}" if claim.value.isalpha() and not is_name else claim.value, is_name)
+    yield Field("value", claim.value, is_name=claim.value_type in ("person", "company"))

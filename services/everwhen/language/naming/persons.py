@@ -111,8 +111,9 @@ class Person:
         while text[at].key in cues.PARTICLES and text[at].text.islower() and text.joins(at) and at - run.last < 3:
             at += 1
         gap, number = text[at].gap, self._part_at(text, at, list(run.own))
+        is_wrapped = gap.isspace() and number is not None and number > max(run.own)
         inverted = gap.strip() == "," and 0 not in run.own and run.last in run.own.values()
-        if number is not None and (text.joins(at) or gap.isspace() or gap in ("", ".") or (inverted and not number)):
+        if number is not None and (text.joins(at) or is_wrapped or gap in ("", ".") or (inverted and not number)):
             run.own[number] = at
             return at
         if inverted and text.is_initial(at):
@@ -127,6 +128,8 @@ class Person:
         return at
 
     def _extend(self, text: Text, run: _Run, at: int, beside: int) -> bool:
+        if self._part_at(text, at, ()) is not None:
+            return False  # The name once more.
         if text.is_initial(at):
             run.initials.append(at)
         elif text[at].key in cues.SUFFIXES and at > beside and text[at].text[0].isupper():
