@@ -141,7 +141,8 @@ def test_a_shared_word_is_no_quotation(memory):
     low = claim(memory, "low", FEB, reason="high confidence").fact
     high = claim(memory, "high", MAR).fact
     memory.search("high tide times", kinds=["episode"], reference="high water")
-    memory.erase(high.id)
+    claim(memory, "high", subject="Marea")
+    assert listed(memory.erase(high.id).doubtful) == ["high confidence"]
     assert (history(memory, "persona"), history(memory, "notes")) == ([RULE], ["Risk level: high tides"])
     assert [(each.query, each.reference) for each in memory.receipts()] == [("high tide times", "high water")]
     assert memory.history(low.id).changes[0].reason == "high confidence"
@@ -199,6 +200,14 @@ def test_a_company_of_another_legal_form_stays(memory):
     texts = ["Acme GmbH is late", "Acme Inc pays well", "We wrote to Acme"]
     memory.add_episodes([Episode(text, extract=False) for text in texts])
     assert (listed(memory.erase(subject="Acme GmbH").doubtful), said(memory)) == (texts[2:], texts[1:])
+
+
+def test_the_facts_of_a_bare_name_go_only_while_one_company_bears_it(memory):
+    for subject in ("Fennwerk GmbH", "Fennwerk", "Acme GmbH", "Acme Inc", "Acme"):
+        claim(memory, "high", subject=subject, attribute=f"mark {len(subject)}")
+    assert memory.erase(subject="Fennwerk GmbH").doubtful == []
+    assert listed(memory.erase(subject="Acme GmbH").doubtful) == ["Acme's mark 4 is high"]
+    assert sorted(fact.subject for fact in memory.query_facts()) == ["Acme", "Acme Inc"]
 
 
 def test_the_name_leaves_merges_rules_and_request_ids(memory, plain_server):  # noqa: F811

@@ -168,7 +168,7 @@ class Originals:
                 # With its subject, and nothing that the fact does not say.
                 is_fact = any(rest <= wording for wording in wordings) or (is_secret and attributes)
                 yield Finding("" if is_fact or (is_secret and len(rest) <= 3) else MAY_STATE)
-            elif attributes:
+            elif attributes and (rest in attributes or value.is_owners or is_secret):
                 is_fact = rest in attributes and (value.is_owners or is_secret)
                 yield Finding("" if is_fact else MAY_STATE)
             elif is_secret:
