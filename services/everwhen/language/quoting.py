@@ -12,6 +12,7 @@ from everwhen.language.keys import OWNER_KEY
 from everwhen.language.keys.characters import fold
 from everwhen.language.naming import Finding, cues, dictionary, legal_forms
 from everwhen.language.naming.text import UNSPACED
+from everwhen.language.talk.names.known import LEGAL_FORMS
 from everwhen.language.talk.sentences import sentences
 
 Terms: TypeAlias = tuple[str, ...]
@@ -65,6 +66,11 @@ def _rarity(value: str) -> _Rarity:
     if len(words) > 1 and all(word[0].isupper() or word.isdigit() for word in words) and not value[0].isdigit():
         return _Rarity.RARE
     return _Rarity.NAME if value[:1].isupper() and not dictionary.is_lower_case_word(value, ["en"]) else _Rarity.WORD
+
+
+def _is_another_company(terms: frozenset[str], wording: set[str]) -> bool:
+    own, other = LEGAL_FORMS & wording, LEGAL_FORMS & terms
+    return bool(own and other) and own.isdisjoint(other)
 
 
 class _Phrases:
@@ -162,6 +168,7 @@ class Originals:
         for part in set(self._value_phrases.within(terms)):
             value, rest = self._values[part], content.difference(part)
             wordings = [value.wordings[term] for term in rest if term in value.wordings]
+            wordings = [each for each in wordings if not _is_another_company(rest, each)]
             attributes = [each for each in value.attributes if each and each <= rest]
             is_secret = value.rarity == _Rarity.RARE and not self._is_shared(value.keys)
             if wordings:
