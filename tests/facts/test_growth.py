@@ -2,6 +2,7 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
@@ -50,6 +51,21 @@ def test_a_write_in_order_reads_as_much_in_a_long_slot_as_in_a_short_one(plain, 
     assert plain.pin_fact(result.fact.id, etag=result.fact.etag).fact.pinned
 
 
+def test_ties_ends_and_denials_in_order_read_only_the_end_of_the_slot(plain, claims_read):
+    def week(number):
+        first, denied = dated([7 * number, 7 * number + 1], value=lambda _: "v0")
+        tied = replace(first, value="v1")
+        ended = replace(tied, valid_from=None, valid_to=START + timedelta(7 * number + 2))
+        return [first, tied, replace(denied, negated=True), ended, *dated([7 * number + 3], value=lambda _: "v0")]
+
+    read = []
+    for number in range(30):
+        claims_read()
+        plain.record_facts(week(number))
+        read.append(claims_read())
+    assert max(read[15:]) <= max(read[:15])
+
+
 def test_each_repeat_in_a_batch_is_answered_as_the_fact_stood_then(plain):
     notes = [say(plain, f"Note {number}").id for number in range(2)]
     batch = dated(range(99), value=lambda _: "low", sources=notes[:1]) + dated(
@@ -69,7 +85,7 @@ def test_claims_that_each_need_their_whole_slot_are_derived_together(plain, plai
     monkeypatch.setattr(recording, "_CLAIMS_READ_APART", 10**9)
     (apart := plain_client.space(plain.name + "-apart")).record_facts(batch)
     one_by_one = claims_read()
-    monkeypatch.setattr(recording, "_CLAIMS_READ_APART", 200)
+    monkeypatch.setattr(recording, "_CLAIMS_READ_APART", 100)
     results = plain.record_facts(batch)
     assert claims_read() < one_by_one / 3
     assert len({result.change_id for result in results}) == len(batch)

@@ -1,4 +1,4 @@
-"""Whatever a claim's neighbours say that it does, the whole slot says too."""
+"""Whatever a claim's neighbours or the end of its slot say that it does, the whole slot says too."""
 
 import random
 from collections import Counter
@@ -11,6 +11,7 @@ from tests.facts.stories import ALLERGY, RISK, ZONE, seeds
 
 from everwhen import Claim, Episode, EverwhenError
 from everwhen.ingest.book import Book
+from everwhen.ingest.regions import Regions
 from everwhen.memory import facts, verdicts
 from everwhen.store.facts import state_of
 
@@ -20,27 +21,44 @@ START = datetime(2020, 1, 1, tzinfo=UTC)
 @pytest.fixture
 def checked(monkeypatch):
     """Counts the claims by whether they had an increment. Those that differ from a derivation go into `wrong`."""
-    counts, increment = Counter(), Book.increment
-    counts.wrong = []
+    counts, increment, tail_from = Counter(), Book.increment, Regions.tail_from
+    counts.wrong, books = [], []
 
-    def both_ways(book, claim):
+    def compare(book, claim, *part):
+        before = state_of(book.connection, book.space_id, book.regions.around(claim, whole=True))
+        before = facts.as_meant(replace(before, claims={**before.claims, claim.revision: claim}), book.vocabulary)
+        whole = before, facts.derive(before, book.vocabulary, claim.recorded_at)
+        if outcome(claim, *part) != outcome(claim, *whole):
+            counts.wrong.append((claim, outcome(claim, *part), outcome(claim, *whole)))
+
+    def checked_increment(book, claim):
+        books.append(book)
         part = increment(book, claim)
         counts[part is not None] += 1
         if part:
-            before = state_of(book.connection, book.space_id, book.regions.around(claim, whole=True))
-            before = facts.as_meant(replace(before, claims={**before.claims, claim.revision: claim}), book.vocabulary)
-            whole = before, facts.derive(before, book.vocabulary, claim.recorded_at)
-            if outcome(claim, *part) != outcome(claim, *whole):
-                counts.wrong.append((claim, outcome(claim, *part), outcome(claim, *whole)))
+            compare(book, claim, *part)
         return part
 
-    monkeypatch.setattr(Book, "increment", both_ways)
+    def checked_tail(regions, claim):
+        if tail := tail_from(regions, claim):
+            before = facts.as_meant(tail, books[-1].vocabulary)
+            compare(books[-1], claim, before, facts.derive(before, books[-1].vocabulary, claim.recorded_at))
+        return tail
+
+    monkeypatch.setattr(Book, "increment", checked_increment)
+    monkeypatch.setattr(Regions, "tail_from", checked_tail)
     return counts
 
 
 def outcome(claim, before, after):
-    effects, verdict = facts.effects_of(before, after, claim.recorded_at), verdicts.judge(claim, before, after)
-    return {name: sorted(map(repr, rows)) for name, rows in vars(effects).items()}, verdict
+    """A conflict that is new has a random id."""
+    effects = facts.effects_of(before, after, claim.recorded_at)
+    verdict = verdicts.judge(after.claims[claim.revision], before, after)
+    rows = {name: sorted(map(repr, own)) for name, own in vars(effects).items()}
+    found = repr((rows, verdict.operation, verdict.why, verdict.fact, sorted(map(repr, verdict.ended))))
+    for new in {fact.conflict_id for fact in after.facts.values()} - {f.conflict_id for f in before.facts.values()}:
+        found = found.replace(new, "new") if new else found
+    return found
 
 
 def edit(memory, chance, attribute, undoable):

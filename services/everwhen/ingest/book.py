@@ -31,6 +31,8 @@ from everwhen.store.changes import Topic
 from everwhen.store.journal import JournalWriter
 from everwhen.store.names import Registry
 
+_FEW_CLAIMS = 16
+
 
 class NewText(NamedTuple):
     revision: int
@@ -78,7 +80,7 @@ class Book:
         self._citing: dict[tuple[int, bool], dict[object, set[int]]] = {}
         """The claims that cite an episode, all or the extracted ones, by what they say."""
         self.claims_read = 0
-        """By the derivations of whole slots that new claims have needed."""
+        """By the derivations that new claims have needed, as far as those read more than a few."""
 
     def close(self) -> None:
         """Draw the consequences that lie outside the slots which were derived, and store the journal's entries."""
@@ -162,9 +164,12 @@ class Book:
             effects = self._apply(before, after, claim.recorded_at)
             self._note_all_claims(effects)
         else:
-            before = self.state_around(claim, whole=self.regions.narrows(claim))
+            tail = self.regions.tail_from(claim)
+            before = (
+                as_meant(tail, self.vocabulary) if tail else self.state_around(claim, whole=self.regions.narrows(claim))
+            )
             after, effects = self._derive(before, claim.recorded_at)
-            self.claims_read += len(before.claims)
+            self.claims_read += max(0, len(before.claims) - _FEW_CLAIMS)
         self.writer.append(Action.CLAIM_RECORDED, claim.id, claim.digest(), effects.digest(after.claims))
         verdict = verdicts.judge(after.claims[claim.revision], before, after)
         self.restore_if_archived(claim, after)

@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 from sqlalchemy import Connection
 
 from everwhen.memory.changes import has_turns
-from everwhen.memory.claims import Cardinality, Claim
-from everwhen.memory.facts import Region
+from everwhen.memory.claims import Cardinality, Claim, Stance
+from everwhen.memory.facts import Region, State
+from everwhen.memory.increments import keeps_cardinality
+from everwhen.memory.instants import EARLIEST
 from everwhen.memory.timeline import vote_of
 from everwhen.memory.vocabulary import Vocabulary
 from everwhen.store import changes, claims, facts
@@ -15,6 +17,7 @@ from everwhen.store.slots import StoredSlot
 
 # Bounds the memory that one derivation takes.
 _SUBJECTS_A_REGION = 500
+_STEPS_BACK = 5
 
 
 class Regions:
@@ -39,6 +42,36 @@ class Regions:
         whole = whole or self._vocabulary.merged_value(claim) is not None
         narrow = not claim.attribute_key or (not whole and self.slot_of(claim).cardinality() == Cardinality.MANY)
         return Region(*self._vocabulary.keys_around(claim), claim.value_key if narrow else None)
+
+    def tail_from(self, claim: Claim) -> State | None:
+        """A new claim's slot, from a moment before the claim that no fact, edit or coarse start reaches across.
+
+        What lies before that moment is not touched by the claim. None if the whole slot must be read.
+        """
+        slot, cut = self.slot_of(claim), claim.valid_from - 1
+        if (cardinality := slot.cardinality()) is None or cardinality == Cardinality.MANY:
+            return None
+        for _ in range(_STEPS_BACK):
+            lasting, reaching = slot.facts_beyond(cut), slot.claims_reaching(cut)
+            # A coarse start that the claim may move takes the end of the fact before it along.
+            starts = (each.valid_from - ((each.begins_by or EARLIEST) > claim.valid_from) for each in reaching)
+            if (earliest := min([cut, *starts, *(fact.valid_from for fact in lasting)])) == cut:
+                break
+            cut = earliest
+        else:
+            return None
+        supports = facts.supports_by_heads(*self._here, [fact.head for fact in lasting])
+        heads = {support.claim: support.head for support in supports if support.recorded_to is None}
+        stated = claims.by_revisions(*self._here, heads) | {each.revision: each for each in (*reaching, claim)}
+        naming, attribute = changes.naming(*self._here, stated), self._vocabulary.slot_of(claim)[1]
+        if has_turns(naming) or not keeps_cardinality(claim, attribute, cardinality, map(stated.__getitem__, heads)):
+            return None
+        # The answer to an end shows the value's last fact, wherever that lies.
+        own = (fact for fact in lasting if stated[fact.head].side == claim.side and fact.valid_from < claim.valid_from)
+        if claim.stance == Stance.ENDS and not any(own):
+            return None
+        region, current = Region(*self._vocabulary.keys_around(claim)), {fact.head: fact for fact in lasting}
+        return State(region, stated, naming, current, heads, cardinality=cardinality)
 
     def narrows(self, claim: Claim) -> bool:
         """Whether the claim can put in doubt that its slot has many values."""

@@ -86,6 +86,8 @@ class State:
     """For each claim that supports a fact, that fact's head."""
     stored: Mapping[int, Claim] = field(default_factory=dict)
     """The claims as they are stored, of those that `as_meant` has given another value key or start."""
+    cardinality: Cardinality | None = None
+    """Set if this is only the later part of a slot, whose earlier claims have a say in it too."""
 
     def claims_of(self, fact: Fact) -> list[Claim]:
         return [self.claims[claim] for claim, head in self.heads.items() if head == fact.head]
@@ -160,7 +162,9 @@ def _slots(state: State, vocabulary: Vocabulary) -> Iterator[tuple[str, Attribut
 
 
 def _cardinality(state: State, live: Sequence[Claim], attribute: Attribute) -> Cardinality:
-    return Cardinality.MANY if state.region.value is not None else timeline.cardinality_of(live, attribute)
+    if state.region.value is not None:
+        return Cardinality.MANY
+    return state.cardinality or timeline.cardinality_of(live, attribute)
 
 
 def as_meant(state: State, vocabulary: Vocabulary) -> State:

@@ -5,7 +5,7 @@ a write costs no more in a long slot. It gives up wherever an edit, a denial, a 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -89,8 +89,18 @@ def horizons(state: State) -> dict[int, Instant | None]:
             reach[revision].append(own)
         if each.negated and revision in state.heads:
             end = state.facts[state.heads[revision]].valid_to
-            reach[revision].append(LATEST if end is None else end)
+            reach[revision].append(LATEST if end is None else end - 1)
     return {revision: max(reach[revision], default=None) for revision in state.claims}
+
+
+def keeps_cardinality(claim: Claim, attribute: Attribute, cardinality: Cardinality, counting: Iterable[Claim]) -> bool:
+    """Whether a new claim agrees with its slot's cardinality, or adds nothing to what one that counts has said."""
+    return (claim.cardinality or timeline.vote_of(claim, attribute)) in ("", cardinality) or any(
+        (other.cardinality and not claim.cardinality)
+        or (other.cardinality, other.implied_cardinality) == (claim.cardinality, claim.implied_cardinality)
+        for other in counting
+        if not other.negated
+    )
 
 
 def with_claim(claim: Claim, subject: str, attribute: Attribute, slot: Slot) -> tuple[State, State] | None:
@@ -140,19 +150,11 @@ class _Step:
         return before, replace(before, facts=self._facts, heads=self._heads)
 
     def check_cardinality(self) -> None:
-        """The claim must leave it as it is: by agreeing with it, or by saying what a claim that counts has said."""
-        claim, counting = self._claim, [self._claims[revision] for revision in self._heads_before]
-        if (claim.cardinality or timeline.vote_of(claim, self._attribute)) in ("", self._cardinality):
-            return
-        counting = counting or [each.head for each in (self._slot.fact_until(LATEST),) if each]
-        _require(
-            any(
-                (other.cardinality and not claim.cardinality)
-                or (other.cardinality, other.implied_cardinality) == (claim.cardinality, claim.implied_cardinality)
-                for other in counting
-                if not other.negated
-            )
-        )
+        def counting() -> Iterator[Claim]:
+            yield from (self._claims[revision] for revision in self._heads_before)
+            yield from (each.head for each in [self._slot.fact_until(LATEST)] if each)
+
+        _require(keeps_cardinality(self._claim, self._attribute, self._cardinality, counting()))
 
     def _note(self, each: Worded | None) -> Worded | None:
         if each:

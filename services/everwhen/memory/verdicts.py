@@ -113,6 +113,6 @@ def _judge_end(claim: Claim, ended: list[Fact], after: State) -> Verdict:
 def _why_added(own: Fact, after: State) -> str:
     if own.cardinality == Cardinality.MANY and own.subject_key:
         return "The value is new, and the attribute can have several at once."
-    if any(fact.valid_from == own.valid_to for fact in after.facts.values()):
+    if own.cardinality == Cardinality.ONE and any(fact.valid_from == own.valid_to for fact in after.facts.values()):
         return "The claim arrived late: it begins before a value that is known, which therefore stays in place."
     return "Nothing else is known for that time."

@@ -42,6 +42,7 @@ _ENDED = (
     .order_by(facts.c.valid_to)
     .limit(bindparam("limit"))
 )
+_LASTING = _FACTS.where(facts.c.valid_to.is_(None)), _FACTS.where(facts.c.valid_to > _MOMENT)
 _SUPPORTING = supports.c.space_id == _SPACE, supports.c.recorded_to.is_(None)
 _HEAD_OF = select(supports.c.head).where(*_SUPPORTING, supports.c.claim == bindparam("claim")).scalar_subquery()
 _FACT_OF = _with_heads(
@@ -64,6 +65,7 @@ _HORIZON = (
     .order_by(claims.c.horizon.desc())
     .limit(_FIRST)
 )
+_REACHING = select(*_CLAIM_COLUMNS).where(*_UNDER, claims.c.horizon >= _MOMENT)
 _ANY_OF = (
     select(claims.c.attribute_key)
     .where(*_FILED, claims.c.attribute_key.in_(bindparam("attributes", expanding=True)))
@@ -133,6 +135,15 @@ class StoredSlot:
     def claim_from(self, value_key: str, moment: Instant) -> Claim | None:
         found = (Claim(*row) for row in self._of_each_filing(_CLAIM_FROM, value=value_key, moment=moment))
         return min(found, key=lambda claim: claim.valid_from, default=None)
+
+    def facts_beyond(self, moment: Instant) -> list[Fact]:
+        """All that hold at some time from the moment on."""
+        values = self._here | {"moment": moment}
+        return [Fact(*row) for query in _LASTING for row in self._connection.execute(query, values)]
+
+    def claims_reaching(self, moment: Instant) -> list[Claim]:
+        """All whose horizon is not before the moment."""
+        return [Claim(*row) for row in self._of_each_filing(_REACHING, moment=moment)]
 
     def claims_of(self, fact: Fact) -> list[Claim] | None:
         rows = self._connection.execute(_CLAIMS_OF, {"space": self._space_id, "head": fact.head}).all()
