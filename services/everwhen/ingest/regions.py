@@ -68,7 +68,7 @@ class Regions:
             return None
         # The answer to an end shows the value's last fact, wherever that lies.
         own = (fact for fact in lasting if stated[fact.head].side == claim.side and fact.valid_from < claim.valid_from)
-        if claim.stance == Stance.ENDS and not any(own):
+        if claim.stance == Stance.ENDS and (not any(own) or any(each.begins_by for each in reaching)):
             return None
         region, current = Region(*self._vocabulary.keys_around(claim)), {fact.head: fact for fact in lasting}
         return State(region, stated, naming, current, heads, cardinality=cardinality)
