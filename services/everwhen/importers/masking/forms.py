@@ -249,6 +249,7 @@ _VALUE_FIRST = re.compile(
     rf"|(?:- |\{{\s*)\"?value\"?: ?[\"']?({_BARE}{{6,}}+)[\"']?,?\s+\"?(?:name|key)\"?: ?[\"']?\Z",
     re.I,
 )
+_HAS_VALUE_FIRST = re.compile(r"(?<=[^ ]{6}) (?:[iae]s|ist|als|como) (?:\w+ ){0,2}\Z|value", re.I)
 
 
 def named_values(text: str) -> Iterator[Span]:
@@ -273,7 +274,10 @@ def _value_of(text: str, name: Name) -> Span | None:
             if group == "bare" and end > start + _JUDGED - 8 and (rest := form.whole_value.match(text, start)):
                 end = start + len(_trimmed(rest[0], name))
             return Span(start, end, name.kind)
-    first = _VALUE_FIRST.search(text, earliest, name.start)
+    # Most names have neither a verb nor a value before them, which is far quicker to see.
+    first = (
+        _VALUE_FIRST.search(text, earliest, name.start) if _HAS_VALUE_FIRST.search(text, earliest, name.start) else None
+    )
     if first and first[2] and is_secret(first[2], name, Place.SETTING):
         return Span(*first.span(2), name.kind)
     if first and first[1] and not is_code(first[1], name) and is_secret(first[1], name, Place.TALK):

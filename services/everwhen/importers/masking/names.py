@@ -28,6 +28,7 @@ _KINDS = re.compile(
     re.I,
 )
 _LONGEST_KIND = len("clave de la secreta")
+_REACHES = {"ken": len("token"), "key": len("subscription key")}
 _NOT_SECRET = re.compile(
     r"(?:page|next|continuation|cursor|sync|cancel\w{0,6}|public(?:key)?|publishable|primary|foreign|partition|sort|cache"
     r"|idempotency|[be]os|pad|csrf)[_ -]?$",
@@ -60,7 +61,9 @@ def ends_in(text: str) -> list[tuple[int, int]]:
 
 
 def name_at(text: str, word_end: int, end: int) -> Name | None:
-    found = _KINDS.search(text, max(word_end - _LONGEST_KIND, 0), word_end)
+    # A search tries each start in turn. "Token" needs no word before it, and "key" few.
+    reach = _REACHES.get(text[max(word_end - 3, 0) : word_end].lower(), _LONGEST_KIND)
+    found = _KINDS.search(text, max(word_end - reach, 0), word_end)
     if not found or (found["secret"] and _NOT_SECRET.search(text, max(found.start() - 16, 0), found.start())):
         return None
     backwards = _IDENTIFIER.match(text[max(found.start() - _LONGEST_IDENTIFIER, 0) : found.start()][::-1])
