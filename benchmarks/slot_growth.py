@@ -23,6 +23,7 @@ CASES: dict[str, tuple[str, int, Order]] = {
     "different values, in order": ("risk level", 10**9, IN_ORDER),
     "different values, reversed": ("risk level", 10**9, lambda size: list(range(size))[::-1]),
     "different values, shuffled": ("risk level", 10**9, SHUFFLED),
+    "different values, random days": ("risk level", 10**9, lambda size: random.Random(0).choices(range(size), k=size)),
     "three values, shuffled": ("risk level", 3, SHUFFLED),
     "two values, sorted by value": ("risk level", 2, lambda size: sorted(range(size), key=lambda day: day % 2)),
     "one value, repeated": ("risk level", 1, IN_ORDER),
@@ -31,8 +32,13 @@ CASES: dict[str, tuple[str, int, Order]] = {
 }
 
 
-def claim(attribute: str, values: int, day: int) -> Claim:
-    return Claim(subject="Fennwerk", attribute=attribute, value=f"v{day % values}", valid_from=START + timedelta(day))
+def claim(attribute: str, values: int, day: int, number: int) -> Claim:
+    return Claim(
+        subject="Fennwerk",
+        attribute=attribute,
+        value=f"v{number if values > 10 else day % values}",
+        valid_from=START + timedelta(day),
+    )
 
 
 def seconds(call: Callable[..., object], *arguments: object) -> float:
@@ -46,13 +52,17 @@ def measure(client: Client, name: str, size: int) -> str:
     memory, other = client.space(f"{list(CASES).index(name)}-{size}"), client.space("other")
     waits = []
     with ThreadPoolExecutor(1) as pool:
-        batch = pool.submit(seconds, memory.record_facts, [claim(attribute, values, day) for day in order(size)])
+        batch = pool.submit(
+            seconds, memory.record_facts, [claim(attribute, values, day, n) for n, day in enumerate(order(size))]
+        )
         while not batch.done():
             waits.append(
                 seconds(other.record_facts, [Claim(subject=f"Berth {len(waits)}", attribute="status", value="free")])
             )
             time.sleep(0.25)
-    singles = [seconds(memory.record_facts, [claim(attribute, values, size + day)]) for day in range(SINGLE_WRITES)]
+    singles = [
+        seconds(memory.record_facts, [claim(attribute, values, size + day, size + day)]) for day in range(SINGLE_WRITES)
+    ]
     return (
         f"{name:30} {size:6,} claims: {batch.result() / size * 1000:5.2f} ms each, the next write "
         f"{statistics.median(singles) * 1000:5.1f} ms, another space's write at most {max(waits) * 1000:4.0f} ms"

@@ -79,11 +79,13 @@ def test_each_repeat_in_a_batch_is_answered_as_the_fact_stood_then(plain):
 
 
 def test_claims_that_each_need_their_whole_slot_are_derived_together(plain, plain_client, claims_read, monkeypatch):
+    for memory in (plain, apart := plain_client.space(plain.name + "-apart")):
+        memory.pin_fact(claim(memory, "pinned", START).fact.id)
     days = [day // 2 for day in random.Random(0).sample(range(200), 200)]
     batch = dated(days, value=lambda _, numbers=count(): f"v{next(numbers) % 7}")  # noqa: B008
     batch += [Claim(subject="Fennwerk", attribute=RISK, value="v1", valid_to=START + timedelta(300))]
     monkeypatch.setattr(recording, "_CLAIMS_READ_APART", 10**9)
-    (apart := plain_client.space(plain.name + "-apart")).record_facts(batch)
+    apart.record_facts(batch)
     one_by_one = claims_read()
     monkeypatch.setattr(recording, "_CLAIMS_READ_APART", 100)
     results = plain.record_facts(batch)

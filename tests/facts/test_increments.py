@@ -1,4 +1,4 @@
-"""Whatever a claim's neighbours or the end of its slot say that it does, the whole slot says too."""
+"""Whatever a claim's neighbours or a window of its slot say that it does, the whole slot says too."""
 
 import random
 from collections import Counter
@@ -21,7 +21,7 @@ START = datetime(2020, 1, 1, tzinfo=UTC)
 @pytest.fixture
 def checked(monkeypatch):
     """Counts the claims by whether they had an increment. Those that differ from a derivation go into `wrong`."""
-    counts, increment, tail_from = Counter(), Book.increment, Regions.tail_from
+    counts, increment, window_around = Counter(), Book.increment, Regions.window_around
     counts.wrong, books = [], []
 
     def compare(book, claim, *part):
@@ -39,14 +39,14 @@ def checked(monkeypatch):
             compare(book, claim, *part)
         return part
 
-    def checked_tail(regions, claim):
-        if tail := tail_from(regions, claim):
-            before = facts.as_meant(tail, books[-1].vocabulary)
+    def checked_window(regions, claim):
+        if window := window_around(regions, claim):
+            before = facts.as_meant(window, books[-1].vocabulary)
             compare(books[-1], claim, before, facts.derive(before, books[-1].vocabulary, claim.recorded_at))
-        return tail
+        return window
 
     monkeypatch.setattr(Book, "increment", checked_increment)
-    monkeypatch.setattr(Regions, "tail_from", checked_tail)
+    monkeypatch.setattr(Regions, "window_around", checked_window)
     return counts
 
 

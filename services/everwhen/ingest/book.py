@@ -164,9 +164,11 @@ class Book:
             effects = self._apply(before, after, claim.recorded_at)
             self._note_all_claims(effects)
         else:
-            tail = self.regions.tail_from(claim)
+            window = self.regions.window_around(claim)
             before = (
-                as_meant(tail, self.vocabulary) if tail else self.state_around(claim, whole=self.regions.narrows(claim))
+                as_meant(window, self.vocabulary)
+                if window
+                else self.state_around(claim, whole=self.regions.narrows(claim))
             )
             after, effects = self._derive(before, claim.recorded_at)
             self.claims_read += max(0, len(before.claims) - _FEW_CLAIMS)

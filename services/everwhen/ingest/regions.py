@@ -17,7 +17,7 @@ from everwhen.store.slots import StoredSlot
 
 # Bounds the memory that one derivation takes.
 _SUBJECTS_A_REGION = 500
-_STEPS_BACK = 5
+_WIDENINGS = 8
 
 
 class Regions:
@@ -43,23 +43,32 @@ class Regions:
         narrow = not claim.attribute_key or (not whole and self.slot_of(claim).cardinality() == Cardinality.MANY)
         return Region(*self._vocabulary.keys_around(claim), claim.value_key if narrow else None)
 
-    def tail_from(self, claim: Claim) -> State | None:
-        """A new claim's slot, from a moment before the claim that no fact, edit or coarse start reaches across.
+    def window_around(self, claim: Claim) -> State | None:
+        """A new claim's slot between two moments that no fact, edit or coarse start reaches across.
 
-        What lies before that moment is not touched by the claim. None if the whole slot must be read.
+        What lies outside is not touched by the claim. None if the whole slot must be read.
         """
-        slot, cut = self.slot_of(claim), claim.valid_from - 1
+        slot, start, end = self.slot_of(claim), claim.valid_from - 1, None
         if (cardinality := slot.cardinality()) is None or cardinality == Cardinality.MANY:
             return None
-        for _ in range(_STEPS_BACK):
-            lasting, reaching = slot.facts_beyond(cut), slot.claims_reaching(cut)
+        # Only where each value is sure to end the one before does the claim leave all later ones alone.
+        is_plain = claim.horizon is None and not self._vocabulary.slot_of(claim)[1].protected
+        if is_plain and cardinality == Cardinality.ONE and (later := slot.fact_after(claim.valid_from)):
+            end = later.fact.valid_from + 1
+        for _ in range(_WIDENINGS):
+            lasting, reaching = slot.facts_within(start, end), slot.claims_reaching(start)
             # A coarse start that the claim may move takes the end of the fact before it along.
             starts = (each.valid_from - ((each.begins_by or EARLIEST) > claim.valid_from) for each in reaching)
-            if (earliest := min([cut, *starts, *(fact.valid_from for fact in lasting)])) == cut:
+            ends = [end, *(fact.valid_to for fact in lasting)]
+            wider = min([start, *starts, *(fact.valid_from for fact in lasting)])
+            further = None if reaching or None in ends else max(each for each in ends if each is not None)
+            if (wider, further) == (start, end):
                 break
-            cut = earliest
+            start, end = wider, further
         else:
             return None
+        beyond = [] if end is None else slot.facts_within(end, end + 1)
+        lasting += beyond
         supports = facts.supports_by_heads(*self._here, [fact.head for fact in lasting])
         heads = {support.claim: support.head for support in supports if support.recorded_to is None}
         stated = claims.by_revisions(*self._here, heads) | {each.revision: each for each in (*reaching, claim)}
@@ -71,7 +80,9 @@ class Regions:
         if claim.stance == Stance.ENDS and (not any(own) or any(each.begins_by for each in reaching)):
             return None
         region, current = Region(*self._vocabulary.keys_around(claim)), {fact.head: fact for fact in lasting}
-        return State(region, stated, naming, current, heads, cardinality=cardinality)
+        return State(
+            region, stated, naming, current, heads, cardinality=cardinality, beyond=[fact.head for fact in beyond]
+        )
 
     def narrows(self, claim: Claim) -> bool:
         """Whether the claim can put in doubt that its slot has many values."""

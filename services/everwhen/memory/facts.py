@@ -87,7 +87,9 @@ class State:
     stored: Mapping[int, Claim] = field(default_factory=dict)
     """The claims as they are stored, of those that `as_meant` has given another value key or start."""
     cardinality: Cardinality | None = None
-    """Set if this is only the later part of a slot, whose earlier claims have a say in it too."""
+    """Set if this is only a part of a slot, whose other claims have a say in it too."""
+    beyond: Sequence[int] = ()
+    """The heads of the facts that begin where the part ends. They end those before them, and stay as they are."""
 
     def claims_of(self, fact: Fact) -> list[Claim]:
         return [self.claims[claim] for claim, head in self.heads.items() if head == fact.head]
@@ -225,7 +227,7 @@ def derive(before: State, vocabulary: Vocabulary, stamp: Instant, reopened: str 
             old = before.facts.get(fact.head)
             facts[fact.head] = old if old and replace(old, recorded_from=stamp) == fact else fact
             heads |= {claim.revision: fact.head for claim in span.claims}
-    return replace(before, facts=facts, heads=heads)
+    return replace(before, facts=facts | {head: before.facts[head] for head in before.beyond}, heads=heads)
 
 
 def _in_doubt(fact: Fact, doubt: DoubtBody) -> Fact:

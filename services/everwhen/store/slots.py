@@ -42,7 +42,7 @@ _ENDED = (
     .order_by(facts.c.valid_to)
     .limit(bindparam("limit"))
 )
-_LASTING = _FACTS.where(facts.c.valid_to.is_(None)), _FACTS.where(facts.c.valid_to > _MOMENT)
+_ENDLESS = _FACTS.where(facts.c.valid_to.is_(None), facts.c.valid_from + 0 < bindparam("end"))
 _SUPPORTING = supports.c.space_id == _SPACE, supports.c.recorded_to.is_(None)
 _HEAD_OF = select(supports.c.head).where(*_SUPPORTING, supports.c.claim == bindparam("claim")).scalar_subquery()
 _FACT_OF = _with_heads(
@@ -136,10 +136,10 @@ class StoredSlot:
         found = (Claim(*row) for row in self._of_each_filing(_CLAIM_FROM, value=value_key, moment=moment))
         return min(found, key=lambda claim: claim.valid_from, default=None)
 
-    def facts_beyond(self, moment: Instant) -> list[Fact]:
-        """All that hold at some time from the moment on."""
-        values = self._here | {"moment": moment}
-        return [Fact(*row) for query in _LASTING for row in self._connection.execute(query, values)]
+    def facts_within(self, start: Instant, end: Instant | None) -> list[Fact]:
+        """All that hold at some time within the period."""
+        endless = self._connection.execute(_ENDLESS, self._here | {"end": LATEST + 1 if end is None else end})
+        return [*(Fact(*row) for row in endless), *self.ended_facts(start, end, 2**31 - 1)]
 
     def claims_reaching(self, moment: Instant) -> list[Claim]:
         """All whose horizon is not before the moment."""
