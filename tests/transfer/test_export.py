@@ -2,11 +2,23 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
+import grpc
 import pytest
 from tests.consolidation.story import MARCH, fill
 
-from everwhen import Client, Episode, FailedPreconditionError, InvalidArgumentError, NotFoundError, Policy
+from everwhen import (
+    Client,
+    Episode,
+    FailedPreconditionError,
+    InvalidArgumentError,
+    NotFoundError,
+    Policy,
+    UnavailableError,
+)
+from everwhen.ingest import verifying
 from everwhen.store import tables, transfer
+from everwhen.v1.transfer_pb2 import RestoreSpaceRequest
+from everwhen.v1.transfer_pb2_grpc import TransferServiceStub
 
 RISK = {"subject": "Fennwerk", "attribute": "risk level"}
 MOMENTS = [MARCH + timedelta(days) for days in (-40, -10, 1, 400)]
@@ -162,3 +174,43 @@ def test_a_damaged_export_leaves_nothing(start, damage, words, monkeypatch):
         with pytest.raises(NotFoundError):
             list(client.space("b").export())
         client.space("b").restore([b"\xef\xbb\xbf" + lines[0], *(line[:-1] + b"\r\n" for line in lines[1:]), b"\r\n"])
+
+
+@pytest.mark.parametrize("unverified", [False, True])
+def test_other_spaces_are_written_to_while_a_restore_is_checked(start, monkeypatch, unverified):
+    with Client(start(None).address, timeout=10) as client:
+        client.space("old").add_episodes([Episode("The pump is late")])
+        check = verifying.first_problem
+
+        def meanwhile(*given):
+            client.space("other").add_episodes([Episode("Hello")])
+            return check(*given)
+
+        monkeypatch.setattr(verifying, "first_problem", meanwhile)
+        client.space("new").restore(client.space("old").export(), unverified=unverified)
+        assert [len(client.space(name).episodes()) for name in ("new", "other")] == [1, 1]
+
+
+def test_a_restore_that_fails_in_its_check_is_taken_up_again_by_the_retry(space, shared_client, monkeypatch):
+    space.add_episodes([Episode("The pump is late")])
+
+    def outage(*_):
+        monkeypatch.undo()
+        raise UnavailableError("the database is unavailable")
+
+    monkeypatch.setattr(verifying, "first_problem", outage)
+    copy = shared_client.space(f"{space.name}-copy")
+    assert copy.restore(space.export()) == copy.verify().revision > 0
+
+
+def test_lines_that_come_while_a_restore_is_checked_are_not_let_in_unchecked(start, monkeypatch):
+    with Client((server := start(None)).address) as client, grpc.insecure_channel(server.address) as channel:
+        client.space("old").add_episodes([Episode("The pump is late")])
+
+        def meanwhile(*_):
+            TransferServiceStub(channel).RestoreSpace(RestoreSpaceRequest(space="new", first_line=99))
+
+        monkeypatch.setattr(verifying, "first_problem", meanwhile)
+        with pytest.raises(InvalidArgumentError, match="begin again"):
+            client.space("new").restore(client.space("old").export())
+        assert [each.name for each in client.spaces()] == ["old"]

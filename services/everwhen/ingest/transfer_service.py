@@ -4,6 +4,7 @@ import asyncio
 import tempfile
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import replace
 from types import UnionType
 from typing import Any, NamedTuple, TypeAlias
 
@@ -95,19 +96,28 @@ class TransferService(Service):
     async def restore_space(self, request: pb.RestoreSpaceRequest, caller: Caller) -> pb.RestoreSpaceResponse:
         write = self._desk.write_for(request, caller).without_digest()
         hidden = transfer.hidden_name(write.space)
-        quota = await self._desk.quotas.of(caller.tenant)
         try:
             records, broken = await asyncio.to_thread(_read, request)
-            revision, losses = await self._database.write_all(
-                [hidden, write.space], lambda connection: _restore(connection, write, request, records, quota)
-            )
+            revision, losses = await self._restore(write, request, records)
         except (InvalidArgumentError, FailedPreconditionError, ResourceExhaustedError):
             await self._database.write(hidden, transfer.drop, hidden)
             raise
         self._desk.written.fire()
         if request.last:
             self._desk.quotas.recount(caller.tenant)
+        if request.last and request.unverified:
+            losses = losses + await self._database.read_still(lambda connection: _problems(connection, write.space))
         return pb.RestoreSpaceResponse(revision=revision, losses=broken + losses)
+
+    async def _restore(self, write: Write, request: pb.RestoreSpaceRequest, records: Records) -> _Reply:
+        """The check lies between two transactions, where it holds up no write."""
+        locks, own = [transfer.hidden_name(write.space), write.space], _own_record(records)
+        quota = await self._desk.quotas.of(write.space.tenant)
+        reply, space = await self._database.write_all(locks, lambda c: _take(c, write, request, records, quota))
+        if space is None or not request.last:
+            return reply
+        await self._database.read_still(lambda connection: _check(connection, space, write, own))
+        return await self._database.write_all(locks, lambda connection: _accept(connection, space, write, own))
 
 
 def _read(request: pb.RestoreSpaceRequest) -> tuple[Records, list[str]]:
@@ -133,24 +143,42 @@ def _read(request: pb.RestoreSpaceRequest) -> tuple[Records, list[str]]:
     return records, broken[:_LINES_NAMED] + more
 
 
-def _restore(
+def _own_record(records: Records) -> dict[str, Any] | None:
+    return records["space"][-1] if records["space"] else None
+
+
+def _finished(connection: Connection, write: Write) -> _Reply | None:
+    """The reply of this request, if it has already filled the target. Nothing else may have."""
+    if (target := spaces.find(connection, write.space)) is None:
+        return None
+    if (reply := replies.find(connection, target.id, write.request)) is not None:
+        return _Reply(*reply)
+    if target.revision:
+        message = f"the space {target.name} is not empty; restore into a new one"
+        raise FailedPreconditionError(message, Reason.SPACE_NOT_EMPTY)
+    return None
+
+
+def _dropped() -> InvalidArgumentError:
+    return invalid("first_line", "continues a restore that has been dropped; begin again")
+
+
+def _take(
     connection: Connection, write: Write, request: pb.RestoreSpaceRequest, records: Records, quota: Quota | None
-) -> _Reply:
-    target, space = spaces.find(connection, write.space), spaces.find(connection, transfer.hidden_name(write.space))
-    for earlier in filter(None, (target, space)):
-        if (reply := replies.find(connection, earlier.id, write.request)) is not None:
-            return _Reply(*reply)
-    if target and target.revision:
-        raise FailedPreconditionError(
-            f"the space {target.name} is not empty; restore into a new one", Reason.SPACE_NOT_EMPTY
-        )
+) -> tuple[_Reply, Space | None]:
+    """Add the records to the hidden space, which is returned unless the restore is finished."""
+    if finished := _finished(connection, write):
+        return finished, None
+    space = spaces.find(connection, transfer.hidden_name(write.space))
+    if space and (earlier := replies.find(connection, space.id, write.request)) is not None:
+        return _Reply(*earlier), space
     if request.first_line == 1:
         space = transfer.begin(connection, write.space, write.clock(), write.embedder)
     elif space is None:
-        raise invalid("first_line", "continues a restore that has been dropped; begin again")
-    spaces.change(
-        connection, space.id, clock=write.clock(), stored_bytes=space.stored_bytes + transfer.text_bytes(records)
-    )
+        raise _dropped()
+    # The clock moves with every request, and so shows whether more has come since a check began.
+    clock, size = max(write.clock(), space.clock + 1), space.stored_bytes + transfer.text_bytes(records)
+    spaces.change(connection, space.id, clock=clock, stored_bytes=size)
     if quota:
         quota.require_bytes(transfer.hidden_bytes(connection, write.space.tenant))
     losses = []
@@ -161,36 +189,58 @@ def _restore(
             losses.append(f"{doubled:,} `{kind}` records came a second time, and were left out")
     if len(records["space"]) != request.last and not request.unverified:
         raise damaged(f"it does not end with the space's record, so it may have been cut off{_RESCUE}")
-    reply = _Reply(0, losses)
-    if request.last:
-        own = records["space"][-1] if records["space"] else None
-        losses += (_rescue if request.unverified else _check)(connection, space, write, own)
+    reply, is_rescue = _Reply(0, losses), request.last and request.unverified
+    if is_rescue:
+        losses += _rescue(connection, space, write, _own_record(records))
         reply = _Reply(_finish(connection, space, write), losses)
     replies.add(connection, space.id, write.request, reply)
-    return reply
+    return reply, None if is_rescue else spaces.require(connection, space.id)
 
 
-def _take_own(connection: Connection, space: Space, own: dict[str, Any] | None) -> tuple[Any, dict[str, int]]:
-    """Give the space its own record's columns. Returns the counts of records that it states, and those that came."""
-    if own:
-        spaces.change(connection, space.id, **{k: v for k, v in own.items() if k not in ("counts", "name")})
+def _columns(own: dict[str, Any] | None) -> dict[str, Any]:
+    return {name: value for name, value in (own or {}).items() if name not in ("counts", "name")}
+
+
+def _counts(connection: Connection, space: Space, own: dict[str, Any] | None) -> tuple[Any, dict[str, int]]:
+    """Of the records that the space's own record states, and of those that came."""
     return own and own["counts"], {kind: transfer.count(connection, space, kind) for kind in transfer.RECORDS}
 
 
-def _check(connection: Connection, space: Space, write: Write, own: dict[str, Any] | None) -> list[str]:
-    stated, found = _take_own(connection, space, own)
+def _require_unchanged(connection: Connection, hidden: Space) -> None:
+    now = spaces.find(connection, hidden.full_name)
+    if now is None or (now.id, now.clock) != (hidden.id, hidden.clock):
+        raise _dropped()
+
+
+def _check(connection: Connection, space: Space, write: Write, own: dict[str, Any] | None) -> None:
+    """The space's row takes its revision only afterwards, since background work would begin on it."""
+    if _finished(connection, write):
+        return
+    _require_unchanged(connection, space)
+    stated, found = _counts(connection, space, own)
     # An earlier version of the format has fewer types of record.
     if not isinstance(stated, dict) or dict.fromkeys(found, 0) | stated != found:
         raise damaged(f"lines are missing or have been added{_RESCUE}")
-    if problem := _first_problem(connection, space.full_name):
-        raise damaged(problem + _RESCUE)
+    if problem := verifying.first_problem(connection, replace(space, **_columns(own))):
+        raise damaged(_described(problem) + _RESCUE)
     for revision, _ in _impossible_jobs(connection, space):
         raise damaged(f"the job of revision {revision} has no item that it could be done for{_RESCUE}")
-    return []
+
+
+def _accept(connection: Connection, space: Space, write: Write, own: dict[str, Any] | None) -> _Reply:
+    if finished := _finished(connection, write):
+        return finished
+    _require_unchanged(connection, space)
+    spaces.change(connection, space.id, **_columns(own))
+    reply = _Reply(_finish(connection, space, write), [])
+    replies.extend(connection, space.id, write.request, reply)
+    return reply
 
 
 def _rescue(connection: Connection, space: Space, write: Write, own: dict[str, Any] | None) -> list[str]:
-    counts = _take_own(connection, space, own)
+    if own:
+        spaces.change(connection, space.id, **_columns(own))
+    counts = _counts(connection, space, own)
     try:
         losses = rescuing.rescue(connection, spaces.by_ids(connection, [space.id])[0], write, *counts)
     except (ValueError, TypeError, LookupError, AttributeError, IntegrityError) as error:
@@ -198,7 +248,7 @@ def _rescue(connection: Connection, space: Space, write: Write, own: dict[str, A
     for revision, task in list(_impossible_jobs(connection, space)):
         transfer.drop_job(connection, space, revision, task)
         losses.append(f"the job of revision {revision} has no item that it could be done for, and was left out")
-    return losses + ([problem] if (problem := _first_problem(connection, space.full_name)) else [])
+    return losses
 
 
 def _finish(connection: Connection, space: Space, write: Write) -> int:
@@ -220,12 +270,11 @@ def _impossible_jobs(connection: Connection, space: Space) -> Iterator[tuple[int
                 yield revision, task
 
 
-def _first_problem(connection: Connection, name: SpaceName) -> str | None:
-    after = 0
-    while True:
-        checked = verifying.verify(connection, name, after, 1000, None)
-        for problem in checked.problems:
-            return f"its journal does not verify at revision {problem.revision}: {problem.message}"
-        if checked.is_last:
-            return None
-        after = checked.head.revision
+def _problems(connection: Connection, name: SpaceName) -> list[str]:
+    """Of a rescued space: the first, if it has any."""
+    space = spaces.find(connection, name)
+    return [_described(problem)] if space and (problem := verifying.first_problem(connection, space)) else []
+
+
+def _described(problem: verifying.Problem) -> str:
+    return f"its journal does not verify at revision {problem.revision}: {problem.message}"

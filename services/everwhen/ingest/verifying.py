@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
@@ -61,17 +61,34 @@ def verify(connection: Connection, name: SpaceName, after: int, limit: int, kept
         if space is None:
             missing = [Problem(kept.revision, _KEPT_HEAD_MISSING)] if kept and kept != (0, GENESIS) else []
             return Checked(missing, Head(0, GENESIS), True)
-        try:
-            stretch = _Stretch(connection, space, after, limit)
-            problems = list(stretch.problems(kept))
-            surplus = [*stretch.surplus(), *stretch.ratings()]
-        except (ValueError, TypeError, KeyError, AttributeError) as error:
-            cause = f"a row from here on is not in the stored format ({type(error).__name__})"
-            return Checked([Problem(after + 1, cause)], Head(space.revision, space.head_hash), True)
+        checked, surplus = _check(connection, space, after, limit, kept)
         latest = spaces.require(connection, space.id)
-        if not problems or latest.erased_revision == space.erased_revision:
-            problems += surplus if latest.revision == space.revision else []
-            return Checked(sorted(set(problems)), stretch.head, stretch.is_last)
+        if not checked.problems or latest.erased_revision == space.erased_revision:
+            problems = checked.problems + (surplus if latest.revision == space.revision else [])
+            return replace(checked, problems=sorted(set(problems)))
+
+
+def first_problem(connection: Connection, space: Space) -> Problem | None:
+    """In the whole of a space whose rows stand still."""
+    after = 0
+    while True:
+        checked, surplus = _check(connection, space, after, 1000, None)
+        if checked.problems or surplus or checked.is_last:
+            return min(checked.problems + surplus, default=None)
+        after = checked.head.revision
+
+
+def _check(
+    connection: Connection, space: Space, after: int, limit: int, kept: Head | None
+) -> tuple[Checked, list[Problem]]:
+    """With the problems that any write since `space` was read would explain."""
+    try:
+        stretch = _Stretch(connection, space, after, limit)
+        checked = Checked(list(stretch.problems(kept)), stretch.head, stretch.is_last)
+        return checked, [*stretch.surplus(), *stretch.ratings()]
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        cause = f"a row from here on is not in the stored format ({type(error).__name__})"
+        return Checked([Problem(after + 1, cause)], Head(space.revision, space.head_hash), True), []
 
 
 _KEPT_HEAD_MISSING = "the head that was kept is not in the journal, which has been rewritten or shortened"
