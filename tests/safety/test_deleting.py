@@ -31,7 +31,10 @@ from everwhen.ingest import extraction
 from everwhen.ingest.desk import Desk
 from everwhen.ingest.scrubbing import Scrubber
 from everwhen.loading.choices import Choices
+from everwhen.loading.follower import Follower
+from everwhen.loading.loader import Loader
 from everwhen.loading.registry import Followed, Registry
+from everwhen.loading.report import Report
 from everwhen.memory.instants import DAY
 from everwhen.store import deletions, tables
 
@@ -250,10 +253,14 @@ def test_a_deletion_that_was_cut_short_ends_by_itself(start, monkeypatch):
     assert (traces(server), rows_of_no_space(server)) == ([], [])
 
 
-def follow(server, log):
+def write_log(log):
     turn = {"type": "user", "sessionId": "s", "timestamp": "2026-03-01T10:00:00Z", "parentUuid": None}
     lines = (turn | {"uuid": f"u{n}", "message": {"role": "user", "content": f"{WORD} {n}"}} for n in range(1500))
     log.write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+
+
+def follow(server, log):
+    write_log(log)
     registry = Registry(DataFolder(server.data))
     registry.add(Followed(str(log), NAME, Choices()), {})
     return registry
@@ -268,6 +275,28 @@ def test_a_followed_log_does_not_bring_it_back(start, tmp_path):
         server.restart()
         assert (client.spaces(), registry.entries(), traces(server)) == ([], [], [])
     assert list(server.data.glob("bookmarks/*")) == []
+
+
+@pytest.mark.parametrize("is_used_again", [False, True])
+def test_a_batch_in_flight_goes_to_no_later_space(space, tmp_path, monkeypatch, is_used_again):
+    """The follower is another server's, which the deletion cannot stop."""
+    write_log(log := tmp_path / "session.jsonl")
+    store = Loader._store
+
+    def overtaken(loader, wanted):
+        if loader.space_uid:
+            space.delete()
+            space.add_episodes([Episode("Another's")] * is_used_again)
+        store(loader, wanted)
+
+    monkeypatch.setattr(Loader, "_store", overtaken)
+    follower = Follower(space, log, Choices())
+    with pytest.raises(NotFoundError, match="has been deleted"):
+        follower.catch_up(Report())
+    monkeypatch.undo()
+    with pytest.raises(NotFoundError, match="has been deleted"):
+        follower.catch_up(Report())
+    assert [each.text for each in space.episodes()] == ["Another's"] * is_used_again
 
 
 @pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)

@@ -48,7 +48,7 @@ def follow(call: Invocation, paths: Sequence[Path], choices: Choices) -> None:
     _catch_up(followers, report)
     if folder := local.folder_of(call.client, call.data):
         for each in followers:
-            Registry(folder).add(Followed(str(each.path), call.space, choices), each.bookmarks)
+            Registry(folder).add(Followed(str(each.path), call.space, choices), each.bookmarks, each.space_uid)
     _conclude(call, report, imported_before, following=[str(each.path) for each in followers])
     names = ", ".join(f"{each.path}{'' if each.path.exists() else ' (not there yet)'}" for each in followers)
     if folder:

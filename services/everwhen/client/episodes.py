@@ -60,6 +60,7 @@ class StoredEpisodes(Results[Episode]):
 
     outcomes: tuple[Outcome, ...]
     revision: int
+    space_uid: str | None = None
 
 
 def _read_episode(message: core_pb2.Episode, text: str = "") -> Episode:
@@ -116,7 +117,12 @@ def _check_sources(messages: Iterable[core_pb2.Episode]) -> None:
 
 
 def add_episodes(
-    space: str, episodes: Iterable[Episode], *, bulk: bool = False, request_id: str | None = None
+    space: str,
+    episodes: Iterable[Episode],
+    *,
+    bulk: bool = False,
+    space_uid: str | None = None,
+    request_id: str | None = None,
 ) -> Plan[StoredEpisodes]:
     """Store any number of episodes. If one is refused, none is stored.
 
@@ -124,11 +130,12 @@ def add_episodes(
     same episodes and the same `request_id`, or with source ids, adds only the rest.
 
     `bulk` is for imports: however few the episodes, the call does not wait for their vectors, and live writes get
-    theirs first.
+    theirs first. With the `space_uid` of an earlier result, it is a `NotFoundError` if that space has been deleted.
     """
     messages = list(_messages(episodes))
     _check_sources(messages)
-    request = wire.build(pb.AddEpisodesRequest, space=space, bulk=bulk, request_id=plans.request_id(request_id))
+    given = {"bulk": bulk, "space_uid": space_uid, "request_id": plans.request_id(request_id)}
+    request = wire.build(pb.AddEpisodesRequest, space=space, **given)
     responses = yield from batches.write(request, "episodes", messages, pb.AddEpisodesResponse)
     stored = (message for response in responses for message in response.episodes)
     return StoredEpisodes(
@@ -136,6 +143,7 @@ def add_episodes(
         tuple(dict.fromkeys(wire.notices(notice for response in responses for notice in response.notices))),
         tuple(wire.enum_value(Outcome, pb.Outcome, code) for response in responses for code in response.outcomes),
         responses[-1].revision,
+        responses[-1].space_uid or None,
     )
 
 

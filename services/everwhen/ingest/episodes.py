@@ -53,6 +53,7 @@ async def read_draft(message: core_pb2.Episode, path: str, embedding: Embedding)
 class Added:
     """An erased episode is None. `shaken` are the ids of the facts that stay though a source of theirs was revised."""
 
+    space_uid: str
     revision: int
     results: list[tuple[Outcome, Episode | None]]
     shaken: Sequence[str] = ()
@@ -89,7 +90,8 @@ def add(connection: Connection, write: Write, drafts: Sequence[Draft]) -> Commit
         results = [
             (Outcome(done) if key in stored else Outcome.ERASED, stored.get(key)) for done, key in reply["episodes"]
         ]
-        return Committed(Added(reply["revision"], results, reply.get("shaken", ())), space_id, range(0))
+        repeated = Added(writer.space.uid, reply["revision"], results, reply.get("shaken", ()))
+        return Committed(repeated, space_id, range(0))
     added, texts = _append(writer, without_erased_labels(connection, writer.space, drafts))
     keys = [(outcome, episode.revision if episode else 0) for outcome, episode in added.results]
     replies.add(
@@ -136,4 +138,4 @@ def _append(writer: JournalWriter, drafts: Sequence[Draft]) -> tuple[Added, list
         book.withdraw_summaries(ends, "An episode that it cites was revised.")
         book.close()
     results = [(o, replace(e, recorded_to=ends[e.revision]) if e and e.revision in ends else e) for o, e in results]
-    return Added(writer.revision, results, shaken), texts
+    return Added(space.uid, writer.revision, results, shaken), texts

@@ -7,12 +7,13 @@ from importlib import metadata
 
 from sqlalchemy import Connection
 
-from everwhen.errors import NotFoundError, Reason, UnavailableError, invalid, not_found
+from everwhen.errors import Reason, UnavailableError, invalid, not_found
 from everwhen.ingest import deleting, journal_lines
 from everwhen.ingest import episodes as adding
 from everwhen.ingest.book import Book
 from everwhen.ingest.consulting import Consultant, set_aside
 from everwhen.ingest.desk import POLL_SECONDS, Desk
+from everwhen.ingest.writing import space_gone
 from everwhen.memory.changes import Body
 from everwhen.memory.defaults import SETTINGS
 from everwhen.memory.episodes import Episode, Outcome
@@ -73,7 +74,7 @@ class IngestService(Service):
         await self._desk.stop()
 
     async def add_episodes(self, request: pb.AddEpisodesRequest, caller: Caller) -> pb.AddEpisodesResponse:
-        write = replace(self._desk.write_for(request, caller), bulk=request.bulk)
+        write = replace(self._desk.write_for(request, caller), bulk=request.bulk, space_uid=request.space_uid)
         fields.at_most(request.episodes, "episodes", fields.BATCH_ITEMS)
         drafts = [
             await adding.read_draft(episode, f"episodes[{number}]", self._desk.embedding)
@@ -87,6 +88,7 @@ class IngestService(Service):
             episodes=[messages.episode(episode) if episode else core_pb2.Episode() for _, episode in added.results],
             outcomes=[_OUTCOMES[outcome] for outcome, _ in added.results],
             revision=added.revision,
+            space_uid=added.space_uid,
             notices=self._desk.notices() if any(draft.vector is None for draft in drafts) else (),
         )
         for fact_id in added.shaken:
@@ -247,7 +249,7 @@ class IngestService(Service):
             space = await self._database.read(spaces.find, name)
             head = space.revision if space else 0
             if uid and (space is None or space.uid != uid):
-                raise _deleted()
+                raise space_gone()
             uid = space.uid if space and head else None
             if revision > head:
                 raise invalid("after_revision", f"lies ahead of the space, which is at revision {head}")
@@ -279,14 +281,10 @@ class IngestService(Service):
         )
 
 
-def _deleted() -> NotFoundError:
-    return NotFoundError("the space has been deleted", Reason.SPACE_DELETED)
-
-
 def _entries_after(connection: Connection, space: Space, revision: int) -> list[Entry]:
     entries = journal.after(connection, space.id, revision, 1000)
     if not spaces.by_ids(connection, [space.id]):
-        raise _deleted()
+        raise space_gone()
     return entries
 
 

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from sqlalchemy import Connection
 
+from everwhen.errors import NotFoundError, Reason
 from everwhen.ingest.book import NewText
 from everwhen.ingest.inheriting import journal_writer
 from everwhen.memory.instants import Instant
@@ -24,6 +25,11 @@ _LIVE_CHARACTERS = 16_000
 _NEVER_CREATING = {"EraseRequest"}
 
 
+def space_gone() -> NotFoundError:
+    """For a call that is bound to one space, and so is not tried again."""
+    return NotFoundError("the space has been deleted", Reason.SPACE_DELETED)
+
+
 @dataclass(frozen=True, slots=True)
 class Write:
     space: SpaceName
@@ -35,11 +41,15 @@ class Write:
     expected_bytes: int = 0
     """Of text, for a write that may take several transactions. A tenant's limit refuses it whole or not at all."""
     is_begun: bool = False
+    space_uid: str = ""
+    """If it is given, no other space of the name is written to."""
 
     def begin(self, connection: Connection) -> JournalWriter:
         """The clock is read here, under the space's lock, and not when the request arrived."""
         now = self.clock()
         space = spaces.find(connection, self.space)
+        if self.space_uid and (space is None or space.uid != self.space_uid):
+            raise space_gone()
         if space is None and (self.is_begun or self.request.call in _NEVER_CREATING):
             raise SpaceDeletedError
         space = space or spaces.create(connection, self.space, now, self.embedder)

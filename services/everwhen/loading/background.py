@@ -98,14 +98,22 @@ class Keeper:
         """What held it up, if anything did. The next round tries again."""
         try:
             if self._is_same_space(memory, entry):
-                self._follower(memory, entry).catch_up(report)
-                self._is_same_space(memory, entry)
+                self._follow(self._follower(memory, entry), entry, report)
         except (EverwhenError, OSError) as error:
             return str(error)
         except Exception as error:  # noqa: BLE001
             # One path must not end the following of all others. The message may quote a log.
             return f"following failed with {type(error).__name__}; `everwhen import --follow` starts it anew"
         return None
+
+    def _follow(self, follower: Follower, entry: Followed, report: Report) -> None:
+        known = self._registry.space_uid(entry)
+        follower.space_uid = known or follower.space_uid
+        try:
+            follower.catch_up(report)
+        finally:
+            if known is None and follower.space_uid:
+                self._registry.save_space_uid(entry, follower.space_uid)
 
     def _is_same_space(self, memory: Memory, entry: Followed) -> bool:
         """If another server of the database has deleted the entry's space, the entry goes too."""

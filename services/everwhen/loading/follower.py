@@ -37,6 +37,8 @@ class Follower:
         self.path = path
         self.bookmarks = bookmarks or {}
         self._memory, self._choices, self._save, self._stop = memory, choices, save, stop or threading.Event()
+        self.space_uid: str | None = None
+        """Once it is known, nothing goes to a later space of the same name."""
         self._seen: dict[Path, tuple[int, int]] = {}
 
     def changed_logs(self) -> dict[Path, tuple[int, int]]:
@@ -53,10 +55,16 @@ class Follower:
 
     def catch_up(self, report: Report, on_read: Callable[[int], None] | None = None) -> None:
         """Store what the logs have gained. `on_read` is told the size of each that is done."""
-        loader, options = Loader(self._memory, self._choices, report), self._choices.options
+        loader = Loader(self._memory, self._choices, report, space_uid=self.space_uid)
+        try:
+            self._load_changed(loader, on_read)
+        finally:
+            self.space_uid = loader.space_uid
+
+    def _load_changed(self, loader: Loader, on_read: Callable[[int], None] | None) -> None:
         for log, state in self.changed_logs().items():
             earlier = self.bookmarks.get(_key(log))
-            appended = read_appended(log, earlier, options)
+            appended = read_appended(log, earlier, self._choices.options)
             loader.load(takewhile(lambda _: not self._stop.is_set(), appended.records))
             if self._stop.is_set():
                 return

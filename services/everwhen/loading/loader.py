@@ -51,8 +51,12 @@ def has_imports(memory: Memory) -> bool | None:
 
 
 class Loader:
-    def __init__(self, memory: Memory, choices: Choices, report: Report, *, dry_run: bool = False) -> None:
+    def __init__(
+        self, memory: Memory, choices: Choices, report: Report, *, dry_run: bool = False, space_uid: str | None = None
+    ) -> None:
         self._memory, self._choices, self._report, self._dry_run = memory, choices, report, dry_run
+        self.space_uid = space_uid
+        """That of the space which has the earlier batches. If it is deleted, the next one must not make it anew."""
         self._foreseen: set[int] = set()
         """In a dry run, hashes of the source ids, and of the versions, that would have been stored by now."""
         self._present: set[str] = set()
@@ -125,7 +129,8 @@ class Loader:
 
     def _store(self, wanted: list[tuple[Message | Fact, Episode]]) -> None:
         def add(episodes: list[Episode]) -> Iterable[tuple[Episode, Outcome]]:
-            stored = self._memory.add_episodes(episodes, bulk=True)
+            stored = self._memory.add_episodes(episodes, bulk=True, space_uid=self.space_uid)
+            self.space_uid = stored.space_uid
             return zip(stored, stored.outcomes, strict=True)
 
         def claim(claims: list[Claim]) -> Iterable[bool]:

@@ -74,13 +74,15 @@ class Registry:
         except (OSError, ValueError, LookupError, TypeError, AttributeError, InvalidArgumentError) as error:
             raise SetupError(f"{self._folder.followed} cannot be read ({error}): delete it, and follow anew") from error
 
-    def add(self, entry: Followed, bookmarks: Mapping[str, Bookmark]) -> None:
+    def add(self, entry: Followed, bookmarks: Mapping[str, Bookmark], space_uid: str | None = None) -> None:
         """It takes the place of an entry for the same path and space."""
         with self._locked():
             kept = [each for each in self.entries() if (each.path, each.space) != (entry.path, entry.space)]
             self._home(entry).mkdir(parents=True)
             for log, bookmark in bookmarks.items():
                 self._write_bookmark(entry, log, bookmark)
+            if space_uid:
+                _write(self._home(entry) / _SPACE, space_uid)
             self._replace([*kept, entry])
 
     def remove(self, unwanted: Callable[[Followed], bool]) -> list[Followed]:

@@ -217,6 +217,7 @@ class AddEpisodesRequest(_message.Message):
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     BULK_FIELD_NUMBER: _builtins.int
     DRY_RUN_FIELD_NUMBER: _builtins.int
+    SPACE_UID_FIELD_NUMBER: _builtins.int
     space: _builtins.str
     """The space to write to."""
     request_id: _builtins.str
@@ -227,6 +228,8 @@ class AddEpisodesRequest(_message.Message):
     """For imports: however small the request, its background work lets that of live writes go ahead, and is not waited for."""
     dry_run: _builtins.bool
     """As `validate_only`, but the response has the `outcomes` that the request would have."""
+    space_uid: _builtins.str
+    """From an earlier response. If that space has been deleted since, the write fails with NOT_FOUND and begins no new one."""
     @_builtins.property
     def episodes(self) -> _containers.RepeatedCompositeFieldContainer[_core_pb2.Episode]:
         """At most 1,000."""
@@ -240,10 +243,11 @@ class AddEpisodesRequest(_message.Message):
         validate_only: _builtins.bool = ...,
         bulk: _builtins.bool = ...,
         dry_run: _builtins.bool = ...,
+        space_uid: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bulk", b"bulk", "dry_run", b"dry_run", "episodes", b"episodes", "request_id", b"request_id", "space", b"space", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bulk", b"bulk", "dry_run", b"dry_run", "episodes", b"episodes", "request_id", b"request_id", "space", b"space", "space_uid", b"space_uid", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -259,8 +263,11 @@ class AddEpisodesResponse(_message.Message):
     OUTCOMES_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     NOTICES_FIELD_NUMBER: _builtins.int
+    SPACE_UID_FIELD_NUMBER: _builtins.int
     revision: _builtins.int
     """The space's revision after the write."""
+    space_uid: _builtins.str
+    """Tells the space that was written to from a later one of its name."""
     @_builtins.property
     def episodes(self) -> _containers.RepeatedCompositeFieldContainer[_core_pb2.Episode]:
         """For each episode of the request, the stored version that has its text, or else the latest. No text is sent back."""
@@ -280,10 +287,11 @@ class AddEpisodesResponse(_message.Message):
         outcomes: _abc.Iterable[Global___Outcome.ValueType] | None = ...,
         revision: _builtins.int = ...,
         notices: _abc.Iterable[_core_pb2.Notice] | None = ...,
+        space_uid: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["episodes", b"episodes", "notices", b"notices", "outcomes", b"outcomes", "revision", b"revision"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["episodes", b"episodes", "notices", b"notices", "outcomes", b"outcomes", "revision", b"revision", "space_uid", b"space_uid"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
