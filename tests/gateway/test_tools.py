@@ -119,6 +119,17 @@ def test_erasing_is_explicit_and_final(assistant, stored):
     assert (stored.episodes(), values(stored)) == ([], [])
 
 
+def test_an_erasure_reports_all_that_it_changed_and_repeats_none_of_it(assistant, stored):
+    fact = stored.record_fact(subject="Ann", attribute="diagnosis", value="Quorblitis").fact
+    stored.edit_block("task", page_in=fact.id, reason="came up")
+    receipt_id = stored.search("Ann's diagnosis", receipt=True).receipt_id
+    answer = assistant("forget", ids=[fact.id], erase=True)
+    changed = [(each["kind"], each.get("block")) for each in answer["also_changed"]]
+    assert changed == [("line", "task"), ("reason", "task"), ("receipt", None)]
+    assert answer["counts"] == {"fact": 1, "line": 1, "reason": 1, "receipt": 1}
+    assert (receipt_id in str(answer), "Quorblitis" in str(answer)) == (True, False)
+
+
 def test_an_erasure_says_what_is_doubtful_and_takes_it_by_id(assistant, stored):
     fact = stored.record_fact(subject="Ann", attribute="diagnosis", value="Quorblitis").fact
     stored.set_block("task", "Read up on Quorblitis")

@@ -50,6 +50,7 @@ def test_no_argument_of_any_tool_brings_a_secret_to_the_database(assistant, stor
         assistant("edit_block", label="task", rewrite=f"{URL}\nDB_PASSWORD=TODO\n- name: SMTP_PASSWORD"),
         assistant("edit_block", label="task", append="  value: Zq81x7Lm"),
         assistant("edit_block", label="task", old="TODO", new="Zq81x7Lm"),
+        assistant("edit_block", label="wifi_password", rewrite="At home: Zq81x7Lm"),
         assistant("search", query=f"who has {KEY}"),
         assistant("context", query=URL, conversation=KEY),
     ]

@@ -22,6 +22,9 @@ class Masker:
     async def text(self, text: str, before: str = "", after: str = "") -> str:
         return self._counted(await asyncio.to_thread(masking.mask_within, before, text, after))
 
+    async def about(self, name: str, text: str) -> str:
+        return self._counted(await asyncio.to_thread(masking.mask_about, name, text))
+
     def _counted(self, masked: masking.Masked) -> str:
         self._counts += masked.counts
         return masked.text

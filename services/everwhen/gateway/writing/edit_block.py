@@ -41,7 +41,7 @@ class EditBlock(Tool):
         return given | {"rewrite": ""} if sent.get("rewrite") == "" and not (fills or _EDITS & set(given)) else given
 
     async def masked(self, scope: Scope, masker: Masker) -> Self:
-        """A new text is masked where it will stand, since the block may hold the secret's name."""
+        """A new text is masked where it will stand, since the block or its label may hold the secret's name."""
         update = {}
         if self.append:
             before = f"{await self._stored(scope)}\n"
@@ -50,7 +50,10 @@ class EditBlock(Tool):
             stored = await self._stored(scope)
             before, _, after = stored.partition(_as_stored(self.old, stored))
             update["new"] = await masker.text(self.new, before, after)
-        return self.model_copy(update=update | await self._masked_fields(masker, but={"old", *update}))
+        update |= await self._masked_fields(masker, but={"old", *update})
+        for name in update.keys() & {"append", "new", "rewrite"}:
+            update[name] = await masker.about(self.label, update[name])
+        return self.model_copy(update=update)
 
     async def _stored(self, scope: Scope) -> str:
         return next((block.text for block in await scope.memory.blocks() if block.label == self.label), "")

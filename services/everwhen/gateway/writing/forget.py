@@ -1,14 +1,21 @@
 """The tool `forget`."""
 
 import re
+from collections import Counter
+from functools import partial
 
 from pydantic import Field, StrictBool
 
+from everwhen.client.audit import ErasureReport
+from everwhen.errors import AbortedError
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.tool import Tool
 from everwhen.gateway.views import View
 
 _DOUBTS_SHOWN = 20
+_PARTS_SHOWN = 50
+# Extraction may still be adding to what a fresh episode takes along.
+_TRIES = 5
 # What an erasure lists as doubtful besides items: a claim, a receipt, a block's line, a reason.
 _PART = re.compile(r"(?:cl|re)_[0-9a-f]+|bl_[0-9a-f]+:\w+|c[lh]_[0-9a-f]+:reason")
 
@@ -34,10 +41,16 @@ class Forget(Tool):
 
     async def _erase(self, scope: Scope) -> View:
         ids = [each if _PART.fullmatch(each) else (await scope.writable(each)).id for each in self.ids]
-        report = await scope.memory.erase(ids[0], self.reason or "Asked for through MCP.", include=ids[1:])
+        plan, report = await self._erase_as_planned(scope, ids)
+        counts = Counter([*(item.kind.value for item in plan.items), *(part.kind.value for part in plan.parts)])
         view: View = {
             "erased": list(dict.fromkeys([*(item.id for item in report.items), *ids])),
-            "block_lines_erased": report.line_count or None,
+            "counts": dict(counts),
+            "also_changed": [
+                {"id": part.id, "kind": part.kind.value, "block": part.block, "reason": part.reason}
+                for part in plan.parts[:_PARTS_SHOWN]
+            ]
+            or None,
             "doubtful_count": report.doubtful_count,
         }
         if report.doubtful_count:
@@ -48,3 +61,15 @@ class Forget(Tool):
                 "Show them to the user, and erase those that they choose by id."
             )
         return view
+
+    async def _erase_as_planned(self, scope: Scope, ids: list[str]) -> tuple[ErasureReport, ErasureReport]:
+        """The preview, which alone lists all that changes, and the result of erasing just that."""
+        erase = partial(scope.memory.erase, ids[0], self.reason or "Asked for through MCP.", include=ids[1:])
+        tries_left = _TRIES
+        while True:
+            try:
+                plan = await erase(dry_run=True)
+                return plan, await erase(etag=plan.etag)
+            except AbortedError:
+                if not (tries_left := tries_left - 1):
+                    raise
