@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
@@ -11,7 +11,7 @@ from everwhen.consolidation import planning, topics
 from everwhen.consolidation.planning import Plan
 from everwhen.consolidation.writer import Writer, withdrawal
 from everwhen.errors import UnavailableError
-from everwhen.memory import retention
+from everwhen.memory import reporting, retention
 from everwhen.memory.instants import SECOND
 from everwhen.memory.names import family_of, family_of_key
 from everwhen.memory.reporting import Line
@@ -96,8 +96,7 @@ class Steps:
         if not plan.lines:
             return 0
         if run.dry_run:
-            await self._database.write_to(space, runs.report, run, plan.lines, page_key)
-            return len(plan.lines)
+            return await self._database.write_to(space, _report, run, space, plan.lines, page_key)
         plan.request.MergeFrom(upkeep_pb2.TidyRequest(space=space.name, run_id=run.id, revision=space.revision))
         return (await self._peers.ingest.call(plan.request, upkeep_pb2.TidyResponse, _caller(space))).change_count
 
@@ -109,16 +108,8 @@ class Steps:
             response = await self._peers.graph.call(request, graph_pb2.ListMergeProposalsResponse, _caller(space))
             for each in response.proposals:
                 if new & {family_of(each.entity.name), family_of(each.into.name)}:
-                    why = "A new name is like another, and may be the same entity."
-                    lines.append(Line("merge_proposed", why, names=f"{each.entity.name} / {each.into.name}"))
-
-        def report(connection: Connection) -> int:
-            if spaces.by_ids(connection, [space.id])[0].erased_revision != space.erased_revision:
-                raise UnavailableError("an erasure came between; ask again")
-            runs.report(connection, run, lines, "names")
-            return len(lines)
-
-        return await self._database.write_to(space, report) if lines else 0
+                    lines.append(reporting.proposed(each.entity.name, each.into.name))
+        return await self._database.write_to(space, _report, run, space, lines, "names") if lines else 0
 
     async def _queue_topics(self, run: Run, space: Space, cursor: int) -> tuple[int, int]:
         """Up to the space's present head, so that the earlier steps' changes are summarised too."""
@@ -171,6 +162,15 @@ class Steps:
 
 def _caller(space: Space) -> Caller:
     return Caller(space.tenant, runs.ACTOR, Role.OPERATOR)
+
+
+def _report(connection: Connection, run: Run, space: Space, lines: Sequence[Line], page_key: str) -> int:
+    """`space` was read before the lines were made, which must not bring back a text that has been erased since."""
+    is_stale = spaces.require(connection, space.id).erased_revision != space.erased_revision
+    if is_stale and any(line.names for line in lines):
+        raise UnavailableError("an erasure came between; ask again")
+    runs.report(connection, run, lines, page_key)
+    return len(lines)
 
 
 def _retention_plan(connection: Connection, run: Run, space: Space, cursor: int) -> Plan:

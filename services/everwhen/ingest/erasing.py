@@ -48,7 +48,7 @@ def erase(book: Book, scope: Scope, reason: str) -> int:
     erasing.bar_sources(connection, space, {version.source_id for version in scope.episodes.values()} - {""})
     erasing.forget_requests(connection, space.id)
     replies.hide(connection, space.id, scope.request_ids)
-    runs.forget_names(connection, space.id)
+    runs.clear_text(connection, scope.reported)
     receipts.redact(connection, space, scope.receipts, scope.unlabelled)
     if scope.everything:
         receipts.remove(connection, space.full_name)
@@ -63,6 +63,8 @@ def erase(book: Book, scope: Scope, reason: str) -> int:
         everything=scope.everything,
     )
     change = book.change(Action.ERASED, "", Body(erasure=body, ends=ends), reason, regions=regions)
+    if scope.policy is not None:
+        book.change(Action.POLICY_SET, "", Body(policy=scope.policy), "An erasure took some of its rules.")
     for latest, text in ((each.versions[-1], each.text) for each in scope.trimmed.values()):
         rest = block_writing.add_paged_out(book, label_of(latest), text, latest)
         block_writing.keep_archived(book, rest, archived.get(latest.revision))

@@ -122,7 +122,7 @@ def undo(book: Book, lines: Sequence[Line], reason: str) -> tuple[int, int]:
     """How many of the lines were taken back, and how many had to stay."""
     undone = kept = 0
     for change_id, group in groupby(lines, key=lambda line: line.change_id):
-        own = [line for line in group if line.operation != "merge_proposed"]
+        own = [line for line in group if line.operation != reporting.MERGE_PROPOSED]
         done = (
             len(own) * _undo_change(book, change_id, reason)
             if change_id

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from everwhen.memory.retention import Candidate, Sentence
 from everwhen.memory.rivalry import Rivalry, Worded
 
+MERGE_PROPOSED = "merge_proposed"
 SAME_WORDING = "It says the same in other words."
 _ALONG = "It states, or rests on, an item that the retention policy erases."
 
@@ -36,6 +37,16 @@ def weighed(found: Rivalry, change_id: str = "") -> Line:
         else ("flagged", "They seem to contradict.")
     )
     return Line(*said, found.older.fact.head, found.older.fact.id, found.newer.fact.head, change_id=change_id)
+
+
+def proposed(name: str, into: str) -> Line:
+    return Line(MERGE_PROPOSED, "A new name is like another, and may be the same entity.", names=f"{name} / {into}")
+
+
+def names_in(proposal: Line) -> set[str]:
+    """A name may have the separator in it, so each way of parting them counts."""
+    words = proposal.names.split(" / ")
+    return {" / ".join(side) for at in range(1, len(words)) for side in (words[:at], words[at:])}
 
 
 def retained(item: Candidate, sentence: Sentence, change_id: str = "") -> Line:

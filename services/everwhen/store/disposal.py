@@ -16,7 +16,12 @@ from everwhen.store.erasure.scope import ASKED, Entry, Scope, Sort
 from everwhen.store.erasure.sources import Sources
 from everwhen.store.spaces import Space
 
-_PARTS = {Sort.LINE: "A line of a block.", Sort.REASON: "A reason.", Sort.RECEIPT: "The query of a receipt."}
+_PARTS = {
+    Sort.LINE: "A line of a block.",
+    Sort.REASON: "A reason.",
+    Sort.RECEIPT: "The query of a receipt.",
+    Sort.MERGE: "The names of a merge proposal.",
+}
 
 
 @dataclass(frozen=True)

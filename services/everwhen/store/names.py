@@ -79,6 +79,20 @@ def named_in(connection: Connection, space_id: int, revisions: Collection[int]) 
     return set(_in_use(connection, space_id, revisions=set(revisions))) - {""}
 
 
+def lost_with(connection: Connection, space_id: int, revisions: Collection[int], asked: Collection[str]) -> set[str]:
+    """Those of the names that these items have, in some spelling, and that no other claim or mention has."""
+    families = set(map(rules.family_of_key, named_in(connection, space_id, revisions)))
+    lost = {name for name in asked if rules.family_of(name) in families}
+    for name, item in (
+        (claims.c.subject, claims.c.revision),
+        (claims.c.value, claims.c.revision),
+        (mentions.c.name, mentions.c.episode),
+    ):
+        query = select(name, item).where(name.table.c.space_id == space_id, name.in_(KEYS))
+        lost -= {row[0] for row in for_keys(connection, query, lost) if row[1] not in revisions}
+    return lost
+
+
 def learn_again(connection: Connection, space_id: int, stamp: Instant) -> None:
     """After a loss of rows, each subject and object of a claim has its spelling again."""
     known = {(row.key, row.marks) for row in connection.execute(_ALL, {"space": space_id})}

@@ -47,13 +47,15 @@ def find(connection: Connection, space_id: int, request: Request) -> Any:
 
 def extend(connection: Connection, space_id: int, request: Request, reply: object) -> None:
     """For a request that takes several transactions."""
-    own = replies.c.space_id == space_id, replies.c.request_id == request.id
+    own = replies.c.space_id == space_id, replies.c.request_id.in_([request.id, _hidden(request.id)])
     connection.execute(update(replies).where(*own).values(reply=reply))
 
 
 def add(connection: Connection, space_id: int, request: Request, reply: object) -> None:
+    """A request whose content must leave no trace has no digest, and its id may say as much as its content."""
     if request.id:
-        row = {"request_id": request.id, "call": request.call, "request_digest": request.digest, "reply": reply}
+        kept = request.id if request.digest else _hidden(request.id)
+        row = {"request_id": kept, "call": request.call, "request_digest": request.digest, "reply": reply}
         connection.execute(_INSERT, row | {"space_id": space_id})
 
 

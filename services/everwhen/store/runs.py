@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
 from everwhen.errors import FailedPreconditionError, Reason, not_found
 from everwhen.memory.instants import Instant
@@ -133,9 +133,17 @@ def counts(connection: Connection, run_ids: Collection[str]) -> dict[str, dict[s
     return found
 
 
-def forget_names(connection: Connection, space_id: int) -> None:
-    named = run_changes.c.space_id == space_id, run_changes.c.names != ""
-    connection.execute(update(run_changes).where(*named).values(names=""))
+def lines_with_text(connection: Connection, space_id: int) -> dict[tuple[str, int], Line]:
+    """By run and number: the merge proposals, and what dry runs quote."""
+    query = select(run_changes.c.run_id, run_changes.c.number, *columns_of(run_changes, Line))
+    rows = connection.execute(query.where(run_changes.c.space_id == space_id, run_changes.c.names != ""))
+    return {(row[0], row[1]): Line(*row[2:]) for row in rows}
+
+
+def clear_text(connection: Connection, places: Collection[tuple[str, int]]) -> None:
+    these = update(run_changes).where(run_changes.c.run_id == bindparam("run"), run_changes.c.number == bindparam("n"))
+    if places:
+        connection.execute(these.values(names=""), [{"run": run_id, "n": number} for run_id, number in places])
 
 
 def last_night(connection: Connection) -> Instant | None:

@@ -47,9 +47,9 @@ class _ErasureEntryKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Eras
     ERASURE_ENTRY_KIND_RECEIPT: _ErasureEntryKind.ValueType  # 8
     """The query and context of a receipt, and its reference if that is shown."""
     ERASURE_ENTRY_KIND_MERGE: _ErasureEntryKind.ValueType  # 9
-    """A merge or split of two names."""
+    """A merge or split of two names, or a run's proposal of a merge."""
     ERASURE_ENTRY_KIND_RULE: _ErasureEntryKind.ValueType  # 10
-    """An attribute rule."""
+    """An attribute rule, or a rule of a retention policy."""
 
 class ErasureEntryKind(_ErasureEntryKind, metaclass=_ErasureEntryKindEnumTypeWrapper):
     """What an erasure can list."""
@@ -73,9 +73,9 @@ ERASURE_ENTRY_KIND_REASON: ErasureEntryKind.ValueType  # 7
 ERASURE_ENTRY_KIND_RECEIPT: ErasureEntryKind.ValueType  # 8
 """The query and context of a receipt, and its reference if that is shown."""
 ERASURE_ENTRY_KIND_MERGE: ErasureEntryKind.ValueType  # 9
-"""A merge or split of two names."""
+"""A merge or split of two names, or a run's proposal of a merge."""
 ERASURE_ENTRY_KIND_RULE: ErasureEntryKind.ValueType  # 10
-"""An attribute rule."""
+"""An attribute rule, or a rule of a retention policy."""
 Global___ErasureEntryKind: _TypeAlias = ErasureEntryKind  # noqa: Y015
 
 @_typing.final

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from sqlalchemy import Connection
 
+from everwhen.ingest.erasure.policies import doubt_default
 from everwhen.language.keys import OWNER_KEY
 from everwhen.language.naming import Subject
 from everwhen.memory.changes import Change, EntitiesBody
@@ -20,13 +21,13 @@ class Entity:
     def __init__(self, connection: Connection, space_id: int, name: str, chosen: Collection[str]) -> None:
         self._here = connection, space_id
         self._vocabulary = changes.vocabulary_at(*self._here)
-        self._ruling = [each for each in changes.on_topic(*self._here, Topic.RULE) if "inherited" not in each.body]
+        self._ruling = changes.on_topic(*self._here, Topic.RULE)
         self._pairs = [(change, change.body["entities"]) for change in self._ruling if "entities" in change.body]
         self._meant: dict[str, Sequence[str]] = {}
         self._asked = [name] if name else []
         self._asked += [written for named, written in self._named() if named in chosen]
         self._resolve()
-        while more := [written for _, written in self._named() if self._is_new_form(written)]:
+        while more := [name for _, name in self._named() if name not in self._asked and self._is_new_form(name)]:
             self._asked += more
             self._resolve()
 
@@ -85,18 +86,25 @@ class Entity:
 
     def take_rules(self, sources: Sources) -> None:
         """A rule that other facts are filed under can go only with them."""
-        scope = sources.scope
-        for change, rule in ((change, change.body["rule"]) for change in self._ruling if "rule" in change.body):
+        scope, withdrawn = sources.scope, set()
+        for change, rule in ((each, each.body["rule"]) for each in reversed(self._ruling) if "rule" in each.body):
             entry = rule_entry(change, "It names the subject.")
             found = self.subject.judge([each for name in _names_in(change) for each in self.subject.read(name)])
             if not found and entry.id not in scope.chosen:
+                continue
+            is_default = "inherited" in change.body
+            if is_default and rule in self._vocabulary.attributes.inherited.values():
+                doubt_default(scope, entry, "`everwhen defaults ATTRIBUTE --reset rule`")
                 continue
             keys = {rule["key"], *rule["aliases"], *self._vocabulary.attributes.resolve(rule["key"]).keys}
             filed = [c for c in claims.with_attributes(*self._here, keys) if c.revision not in scope.claims]
             filed = [claim for claim in filed if not claim.is_erased]
             why = found.doubt if found and found.doubt else entry.reason
             why += " Adding it erases the facts of its attribute." * bool(filed)
-            if scope.weigh(entry._replace(reason=why), is_doubtful=bool(filed or not found or found.doubt)):
+            # A default's earlier copy would hold again without the later one, which took it back.
+            is_sure = (is_default and rule["key"] in withdrawn) or bool(found and not found.doubt and not filed)
+            if scope.weigh(entry._replace(reason=why), is_doubtful=not is_sure):
+                withdrawn |= {rule["key"]} if is_default else set()
                 scope.changes |= self._with_undoings(change)
                 sources.take_claims(filed)
 

@@ -5,7 +5,7 @@ from sqlalchemy import Connection
 from everwhen.ingest.erasure import entity
 from everwhen.ingest.erasure.pages import pages
 from everwhen.store import blocks, changes, receipts, replies, summaries
-from everwhen.store.erasure import lines, reasons, searches
+from everwhen.store.erasure import lines, reasons, reports, searches
 from everwhen.store.erasure.scope import ASKED, Entry, Sort
 from everwhen.store.erasure.sources import Sources
 from everwhen.store.spaces import Space
@@ -34,4 +34,5 @@ def take_everything(connection: Connection, space: Space, sources: Sources) -> N
         scope.receipts.add(receipt.id)
     scope.unlabelled = set(scope.receipts)
     scope.parts |= {part.id: part for part in parts}
+    reports.take_all(connection, space.id, scope)
     scope.request_ids = set(replies.request_ids(connection, space.id))

@@ -9,10 +9,11 @@ from everwhen.ingest.erasure.by_subject import Search
 from everwhen.ingest.erasure.doubts import add_doubts
 from everwhen.ingest.erasure.entity import Entity
 from everwhen.ingest.erasure.everything import take_everything
+from everwhen.ingest.erasure.policies import take_policies
 from everwhen.memory import retention
 from everwhen.memory.ids import Prefix
 from everwhen.memory.instants import Instant
-from everwhen.store import changes, episodes, receipts
+from everwhen.store import changes, episodes, receipts, runs
 from everwhen.store.erasure import copies, reasons
 from everwhen.store.erasure.scope import ASKED, Scope
 from everwhen.store.erasure.sources import Sources
@@ -25,12 +26,13 @@ class Plan:
     """`state` is that of the space when the planning began. While it lasts, the plan holds."""
 
     scope: Scope
-    state: tuple[int, int]
+    state: object
 
 
-def state_of(connection: Connection, space: Space) -> tuple[int, int]:
-    """Receipts are not journalled, and only an erasure lowers their number."""
-    return space.revision, receipts.count(connection, space.full_name)
+def state_of(connection: Connection, space: Space) -> object:
+    """Receipts and runs are not journalled. Only an erasure lowers the number of receipts."""
+    reported = runs.lines_with_text(connection, space.id)
+    return space.uid, space.revision, receipts.count(connection, space.full_name), reported
 
 
 def plan(connection: Connection, space: Space, request: pb.EraseRequest) -> Plan:
@@ -59,6 +61,7 @@ def _take_target(connection: Connection, space: Space, request: pb.EraseRequest,
         entity = Entity(connection, space.id, request.subject, scope.chosen)
         (search := Search(connection, space, entity, sources)).run()
         scope.subjects, subject, named = entity.keys, entity.subject, search.doubtful_claims
+        take_policies(connection, space.id, scope, subject)
     evidence = copies.complete(connection, space, sources, subject)
     if subject:
         reasons.take_records(connection, space.id, scope, evidence)

@@ -5,7 +5,7 @@ from sqlalchemy import Connection
 from everwhen.language.naming import Subject
 from everwhen.memory.instants import Instant
 from everwhen.store import claims, journal, receipts, retention
-from everwhen.store.erasure import lines, reasons, searches
+from everwhen.store.erasure import lines, reasons, reports, searches
 from everwhen.store.erasure.evidence import Evidence
 from everwhen.store.erasure.scope import Scope
 from everwhen.store.erasure.sources import Sources
@@ -26,6 +26,7 @@ def complete(connection: Connection, space: Space, sources: Sources, subject: Su
     lines.list_blocks(space, written, scope, scope.reasons)
     reasons.take_reasons(connection, space.id, scope, evidence)
     searches.take_receipts(connection, space, scope, evidence)
+    reports.take_reports(connection, space.id, scope, evidence.naming)
     return evidence
 
 

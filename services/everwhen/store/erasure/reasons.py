@@ -34,7 +34,9 @@ def doubt_of_record(change: Change) -> Entry:
 def take_records(connection: Connection, space_id: int, scope: Scope, evidence: Evidence) -> None:
     """Why something was erased or held stays on record, unless it names the subject and the caller gives it up."""
     for change in changes.of_actions(connection, space_id, KEPT_FOR_EVER):
-        if evidence.naming(change.reason) and scope.weigh(doubt_of_record(change), is_doubtful=True):
+        if change.revision in scope.changes or not evidence.naming(change.reason):
+            continue
+        if scope.weigh(doubt_of_record(change), is_doubtful=True):
             scope.blanked.add(change.revision)
 
 

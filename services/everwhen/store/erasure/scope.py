@@ -7,6 +7,7 @@ from typing import NamedTuple
 from everwhen.memory.blocks import Block
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
+from everwhen.memory.retention import Policy
 from everwhen.memory.summaries import Summary
 
 _EXCERPT_CHARACTERS = 500
@@ -73,6 +74,10 @@ class Scope:
     receipts: set[str] = field(default_factory=set)
     unlabelled: set[str] = field(default_factory=set)
     request_ids: set[str] = field(default_factory=set)
+    reported: set[tuple[str, int]] = field(default_factory=set)
+    """The lines of runs' reports that lose their text, by run and number."""
+    policy: Policy | None = None
+    """What is left of the space's retention policy, if that loses rules."""
 
     reasons: dict[str, str] = field(default_factory=dict)
     """Why an episode, claim or summary was taken, by id, unless it only goes along with another."""
@@ -85,7 +90,8 @@ class Scope:
     """The ids of the parts that the caller has named."""
 
     def __bool__(self) -> bool:
-        return any((self.episodes, self.claims, self.summaries, self.blocks, self.changes, self.parts))
+        rows = self.episodes, self.claims, self.summaries, self.blocks, self.changes, self.parts
+        return any(rows) or bool(self.request_ids and not self.everything)
 
     @property
     def gone(self) -> set[int]:
