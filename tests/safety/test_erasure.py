@@ -52,6 +52,15 @@ def test_a_line_that_was_paged_in_and_out_leaves_no_byte(memory, plain_server, k
     assert files_with(plain_server.data, "quorblitis") == []
 
 
+def test_a_preview_shows_the_claim_that_loses_a_paged_out_source(memory):
+    memory.set_block("notes", "Oren sails.\nZorblax rows.")
+    cut = memory.edit_block("notes", rewrite="Nothing.").paged_out
+    fact = memory.record_fact(subject="Oren", attribute="hobby", value="sailing", sources=[cut]).fact
+    assert listed(memory.erase(subject="Zorblax", dry_run=True).parts) == [fact.text, "Zorblax rows."]
+    memory.erase(subject="Zorblax")
+    assert [(each.id, list(each.sources)) for each in memory.query_facts()] == [(fact.id, [])]
+
+
 def test_a_paged_in_line_is_followed_through_its_edits(memory):
     fact = claim(memory, "asthma", subject="Ann", attribute="diagnosis").fact
     memory.edit_block("notes", page_in=fact.id, reason="asthma came up")

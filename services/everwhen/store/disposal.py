@@ -17,6 +17,7 @@ from everwhen.store.erasure.sources import Sources
 from everwhen.store.spaces import Space
 
 _PARTS = {
+    Sort.CLAIM: "A claim.",
     Sort.LINE: "A line of a block.",
     Sort.REASON: "A reason.",
     Sort.RECEIPT: "The query of a receipt.",

@@ -12,13 +12,14 @@ from everwhen.memory.block_lines import Fate
 from everwhen.memory.blocks import Block, conversation_of, label_of, lines_of, redacted, without
 from everwhen.memory.episodes import Episode
 from everwhen.memory.imports import BLOCK_REASON
-from everwhen.store import blocks, episodes, lookup
+from everwhen.store import blocks, claims, episodes, lookup
 from everwhen.store.erasure.evidence import Evidence
-from everwhen.store.erasure.scope import ASKED, Entry, Scope, Sort, Trimmed
+from everwhen.store.erasure.scope import ASKED, Entry, Scope, Sort, Trimmed, excerpt
 from everwhen.store.erasure.sources import Sources
 from everwhen.store.spaces import Space
 
 _GIVEN_FOR_A_LINE = "It was given for a line that is erased."
+_LOSES_SOURCE = "It stays, but no longer cites a paged-out episode, which loses lines."
 _REPEATS = "It names or repeats what is erased."
 
 
@@ -125,6 +126,14 @@ def _loses_reason(block: Block, touches_line: bool, scope: Scope, evidence: Evid
     why = _GIVEN_FOR_A_LINE if touches_line else (found.doubt or _REPEATS) if found else ASKED
     entry = Entry(name, Sort.REASON, block.reason, why, block.label)
     return scope.weigh(entry, is_doubtful=not touches_line and bool(found and found.doubt))
+
+
+def list_citations(connection: Connection, space_id: int, scope: Scope) -> None:
+    """A claim cites a version, and an episode that loses lines keeps none of those that it had."""
+    versions = [version.revision for each in scope.trimmed.values() for version in each.versions]
+    citing = {citation.claim for citation in claims.citing(connection, space_id, versions)} - scope.claims.keys()
+    for claim in claims.by_revisions(connection, space_id, citing).values():
+        scope.weigh(Entry(f"{claim.id}:source", Sort.CLAIM, excerpt(claim.text), _LOSES_SOURCE), is_doubtful=False)
 
 
 def list_blocks(space: Space, written: Sequence[History], scope: Scope, why: Mapping[str, str]) -> None:
