@@ -1,7 +1,7 @@
 """Two names or values are one only if no reader could mean different things by them."""
 
 import pytest
-from tests.facts.stories import ALLERGY, APR, FEB, JAN, MAR, MAY, ZONE, claim, say, values
+from tests.facts.stories import ALLERGY, APR, FEB, JAN, MAR, MAY, ZONE, claim, periods, say, values
 
 from everwhen import InvalidArgumentError
 
@@ -170,7 +170,7 @@ def test_a_merge_joins_values_until_it_is_undone(plain, attribute):
     assert stated() == before
 
     plain.merge_entities("Bob", "Robert")
-    assert claim(plain, "bob", MAR, subject="Anna", attribute=attribute).operation == "noop"
+    assert claim(plain, "BOB", MAR, subject="Anna", attribute=attribute).operation == "noop"
     assert claim(plain, "Robert", APR, subject="Anna", attribute=attribute, negated=True).operation == "delete"
     assert plain.verify().ok
 
@@ -180,3 +180,52 @@ def test_two_names_of_one_entity_stay_two_values_of_its_name(plain):
     claim(plain, "Polaris", FEB, attribute="legal name")
     plain.merge_entities("Nordlicht", "Polaris")
     assert values(plain) == ["Polaris"]
+
+
+def test_a_late_claim_comes_between_two_names_of_one_value(plain):
+    plain.merge_entities("Bob", "Robert")
+    for value, start in (("Bob", JAN), ("Robert", MAR), ("Carl", FEB)):
+        claim(plain, value, start, attribute="manager")
+    assert periods(plain) == [("Bob", JAN, FEB), ("Carl", FEB, MAR), ("Robert", MAR, None)]
+
+
+def test_a_merge_of_names_leaves_the_ordinary_words_apart(plain):
+    for value in ("rose", "rosemary"):
+        claim(plain, value, JAN, attribute=ALLERGY)
+    plain.merge_entities("Rose", "Rosemary")
+    assert sorted(values(plain)) == ["rose", "rosemary"]
+
+
+def test_an_erased_end_outlasts_the_undoing_of_a_merge(plain):
+    claim(plain, "Bob", JAN, attribute="manager")
+    claim(plain, "Bob", None, MAR, attribute="manager", sources=[(note := say(plain, "A note.")).id])
+    merge = plain.merge_entities("Bob", "Robert")
+    plain.erase(note.id)
+    plain.undo(merge.id)
+    assert periods(plain) == [("Bob", JAN, MAR)]
+
+
+@pytest.mark.parametrize(
+    ("attribute", "first", "second", "count"),
+    [("password", "hunter", "Hunter", 2), ("employer", "Acme GmbH", "Acme GmbH", 1), ("risk level", "hoch", "high", 1)],
+)
+@pytest.mark.parametrize("is_rule_first", [True, False])
+def test_values_under_an_alias_compare_as_under_its_attribute(plain, attribute, first, second, count, is_rule_first):
+    steps = [lambda: claim(plain, first, JAN, attribute=attribute), lambda: claim(plain, second, FEB, attribute="xq")]
+    steps.insert(0 if is_rule_first else 2, lambda: plain.set_attribute_rule(attribute, aliases=["xq"]))
+    for step in steps:
+        step()
+    assert len(periods(plain)) == count
+
+
+def test_a_company_that_was_named_by_mistake_leaves_the_bare_name_to_the_other(plain):
+    claim(plain, "high", JAN, subject="Acme GmbH")
+    plain.retract_fact(claim(plain, "high", JAN, subject="Acme Inc").fact.id)
+    assert claim(plain, "low", FEB, subject="Acme").operation == "update"
+
+
+def test_erasing_a_name_takes_no_other_that_a_query_for_it_would_find(plain):
+    claim(plain, "high", subject="Peña")
+    assert facts(plain, "Pena") == [("Peña", "high")]
+    assert plain.erase(subject="Pena").doubtful_count == 1
+    assert facts(plain) == [("Peña", "high")]

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 
 import pytest
-from tests.facts.stories import RISK, ZONE, claim, periods, say, values
+from tests.facts.stories import ALLERGY, RISK, ZONE, claim, periods, say, values
 
 from everwhen import Claim, NotFoundError, UnavailableError
 from everwhen.ingest import recording
@@ -49,6 +49,16 @@ def test_a_write_in_order_reads_as_much_in_a_long_slot_as_in_a_short_one(plain, 
     assert read[0] == read[1] < 20
     assert (result.fact.claim_count, result.fact.sources) == (301 if value(1) == "low" else 1, [note.id])
     assert plain.pin_fact(result.fact.id, etag=result.fact.etag).fact.pinned
+
+
+@pytest.mark.parametrize("attribute", [RISK, ALLERGY, ZONE])
+def test_a_denial_or_a_pin_that_stands_does_not_make_a_write_read_more(plain, claims_read, attribute):
+    plain.pin_fact(claim(plain, "low", START - timedelta(2), attribute=attribute).fact.id)
+    claim(plain, "critical", START - timedelta(1), attribute=attribute, negated=True)
+    plain.record_facts(dated(range(100), attribute, lambda _: "low"))
+    claims_read()
+    assert plain.record_facts(dated([100], attribute, lambda _: "low"))[0].fact.pinned
+    assert claims_read() < 20
 
 
 def test_ties_ends_and_denials_in_order_read_only_the_end_of_the_slot(plain, claims_read):

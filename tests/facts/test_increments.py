@@ -62,7 +62,7 @@ def outcome(claim, before, after):
 
 
 def edit(memory, chance, attribute, undoable):
-    found = memory.query_facts(attribute=attribute, valid_at=START + timedelta(chance.randrange(200)))
+    found = memory.query_facts(attribute=attribute, valid_at=START + timedelta(chance.randrange(300)))
     conflicts = memory.conflicts()
     moves = [lambda: memory.undo(undoable.pop(chance.randrange(len(undoable))))] * bool(undoable)
     for fact in chance.sample(found, min(1, len(found))):
@@ -71,7 +71,7 @@ def edit(memory, chance, attribute, undoable):
             lambda fact=fact: undoable.append(memory.retract_fact(fact.id).change_id),
             lambda fact=fact, end=end: undoable.append(memory.invalidate_fact(fact.id, end).change_id),
             lambda fact=fact: undoable.append(memory.correct_fact(fact.id, "v0").change_id),
-            lambda fact=fact: (memory.unpin_fact if fact.pinned else memory.pin_fact)(fact.id),
+            *[lambda fact=fact: (memory.unpin_fact if fact.pinned else memory.pin_fact)(fact.id)] * 2,
         ]
     for conflict in conflicts[:1]:
         kept = chance.sample([fact.id for fact in conflict.facts], chance.randint(0, min(2, len(conflict.facts))))
@@ -91,6 +91,8 @@ def test_an_increment_is_what_the_whole_slot_gives(plain, checked, attribute, se
     bounded, odd = chance.choice([0, 0.3, 1]), chance.choice([0, 0.05, 0.15])
     if chance.random() < 0.2:
         plain.set_attribute_rule(attribute, protected=True)
+    if chance.random() < 0.2:
+        plain.merge_entities("v0", "v1")
     for step in range(60):
         start = START + timedelta((3 * step + chance.randint(-spread, spread)) % 200)
         claim = Claim(

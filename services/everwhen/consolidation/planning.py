@@ -67,7 +67,7 @@ def condense(connection: Connection, run: Run, cursor: int) -> Plan:
                 continue
             if not neighbours.comparable(connection, run.space_id, survivor.head, [absorbed]):
                 continue
-            value = None if vocabulary.merged_value(absorbed.head) else absorbed.head.value_key
+            value = None if vocabulary.has_other_keys(absorbed.head) else absorbed.head.value_key
             state = facts.state_of(connection, run.space_id, Region(*vocabulary.keys_around(absorbed.head), value))
             if condensing.can_be_absorbed(as_meant(state, vocabulary), absorbed.fact):
                 survivors[absorbed.fact.head] = survivor

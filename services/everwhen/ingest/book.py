@@ -76,7 +76,7 @@ class Book:
         """Claims of the regions derived so far that a change ties to a claim of another slot."""
         self._shaken: set[int] = set()
         """Claims that no summary may rest on any more."""
-        self._names = Registry(self.connection, self.space_id, lambda key: self.vocabulary.entities.resolve(key))
+        self._names = Registry(self.connection, self.space_id, lambda: self.vocabulary.entities)
         self._citing: dict[tuple[int, bool], dict[object, set[int]]] = {}
         """The claims that cite an episode, all or the extracted ones, by what they say."""
         self.claims_read = 0
@@ -151,9 +151,10 @@ class Book:
     def increment(self, claim: Claim) -> tuple[State, State] | None:
         """What a new claim touches, before and after it, if its neighbours are enough to tell."""
         (slot := self.regions.slot_of(claim)).note(claim)
-        if self.vocabulary.merged_value(claim) is not None:
+        if self.vocabulary.has_other_keys(claim):
             return None
-        return increments.with_claim(claim, *self.vocabulary.slot_of(claim), slot)
+        found = increments.with_claim(claim, *self.vocabulary.slot_of(claim), slot)
+        return None if found and any(map(self.vocabulary.has_other_keys, found[0].claims.values())) else found
 
     def record(self, prepared: Prepared, increment: tuple[State, State] | None, *, compared: bool = True) -> Verdict:
         """Without an increment, the slot is derived again. A sentence that is not `compared` here is at night."""

@@ -39,7 +39,7 @@ class Regions:
 
         `whole` is for changes that may alter the slot's cardinality.
         """
-        whole = whole or self._vocabulary.merged_value(claim) is not None
+        whole = whole or self._vocabulary.has_other_keys(claim)
         narrow = not claim.attribute_key or (not whole and self.slot_of(claim).cardinality() == Cardinality.MANY)
         return Region(*self._vocabulary.keys_around(claim), claim.value_key if narrow else None)
 

@@ -18,6 +18,7 @@ from everwhen.memory.claims import Claim, Filing, Refiling
 from everwhen.memory.increments import own_horizon
 from everwhen.memory.instants import LATEST, Instant
 from everwhen.memory.journal import Action
+from everwhen.memory.values import are_of_several_kinds
 from everwhen.store import changes, claims, episodes, facts, spaces
 from everwhen.store.changes import Topic
 from everwhen.store.database import Database
@@ -62,17 +63,24 @@ def _upgrade(book: Book) -> None:
     here = book.connection, book.space_id
     slots: set[tuple[str, str]] = set()
     irregular: list[Claim] = []
+    markers: list[Claim] = []
     refiler = refiling.Refiler(book.entity_of)
     for first in range(1, book.writer.space.revision + 1, _PAGE):
         stated = claims.between(*here, first, first + _PAGE - 1)
+        markers += [claim for claim in stated if claim.is_erased]
+        stated = [claim for claim in stated if not claim.is_erased]
         sources = episodes.by_revisions(*here, {s for claim in stated if not claim.subject for s in claim.sources[:1]})
         filings = [refiler.filing_of(claim, sources.get(next(iter(claim.sources), 0))) for claim in stated]
-        for before, after in _refile(book, stated, filings):
-            slots |= {before[:2], after[:2]}
+        slots.update(_refile(book, stated, filings))
         made = changes.between(*here, first, first + _PAGE - 1)
         irregular += [claim for claim in stated if own_horizon(claim) is not None]
         irregular += claims.by_revisions(*here, {claim for each in made for claim in named_claims(each.body)}).values()
+    slots.update(_refile(book, markers, [refiler.filing_of_marker(marker) for marker in markers]))
+    irregular += markers
     slots |= facts.slots_naming(*here, book.vocabulary.entities.names)
+    attributes = (book.vocabulary.attributes.resolve(key) for key in book.vocabulary.attributes.rules)
+    for attribute in (each for each in attributes if are_of_several_kinds(each.keys)):
+        slots |= {(subject, attribute.key) for subject in claims.subjects_with(*here, attribute.keys)}
     if slots:
         book.derive(refiling.joined(book.regions.of_slots(slots)), _REASON)
     _repeat_merges(book)
@@ -83,7 +91,8 @@ def _upgrade(book: Book) -> None:
     spaces.change(*here, key_version=spaces.KEY_VERSION, clock=book.writer.next[1])
 
 
-def _refile(book: Book, stated: Sequence[Claim], filings: Sequence[Filing]) -> Iterator[tuple[Filing, Filing]]:
+def _refile(book: Book, stated: Sequence[Claim], filings: Sequence[Filing]) -> Iterator[tuple[str, str]]:
+    """Gives the slots that lose or gain a claim."""
     revision, stamp = book.writer.next
     refiled = []
     for claim, filing in zip(stated, filings, strict=True):
@@ -93,7 +102,7 @@ def _refile(book: Book, stated: Sequence[Claim], filings: Sequence[Filing]) -> I
                     claim, **filing._asdict(), refiled=Refiling(revision=revision, recorded_at=stamp, before=[*before])
                 )
             )
-            yield before, filing
+            yield from (before[:2], filing[:2])
     if refiled:
         claims.refile(book.connection, book.space_id, refiled)
         digests = {str(claim.revision): claim.filing_digest() for claim in refiled}

@@ -35,10 +35,11 @@ def markers(state: State, erased: Collection[int], vocabulary: Vocabulary) -> li
         for survivor in survivors:
             if (head := state.heads.get(survivor.revision)) is not None:
                 starts[head] = min(survivor.valid_from, starts.get(head, _OPEN))
-        values = {survivor.value_key for survivor in survivors}
+        # A merge may be undone, so an end keeps the key that a claim of its value has stored.
+        values = {each.value_key: state.stored.get(each.revision, each).value_key for each in reversed(survivors)}
         for claim in timeline.live_claims(claims, state.changes):
             if claim.stance == Stance.END_MARKER:
-                left.append(_marker(claim, survivors[0], False, claim.value_key in values))
+                left.append(_marker(claim, survivors[0], False, values.get(claim.value_key)))
             elif claim.is_erased:
                 keys = survivors[0].subject_key, survivors[0].attribute_key
                 left.append(
@@ -46,15 +47,15 @@ def markers(state: State, erased: Collection[int], vocabulary: Vocabulary) -> li
                 )
             elif claim.revision in erased:
                 repeat = starts.get(state.heads.get(claim.revision, 0), _OPEN) <= claim.valid_from
-                left.append(_marker(claim, survivors[0], repeat, claim.value_key in values))
+                left.append(_marker(claim, survivors[0], repeat, values.get(claim.value_key)))
     return left
 
 
-def _marker(claim: Claim, survivor: Claim, repeat: bool, value_survives: bool) -> Claim:
+def _marker(claim: Claim, survivor: Claim, repeat: bool, surviving_value: str | None) -> Claim:
     if claim.stance == Stance.HOLDS:
         stance = Stance.BLANK if repeat or claim.negated else Stance.MARKER
     else:
-        stance = Stance.END_MARKER if value_survives else Stance.BLANK
+        stance = Stance.BLANK if surviving_value is None else Stance.END_MARKER
     return replace(
         claim,
         stance=stance.value,
@@ -69,7 +70,7 @@ def _marker(claim: Claim, survivor: Claim, repeat: bool, value_survives: bool) -
         subject_type="",
         value_type="",
         object_key="",
-        value_key=claim.value_key if stance == Stance.END_MARKER else "",
+        value_key=(surviving_value or "") if stance == Stance.END_MARKER else "",
         valid_from=0 if stance == Stance.BLANK else claim.valid_from,
         valid_to=None,
         begins_by=None,
@@ -118,7 +119,7 @@ def inherited(
                     id=name,
                     object_key=survivors[heir].object_key,
                     object_named=bool(survivors[heir].value_type),
-                    valid_from=valid_from,
+                    valid_from=max(valid_from, version.valid_from),
                     recorded_from=first,
                     recorded_to=last,
                 )

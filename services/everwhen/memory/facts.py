@@ -170,9 +170,9 @@ def _cardinality(state: State, live: Sequence[Claim], attribute: Attribute) -> C
 
 
 def as_meant(state: State, vocabulary: Vocabulary) -> State:
-    """The state with one value for all names of a merged entity, and with the coarse starts placed."""
+    """The state with one key for each value, whatever merges and aliases say, and with the coarse starts placed."""
     stored = {key: claim if claim.is_erased else state.stored.get(key, claim) for key, claim in state.claims.items()}
-    claims = {key: vocabulary.with_merged_value(claim) for key, claim in stored.items()}
+    claims = {key: vocabulary.with_value_meant(claim) for key, claim in stored.items()}
     if any(claim.begins_by is not None for claim in claims.values()):
         for _, attribute, own, changes in _slots(replace(state, claims=claims), vocabulary):
             live = timeline.live_claims(own, changes)

@@ -20,13 +20,15 @@ from everwhen.memory.rivalry import Worded
 
 
 class Slot(Protocol):
-    """Reads a slot as it stands. Only current facts are given, each with its head."""
+    """Reads a slot as it stands. Only current facts are given. Those that come with their head affirm a value."""
 
     def cardinality(self) -> Cardinality | None:
         """None if it has no fact."""
 
-    def horizon(self) -> Instant | None:
-        """The latest of its claims' horizons."""
+    def horizon(self, value_key: str | None) -> Instant | None:
+        """The latest horizon of its claims, or of those of one value."""
+
+    def last_denial(self, value_key: str) -> Fact | None: ...
 
     def fact_until(self, moment: Instant) -> Worded | None:
         """The last that begins at or before the moment."""
@@ -72,24 +74,19 @@ def own_horizon(claim: Claim) -> Instant | None:
 def horizons(state: State) -> dict[int, Instant | None]:
     """For each claim, the latest valid time at which it or an edit of it can make the slot other than plain.
 
-    A plain claim has none: it affirms a value from an exact moment, and no change names it.
+    A plain claim has none: it affirms a value from an exact moment, and no change names it. What a pin or a denial
+    does later on shows in the facts themselves.
     """
     reach: dict[int, list[Instant]] = defaultdict(list)
     for change in in_force(state.changes):
         body = change.body
-        pinned_ends = {pair[0]: pair[1] for pair in body.get("pinned_ends", ())}
         for claim in named_claims(body) & state.claims.keys():
             reach[claim].append(state.claims[claim].valid_from)
-        for claim in body.get("pins", ()):
-            reach[claim].append(pinned_ends.get(claim, LATEST))
         for claim, end in (*body.get("ends", ()), *((claim, LATEST) for claim in body.get("coexist", ()))):
             reach[claim].append(end)
     for revision, each in state.claims.items():
         if (own := own_horizon(each)) is not None:
             reach[revision].append(own)
-        if each.negated and revision in state.heads:
-            end = state.facts[state.heads[revision]].valid_to
-            reach[revision].append(LATEST if end is None else end - 1)
     return {revision: max(reach[revision], default=None) for revision in state.claims}
 
 
@@ -110,8 +107,10 @@ def with_claim(claim: Claim, subject: str, attribute: Attribute, slot: Slot) -> 
         _require(not (attribute.protected and claim.extracted))
         if (cardinality := slot.cardinality()) is None:
             return None
-        horizon = slot.horizon()
-        _require(horizon is None or horizon < claim.valid_from)
+        horizon = slot.horizon(claim.value_key if cardinality == Cardinality.MANY else None)
+        if horizon is not None:
+            denial = slot.last_denial(claim.value_key)
+            _require(horizon < claim.valid_from and not (denial and _reaches(denial, claim.valid_from + 1)))
         step = _Step(claim, subject, attribute, cardinality, slot)
         if cardinality == Cardinality.ONE:
             step.replace_others()
@@ -158,7 +157,7 @@ class _Step:
 
     def _note(self, each: Worded | None) -> Worded | None:
         if each:
-            _require(not each.head.negated and not each.fact.pinned)
+            _require(not each.head.negated)
             head = each.fact.head
             self._claims[head] = each.head
             self._facts_before[head] = self._facts[head] = self._facts_before.get(head, each.fact)
@@ -233,7 +232,8 @@ class _Step:
             over = all(until is not None and until < start for _, until in earlier.fact.disputes)
             is_last = next_start is None and earlier.fact.valid_to is None
             is_apart = earlier.fact.conflict_reason == ConflictReason.WORDING
-            _require(_is_undisputed(earlier.fact) or (over and is_last and not is_apart))
+            may_end = not earlier.fact.pinned or (is_same and claim.valid_to is None)
+            _require(_is_undisputed(earlier.fact) or (over and is_last and may_end and not is_apart))
             _require(earlier.fact.valid_from < start)
         left = earlier.fact if earlier and _reaches(earlier.fact, start) else None
         if left and inner:

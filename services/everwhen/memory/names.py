@@ -66,27 +66,32 @@ def _own_key(family: str, marks: str, *, ambiguous: bool) -> str:
     return f"{family}{_AMBIGUOUS if ambiguous else SEPARATOR}{' '.join(marks.split())}"
 
 
-def key_for(name: str, spellings: Collection[Spelling], merged: Callable[[str], str]) -> str:
+def key_for(name: str, spellings: Collection[Spelling], merged: Callable[[str], str | None]) -> str:
     """The entity that a write means. A name that fits several is an entity of its own, until someone merges it.
 
-    `spellings` are those of the name's family, and `merged` gives the key that stands for a merged entity.
+    `spellings` are those of the name's family, and `merged` gives the key that stands for a merged entity, or None
+    for one of which nothing is believed any more.
     """
     family, marks, entities = family_of(name), marks_of(name), _entities(spellings)
     undecided = _own_key(family, marks, ambiguous=True)
     agreeing = _agreeing(_parsed(marks), entities)
-    if undecided in entities or len(set(map(merged, agreeing))) > 1:
+    if len(agreeing) > 1:
+        agreeing = [key for key in agreeing if merged(key)] or agreeing[:1]
+    if undecided in entities or (len(agreeing) > 1 and len(set(map(merged, agreeing))) > 1):
         return undecided
     if agreeing:
         return min(agreeing)
     return _own_key(family, marks, ambiguous=False) if family in entities else family
 
 
-def keys_meant(name: str, spellings: Collection[Spelling]) -> list[str]:
-    """The entities that a read may mean. It ends no fact, so "Muller" finds Müller where there is no Muller."""
+def keys_meant(name: str, spellings: Collection[Spelling], *, strict: bool = False) -> list[str]:
+    """The entities that a read may mean. Unless `strict`, "Muller" finds Müller where there is no Muller."""
     family, marks, entities = family_of(name), marks_of(name), _entities(spellings)
     if (undecided := _own_key(family, marks, ambiguous=True)) in entities:
         return [undecided]
-    found = _agreeing(_parsed(marks), entities) or _agreeing(_parsed(marks)._replace(letters=""), entities)
+    found = _agreeing(_parsed(marks), entities)
+    if not found and not strict:
+        found = _agreeing(_parsed(marks)._replace(letters=""), entities)
     return sorted(found) if entities else [family]
 
 

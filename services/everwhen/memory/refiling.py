@@ -1,6 +1,7 @@
 """The keys that a claim of the first release gets today. They follow from the words that it has stored."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from everwhen.memory import values
 from everwhen.memory.claims import Claim, Draft, Filing, Reading, filing_of
 from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Region
-from everwhen.memory.instants import LATEST
+from everwhen.memory.instants import LATEST, Instant
 from everwhen.memory.understanding import as_told
 
 # The digest of a speaker and a colon, before the key of a sentence in the first person.
@@ -21,17 +22,25 @@ class Refiler:
 
     def __init__(self, entity_of: Callable[[str], str]) -> None:
         self._entity_of = entity_of
-        self._firsts: dict[tuple[str, ...], Filing] = {}
+        self._firsts: dict[Filing, Filing] = {}
+        self._starts: dict[tuple[str, str], list[tuple[Instant, str, Filing]]] = defaultdict(list)
 
     def filing_of(self, claim: Claim, source: Episode | None) -> Filing:
-        """A marker has no words, and a condensed claim those of another. They follow the first claim of their keys."""
+        """A condensed claim has the words of another, and follows the first claim that had its keys."""
         old = claim.filing_at(LATEST)
-        if new := None if claim.is_erased else self._by_its_words(claim, source):
-            self._firsts.setdefault(old[:3], new)
-            self._firsts.setdefault(old[:2], new._replace(value_key="", object_key=""))
-            return new
-        first = self._firsts.get(old[:3] if old.value_key else old[:2])
-        return first._replace(object_key=old.object_key) if first else old
+        new = self._by_its_words(claim, source) or self._firsts.get(old, old)
+        self._firsts.setdefault(old, new)
+        self._starts[old[:2]].append((claim.valid_from, old.value_key, new))
+        return new
+
+    def filing_of_marker(self, marker: Claim) -> Filing:
+        """After all other claims. It has no words, and goes with the claim that it ends, so that this stays ended."""
+        old = marker.filing_at(LATEST)
+        others = [(start, new) for start, value, new in self._starts[old[:2]] if old.value_key in ("", value)]
+        if not others:
+            return old
+        _, ended = max([each for each in others if each[0] < marker.valid_from] or others[:1])
+        return ended._replace(value_key=old.value_key and ended.value_key, object_key="")
 
     def _by_its_words(self, claim: Claim, source: Episode | None) -> Filing | None:
         draft = Draft(

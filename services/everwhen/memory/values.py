@@ -85,6 +85,17 @@ def kind_of(attribute: str) -> Kind:
     return next((kind for pattern, kind in patterns if pattern.search(key)), Kind.WORDS if known else Kind.UNKNOWN)
 
 
+@lru_cache(maxsize=4096)
+def are_of_several_kinds(aliases: frozenset[str]) -> bool:
+    return len(aliases) > 1 and len(set(map(kind_of, aliases))) > 1
+
+
+@lru_cache(maxsize=4096)
+def leading(attribute: str, aliases: frozenset[str]) -> str:
+    """The name that says most about an attribute's values: its own, unless that is of no known kind."""
+    return min([attribute, *sorted(aliases)], key=lambda name: kind_of(name) is Kind.UNKNOWN)
+
+
 def is_a_naming(attribute_key: str) -> bool:
     """Whether the values are names as such. Two names of one entity are then still two values."""
     return bool(_NAME.search(attribute_key))

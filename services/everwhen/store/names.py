@@ -7,15 +7,24 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from everwhen.language.keys import OWNER_KEY
 from everwhen.memory import names as rules
+from everwhen.memory.entities import Entities
 from everwhen.memory.instants import LATEST, Instant
 from everwhen.memory.names import Spelling
 from everwhen.store.rows import KEYS, columns_of, for_keys, row_of
-from everwhen.store.tables import changes, claims, mentions, spellings
+from everwhen.store.tables import changes, claims, facts, mentions, spellings
 
 _HERE = spellings.c.space_id == bindparam("space")
 _ALL = select(*columns_of(spellings, Spelling)).where(_HERE)
 _OF_FAMILIES = _ALL.where(spellings.c.family.in_(KEYS), spellings.c.recorded_at <= bindparam("known_at"))
 _INSERT = insert(spellings)
+_BELIEVED_OF = [
+    select(key).where(key.table.c.space_id == bindparam("space"), key == bindparam("key"), *current).limit(1)
+    for key, current in (
+        (facts.c.subject_key, [facts.c.recorded_to.is_(None)]),
+        (facts.c.object_key, [facts.c.recorded_to.is_(None)]),
+        (mentions.c.key, []),
+    )
+]
 
 
 def of_families(
@@ -24,19 +33,28 @@ def of_families(
     return [Spelling(*row) for row in for_keys(connection, _OF_FAMILIES, families, space=space_id, known_at=known_at)]
 
 
-def keys_meant(connection: Connection, space_id: int, name: str, known_at: Instant = LATEST) -> list[str]:
+def keys_meant(
+    connection: Connection, space_id: int, name: str, known_at: Instant = LATEST, *, strict: bool = False
+) -> list[str]:
     """Of the entities that a name in a read may mean: one, unless it fits several, or none of those so named."""
-    return rules.keys_meant(name, of_families(connection, space_id, [rules.family_of(name)], known_at))
+    return rules.keys_meant(name, of_families(connection, space_id, [rules.family_of(name)], known_at), strict=strict)
 
 
 class Registry:
     """Gives names their entities within one write."""
 
-    def __init__(self, connection: Connection, space_id: int, merged: Callable[[str], str]) -> None:
+    def __init__(self, connection: Connection, space_id: int, entities: Callable[[], Entities]) -> None:
         self._connection = connection
         self._space_id = space_id
-        self._merged = merged
+        self._entities = entities
+        self._used: set[str] = set()
+        """In this write, and so perhaps not yet in a fact."""
         self._families: dict[str, list[Spelling]] = {}
+
+    def _merged(self, key: str) -> str | None:
+        values, entities = {"space": self._space_id, "key": key}, self._entities()
+        found = (self._connection.execute(query, values).first() for query in _BELIEVED_OF)
+        return entities.resolve(key) if key in self._used or key in entities.names or any(found) else None
 
     def key_for(self, name: str, stamp: Instant | None) -> str:
         """With a stamp, the spelling is known from then on."""
@@ -46,6 +64,7 @@ class Registry:
             self._families[family] = of_families(self._connection, self._space_id, [family])
         known, marks = self._families[family], rules.marks_of(name)
         key = rules.key_for(name, known, self._merged)
+        self._used.update([] if stamp is None else [key])
         if stamp is not None and not any((each.key, each.marks) == (key, marks) for each in known):
             known.append(Spelling(family, key, marks, name.strip(), stamp))
             self._connection.execute(_INSERT, row_of(known[-1], self._space_id))

@@ -20,6 +20,9 @@ _FIRST = literal_column("1", Integer())
 _CURRENT = facts.c.space_id == _SPACE, facts.c.recorded_to.is_(None)
 _IN_SLOT = *_CURRENT, facts.c.subject_key == bindparam("subject"), facts.c.attribute_key == bindparam("attribute")
 _FACTS = select(*_FACT_COLUMNS).where(*_IN_SLOT)
+_HEADS = claims.alias().c
+_IS_DENIAL = select(_HEADS.negated).where(_HEADS.space_id == _SPACE, _HEADS.revision == facts.c.head).scalar_subquery()
+_AFFIRMED = _FACTS.where(~_IS_DENIAL)
 
 
 def _with_heads(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
@@ -31,10 +34,12 @@ def _with_heads(query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
 
 
 _CARDINALITY = select(facts.c.cardinality).where(*_IN_SLOT).order_by(facts.c.valid_from).limit(_FIRST)
-_FACT_UNTIL = _with_heads(_FACTS.where(facts.c.valid_from <= _MOMENT).order_by(facts.c.valid_from.desc()).limit(_FIRST))
-_FACT_AFTER = _with_heads(_FACTS.where(facts.c.valid_from > _MOMENT).order_by(facts.c.valid_from).limit(_FIRST))
+_FACT_UNTIL = _with_heads(
+    _AFFIRMED.where(facts.c.valid_from <= _MOMENT).order_by(facts.c.valid_from.desc()).limit(_FIRST)
+)
+_FACT_AFTER = _with_heads(_AFFIRMED.where(facts.c.valid_from > _MOMENT).order_by(facts.c.valid_from).limit(_FIRST))
 _OPEN = _with_heads(
-    _FACTS.where(facts.c.valid_to.is_(None)).order_by(facts.c.valid_to, facts.c.valid_from).limit(bindparam("limit"))
+    _AFFIRMED.where(facts.c.valid_to.is_(None)).order_by(facts.c.valid_to, facts.c.valid_from).limit(bindparam("limit"))
 )
 # The sum keeps the planner from walking the facts by their start.
 _ENDED = (
@@ -65,6 +70,10 @@ _HORIZON = (
     .order_by(claims.c.horizon.desc())
     .limit(_FIRST)
 )
+# The concatenation keeps the planner from walking all claims of the value.
+_IS_OF_VALUE = claims.c.value_key + "" == bindparam("value")
+_HORIZON_OF_VALUE = _HORIZON.where(_IS_OF_VALUE)
+_DENIALS = select(*_CLAIM_COLUMNS).where(*_UNDER, claims.c.horizon.is_not(None), claims.c.negated, _IS_OF_VALUE)
 _REACHING = select(*_CLAIM_COLUMNS).where(*_UNDER, claims.c.horizon >= _MOMENT)
 _ANY_OF = (
     select(claims.c.attribute_key)
@@ -109,8 +118,16 @@ class StoredSlot:
         found = self._connection.execute(_CARDINALITY, self._here).scalar()
         return Cardinality(found) if found else None
 
-    def horizon(self) -> Instant | None:
-        return max((row.horizon for row in self._of_each_filing(_HORIZON)), default=None)
+    def horizon(self, value_key: str | None) -> Instant | None:
+        rows = self._of_each_filing(_HORIZON if value_key is None else _HORIZON_OF_VALUE, value=value_key)
+        return max((row.horizon for row in rows), default=None)
+
+    def last_denial(self, value_key: str) -> Fact | None:
+        rows = self._of_each_filing(_DENIALS, value=value_key)
+        # One with a coarse start may lie later than it is stored.
+        latest = sorted(rows, key=lambda row: row.begins_by or row.valid_from, reverse=True)
+        found = (self.fact_of(Claim(*row)) for row in latest)
+        return next((each.fact for each in found if each), None)
 
     def fact_until(self, moment: Instant) -> Worded | None:
         return next(iter(self._worded(_FACT_UNTIL, moment=moment)), None)

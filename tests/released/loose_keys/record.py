@@ -48,6 +48,9 @@ def _fill(memory):
     claim("Acme Inc", "risk level", "low", 2)
     memory.merge_entities("Apex", "Acme Inc")
     claim("Apex", "city", "Boston", 2)
+    erased = claim("Acme Inc", "status", "closed", 6)
+    claim("Acme Inc", "status", "open", 1)
+    memory.erase(erased.fact.id)
     claim("src/a.py", "status", "done", 1)
     memory.pin_fact(claim("src/A.py", "status", "open", 2).fact.id)
     for number, (password, employer, manager, risk) in enumerate(

@@ -40,7 +40,7 @@ class Entity:
         """None of a name that fits several entities. Their facts are judged by their words."""
         if name not in self._meant:
             entities = self._vocabulary.entities
-            meant = set(map(entities.resolve, names.keys_meant(*self._here, name)))
+            meant = set(map(entities.resolve, names.keys_meant(*self._here, name, strict=True)))
             self._meant[name] = entities.keys_of(meant.pop()) if len(meant) == 1 else []
         return self._meant[name]
 
@@ -51,7 +51,7 @@ class Entity:
         self.names = {*self._asked, *(entities.names[key] for key in self.keys if key in entities.names)}
         self._others = {name for key, name in entities.names.items() if self._is_apart(key)}
         known = names.of_families(*self._here, set(map(family_of, self.names)))
-        twins = [each.name for each in known if self.keys and each.key not in self.keys]
+        twins = [each.name for each in known if each.key not in self.keys]
         # "I" and "the user" are said of many.
         self.subject = Subject([name for name in self.names if family_of(name) != OWNER_KEY], self._others, twins)
 
