@@ -60,7 +60,9 @@ def test_the_attribute_says_how_much_of_a_spelling_counts(plain, attribute, firs
     pairs(
         "Tove zahlt das Geld|Tove zählt das Geld;Die Dosis beträgt 2,500 mg|Die Dosis beträgt 2500 mg;"
         "The password is Summer2024!|The password is Summer2024;Tove lives in Münster|Tove lives in Munster;"
-        "Backups go to data/A|Backups go to data/a;Oren zahlt jeden Tag 5 Euro|Oren zählt jeden Tag 5 Euro"
+        "Backups go to data/A|Backups go to data/a;Oren zahlt jeden Tag 5 Euro|Oren zählt jeden Tag 5 Euro;"
+        "我的密码是Qw12er|我的密码是qW12ER;Mein Passwort ist Sonne|Mein Passwort ist sonne;"
+        "Diesel kostet 1,659 Euro|Diesel kostet 1659 Euro"
     ),
 )
 def test_a_sentence_that_differs_in_a_detail_is_no_repeat_by_day_or_at_night(plain, first, second):
@@ -74,7 +76,7 @@ def test_a_sentence_that_differs_in_a_detail_is_no_repeat_by_day_or_at_night(pla
     ("first", "second"),
     pairs(
         "Acme GmbH|Acme Inc;src/a.py|src/A.py;Team SA|Team AG;Münster|Munster;"
-        "getUser|GetUser;星河有限公司|星河股份有限公司"
+        "Hans Bär|Hans Bar;getUser|GetUser;星河有限公司|星河股份有限公司"
     ),
 )
 def test_names_that_can_mean_different_things_are_two_subjects(plain, first, second):
@@ -121,6 +123,8 @@ def test_a_bare_name_joins_a_company_only_while_there_is_just_one(plain):
         ["high"],
         ["medium"],
     ]
+    with pytest.raises(InvalidArgumentError, match="was taken for the other"):
+        plain.split_entities("Acme", "Acme GmbH")
     plain.merge_entities("Acme", "Acme Inc")
     assert values(plain, subject="Acme Inc") == ["minimal"]
 
@@ -180,6 +184,13 @@ def test_two_names_of_one_entity_stay_two_values_of_its_name(plain):
     claim(plain, "Polaris", FEB, attribute="legal name")
     plain.merge_entities("Nordlicht", "Polaris")
     assert values(plain) == ["Polaris"]
+
+
+def test_a_closing_mark_of_a_password_counts_in_talk(plain):
+    for month, text in ((JAN, "My password is Winter2025"), (FEB, "My password is Winter2025!")):
+        say(plain, text, occurred_at=month, extract=True)
+    plain.settle()
+    assert values(plain)[0] == "Winter2025!"
 
 
 def test_a_late_claim_comes_between_two_names_of_one_value(plain):

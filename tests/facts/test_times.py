@@ -71,6 +71,23 @@ def test_a_coarse_change_can_be_edited_and_outlives_the_erasure_of_what_it_chang
     assert plain.verify().ok
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "value"),
+    [
+        ("My rate is 900 euros", "My rate is 950 euros from today", "950 euros"),
+        ("I live in Graz.", "I moved to Linz this year.", "Linz"),
+        ("Ich wohne in Graz.", "Ich bin dieses Jahr nach Linz gezogen.", "Linz"),
+        ("Vivo en Madrid.", "Me mudé a Valencia este año.", "Valencia"),
+        ("我住在北京。", "我今年搬到了上海。", "上海"),
+    ],
+)
+def test_a_coarse_change_replaces_as_a_fact_and_in_talk(plain_client, plain, first, second, value):
+    plain.record_fact(first)
+    assert plain.record_fact(second).operation == "update"
+    tell(talk := plain_client.space(f"{plain.name}-talk"), (at(5, 6, 8), first), (at(5, 6, 20), second))
+    assert values(plain) == values(talk) == [value]
+
+
 def test_two_accounts_of_one_past_month_conflict(plain):
     tell(plain, (at(7, 1), "I moved to Graz in January."), (at(7, 9), "I moved to Linz in January."))
     assert [conflict.reason for conflict in plain.conflicts()] == ["same_start"]

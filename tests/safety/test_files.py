@@ -67,6 +67,8 @@ def test_the_first_word_beyond_ascii_may_come_after_megabytes(tmp_path, encoding
     ("encoding", "sentence"),
     [
         ("cp1250", "Klient ma alergię na orzechy. Budżet wynosi pięćdziesiąt tysięcy złotych."),
+        ("mac-roman", "Jürgen Köhler fährt nächste Woche für zwölf Tage nach Düsseldorf."),
+        ("cp850", "Jürgen Köhler fährt nächste Woche für zwölf Tage nach Düsseldorf."),
         ("cp1253", "Ο πελάτης έχει αλλεργία στα φιστίκια."),
         ("cp949", "다음 주 수요일에 부산에서 회의가 있습니다."),
     ],

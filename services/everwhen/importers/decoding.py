@@ -29,7 +29,10 @@ _READ = {
     "cp932": "Shift-JIS (Japanese)",
 }
 # In a short text chardet mistakes those above for these, so they are read only when the user names them.
-_REFUSED = ("cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp949", "euc_jis_2004", "koi8-r")
+_REFUSED = (
+    *("cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp949", "euc_jis_2004", "koi8-r"),
+    *("mac-roman", "cp850"),
+)
 # Ratios of chardet's confidence. A file is refused if one of these is that far ahead, or if two above are that close.
 _CLEAR_LEAD = 2
 _NEAR_TIE = 1.15
@@ -37,7 +40,7 @@ _SAMPLE_BYTES = 32 * 1024
 _ASCII_STRETCH = re.compile(rb"[\x01-\x7f]{12,}")
 # Without ß, which before a closing quotation mark is valid UTF-8 too.
 _BEYOND_ASCII = re.compile(rb"[\x80-\xde\xe0-\xff]+")
-_BINARY = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
+_BINARY = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"\xd0\xcf\x11\xe0")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 

@@ -14,7 +14,7 @@ from everwhen.memory.facts import Fact, State, conflict_etag, etag
 from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action
 from everwhen.memory.verdicts import Operation, Verdict
-from everwhen.store import changes, claims, episodes, facts, lookup, standing
+from everwhen.store import changes, claims, episodes, facts, lookup, names, standing
 from everwhen.store.lookup import latest_version
 
 
@@ -184,6 +184,12 @@ def relate(book: Book, name: str, other: str, reason: str, *, same: bool) -> Cha
         raise invalid(
             "name", "differs from the other only in spelling or by a missing legal form, so the two are one entity"
         )
+    if not same and any(
+        names.is_spelling_of(book.connection, book.space_id, each, key)
+        for each, key in zip((name, other), reversed(keys), strict=True)
+    ):
+        advice = "retract the facts that were not meant for it, and record them under their full name"
+        raise invalid("name", f"was taken for the other while that was the only one that it fitted; {advice}")
     body = Body(entities=EntitiesBody(same=same, names=[name.strip(), other.strip()], keys=keys))
     return book.change(Action.ENTITIES_MERGED if same else Action.ENTITIES_SPLIT, "", body, reason)
 

@@ -58,7 +58,10 @@ def dated(draft: Draft, episode: Episode) -> Draft:
 def _read(episode: Episode) -> Found:
     try:
         statements = talk.extract(episode.text, episode.local_time, episode.speaker) if episode.role == "user" else []
-        drafts = [dated(with_statement(extracted_draft(episode, each.text), each), episode) for each in statements]
+        drafts = [
+            dated(with_statement(extracted_draft(episode, each.text), each, episode.text), episode)
+            for each in statements
+        ]
         speaker = episode.speaker.strip() if episode.role == "user" else ""
         return Found(episode, talk.find_names(episode.text, speaker), drafts)
     except Exception as error:  # noqa: BLE001

@@ -10,7 +10,7 @@ from everwhen.memory.claims import Claim, Stance
 from everwhen.memory.facts import Fact, State
 from everwhen.memory.instants import Instant
 from everwhen.memory.rivalry import Worded
-from everwhen.memory.values import differ_in_spelling
+from everwhen.memory.values import differ_in_details, differ_in_spelling
 
 
 def precedence(each: Worded) -> tuple[bool, bool, bool, int]:
@@ -26,9 +26,14 @@ def _meet(first: Worded, second: Worded) -> bool:
     return all(x.valid_to is None or x.valid_to >= y.valid_from for x, y in ((a, b), (b, a)))
 
 
+def _are_told_apart(first: Claim, second: Claim) -> bool:
+    """The comparison of wordings sees keys alone, and not the details that those set aside."""
+    return differ_in_details(first.value_key, second.value_key) or differ_in_spelling(first.text, second.text)
+
+
 def duplicates(own: Worded, neighbours: Iterable[Worded]) -> list[Worded]:
     same = (other for other in neighbours if _meet(own, other))
-    same = (other for other in same if not differ_in_spelling(other.head.text, own.head.text))
+    same = (other for other in same if not _are_told_apart(own.head, other.head))
     return [other for other in same if compare(other.head.text, own.head.text) == Relation.SAME]
 
 

@@ -58,8 +58,8 @@ def _in_voice(statement: Statement, text: str, voice: str) -> Statement:
     return replace(statement, subject="", attribute="", frame=f"{voice}: {slot.casefold()}")
 
 
-def with_statement(draft: Draft, statement: Statement) -> Draft:
-    """The sentence's own dates count as far as they fit those of the draft."""
+def with_statement(draft: Draft, statement: Statement, turn: str = "") -> Draft:
+    """The sentence's own dates count as far as they fit those of the draft. `turn` is the text that it is from."""
     start, end = _instant(statement.valid_from), _instant(statement.valid_to)
     start = draft.valid_from if draft.valid_from is not None else start
     if draft.valid_to is not None:
@@ -67,7 +67,7 @@ def with_statement(draft: Draft, statement: Statement) -> Draft:
     elif start is not None and end is not None and end <= start:
         end = None
     # Nothing tells whether the mark in "The password is Summer2024!" is the password's.
-    is_exclaimed = is_code(statement.value) and f"{statement.value}!" in draft.text
+    is_exclaimed = is_code(statement.value) and f"{statement.value}!" in (turn or draft.text)
     is_read = draft.valid_from is None and start is not None
     return replace(
         draft,

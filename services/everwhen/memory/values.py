@@ -129,12 +129,20 @@ def sentence_key(text: str) -> str:
 
 def frame_details(text: str, frame: str) -> list[str]:
     """Those of a sentence's details that belong to its frame, and not to its value or its date."""
-    padded = f" {frame} "
-    return [detail for detail in spelling.details(text, frame) if f" {keys.text_key(detail)} " in padded]
+    return [detail for detail in spelling.details(text, frame) if _holds(frame, detail)]
 
 
 def differ_in_spelling(first: str, second: str) -> bool:
     """Whether one text has a word or a number that the other has too, but for a detail."""
     loose = keys.text_key(first), keys.text_key(second)
     own, other = (set(spelling.details(text, key)) for text, key in zip((first, second), loose, strict=True))
-    return any(f" {keys.text_key(detail)} " in f" {loose[detail in own]} " for detail in own ^ other)
+    return any(_holds(loose[detail in own], detail) for detail in own ^ other)
+
+
+def differ_in_details(first: str, second: str) -> bool:
+    """Of two value keys."""
+    return first != second and first.partition(SEPARATOR)[0] == second.partition(SEPARATOR)[0]
+
+
+def _holds(key: str, detail: str) -> bool:
+    return bool(re.search(rf"(?<![a-z0-9]){re.escape(keys.text_key(detail))}(?![a-z0-9])", key))

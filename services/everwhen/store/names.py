@@ -40,6 +40,11 @@ def keys_meant(
     return rules.keys_meant(name, of_families(connection, space_id, [rules.family_of(name)], known_at), strict=strict)
 
 
+def is_spelling_of(connection: Connection, space_id: int, name: str, key: str) -> bool:
+    known = of_families(connection, space_id, [rules.family_of(name)])
+    return any((each.key, each.marks) == (key, rules.marks_of(name)) for each in known)
+
+
 class Registry:
     """Gives names their entities within one write."""
 

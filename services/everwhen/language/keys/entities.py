@@ -58,6 +58,7 @@ _SAME_FORM = {
 }
 # Unlike an accent, these make another letter: Münster is not Munster, nor Peña Pena.
 _OWN_LETTERS = "äöüñåø"
+_WORD = re.compile(r"[^\W\d_]+")
 _FILE_OR_IDENTIFIER = re.compile(r"[/\\_=]|\.[A-Za-z]|\A-|[0-9][A-Za-z]+[0-9]")
 _HUMP = re.compile(r"[a-z][0-9]*[A-Z]|\A[a-z]+(?:-[a-z]+)+\Z")
 
@@ -67,7 +68,7 @@ class Marks(NamedTuple):
 
     form: str = ""
     letters: str = ""
-    """Of a name of one word, unless that is typed in plain small letters or capitals. A second word leaves no doubt."""
+    """The words with letters of their own, or a dash for none. A name all in one case leaves it open."""
     spelling: str = ""
     """Of a path, a file name or an identifier."""
 
@@ -76,13 +77,15 @@ def marks_of(text: str) -> Marks:
     written = unicodedata.normalize("NFC", text).strip().strip("\"'“”`")
     name, form = _without_form(phrase_key(text), text)
     form = "".join(filter(str.isalnum, form.replace("und", "")))
-    word = written.split()[0].rstrip(",") if form and " " not in name else written.rstrip(".,;:!?")
-    letters = "".join(letter if letter in _OWN_LETTERS else fold(letter) for letter in word.lower())
-    is_lettered = word.isalpha() and word[:1].lower() != word[:1].upper() and (word.istitle() or not letters.isascii())
+    kept = set(_WORD.findall(name))
+    words = [word for word in _WORD.findall(written) if fold(word) in kept]
+    spelt = ("".join(letter if letter in _OWN_LETTERS else fold(letter) for letter in word.lower()) for word in words)
+    letters = " ".join(word for word in spelt if not set(word).isdisjoint(_OWN_LETTERS))
+    letters = letters or "-" * any(word.istitle() and len(word) > 1 for word in words)
     codes = [token for token in written.split() if is_code(token) and _FILE_OR_IDENTIFIER.search(token)]
     is_humped = not form and " " not in written and _HUMP.search(written) and not _LITERAL.search(name)
-    spelling = " ".join(codes) if codes and not form else word if is_humped else ""
-    return Marks(_SAME_FORM.get(form, form), letters if is_lettered else "", spelling)
+    spelling = " ".join(codes) if codes and not form else written.rstrip(".,;:!?") if is_humped else ""
+    return Marks(_SAME_FORM.get(form, form), letters, spelling)
 
 
 def subject_key(text: str) -> str:

@@ -23,6 +23,8 @@ _HUMP = re.compile(r"(?!mL\Z)[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 # A capital turns milli into mega, pico into peta, grams into a generation, and bits into bytes.
 _UNIT = re.compile(r"[0-9] ?([MGTSBPNACF]|M[gmsliGML]|mM|nM|P[gms])(?![\w'’-])")
 _COMMA_AND_THREE = re.compile(r"(?<![0-9])(?<![0-9][.,])[1-9][0-9]{0,2},[0-9]{3}(?![0-9]|[.,][0-9])")
+# Written the German or Spanish way, or for a litre or a kilowatt hour.
+_FINE_PRICE = re.compile(r"[0-9],[0-9]{3}(?: ?(?:Euro\b|€)|(?i:\D{0,8}(?:/|per |pro |por |el )(?:l\b|lit|kwh)))")
 _MONEY = re.compile(rf"([0-9]+) (?:{'|'.join(CURRENCIES)})")
 
 
@@ -61,10 +63,12 @@ def capitals(text: str, *, of_words: bool) -> list[str]:
 
 
 def commas(text: str, key: str) -> list[str]:
-    """Numbers such as 2,500, which is two and a half in German and Spanish. Money has two decimals, and so is clear."""
-    numerals = _COMMA_AND_THREE.findall(text)
+    """Numbers such as 2,500, which is two and a half in German and Spanish. Money is clear, but for a price of fuel."""
+    numerals = list(_COMMA_AND_THREE.finditer(text))
     money = set(_MONEY.findall(key)) if numerals else set()
-    return [numeral for numeral in numerals if numeral.replace(",", "") not in money]
+    return [
+        each[0] for each in numerals if each[0].replace(",", "") not in money or _FINE_PRICE.match(text, each.start())
+    ]
 
 
 def details(text: str, key: str) -> list[str]:

@@ -179,6 +179,8 @@ LANGUAGE = Language(
         ("no(?= [a-z])", ""),
     ),
     since=r"(?:since|(?P<ahead>as of|starting(?: from| in| on)?|effective|^from)) (?:{day}|yesterday|\d{4})(?: on)?"
+    r"|from (?:(?:today|tomorrow|next \w+)$|(?:{day}) on(?:wards)?$)"
+    r"|(?:(?<=\d )|(?<=euros )|(?<=dollars ))from (?:{day})$"
     r"|since (?P<span>(?:{number}|an?) (?:day|week|month|year)s?) ago",
     until=r"(?<!valid )(?<!runs )(?<!lasts )(?<!ed )(?<!open )(?<!run )(?:until|till) (?:the end of )?{day}",
     event_time=rf"yesterday|today|(?:last|this) (?:{_PERIOD}|{_WEEKDAY}|{_MONTH}|summer|winter|spring|autumn)"

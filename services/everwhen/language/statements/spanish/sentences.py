@@ -164,7 +164,8 @@ LANGUAGE = Language(
     since=r"(?:desde|(?P<ahead>a partir del?)) (?:el )?(?:{day}|ayer|\d{4})"
     rf"|desde hace (?P<span>(?:{{number}}|una?) {_PERIOD})",
     until=r"(?<!d[oa] )(?<!vigente )(?<!dura )(?<!ó )hasta (?:el )?{day}",
-    event_time=rf"ayer|hoy|(?:el|la) (?:{_PERIOD}|{_WEEKDAY}) pasad[oa]|hace (?:{{number}}|una?) {_PERIOD}"
+    event_time=rf"ayer|hoy|est[ea] {_PERIOD}|(?:el|la) (?:{_PERIOD}|{_WEEKDAY}) pasad[oa]"
+    rf"|hace (?:{{number}}|una?) {_PERIOD}"
     r"|^(?:en|el) {day}(?=,| (?-i:[A-Z]))|(?<!para )(?<!hasta )(?:en|el) {day}$",
     dated_tenses=((r"\bserá\b", "es"), (r"\bcostará\b", "cuesta")),
     word_order=((r"^((?:en|para|los|durante) [^,]+), (.+)$", r"\2 \1"), (r"^({recurring}) (.+)$", r"\2 \1")),
