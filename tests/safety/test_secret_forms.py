@@ -1,12 +1,13 @@
 """Secrets in command lines, markup and sentences are masked, and what only resembles them is not. All are invented."""
 
 import random
+import string
 
 import pytest
 from tests.importers.support import chatgpt, messages, read_all, write
 
 from everwhen.importers import mask
-from everwhen.importers.masking import mask_value, mask_within
+from everwhen.importers.masking import mask_about, mask_value, mask_within
 
 PASSWORDS = ["hunter22", "Tr0ub4dor&3", "Sommer2024!", "x9#Kq$vT2m", "Grüße_1984"]
 TOKENS = ["q7Rk2Vb9Xm4Tz8Lw1Nc6", "9f86d081884c7d659a2feaa0c55ad015", "tk_4f9-Qe2_77ab", "Xk29fLq8z"]
@@ -126,6 +127,11 @@ LOOK_ALIKES = [
     "密码是错误的。密码是8位数字。密码是base64编码的。忘记密码怎么办？",
     "The secret is patience, the key is B-flat2, and my boarding pass is LH1234. Her secret was Instagram.",
     'getattr(self, "password", "unset"); fields = ("password", "username"); ask("password", "Enter")',
+    "self.password = password2\nthis.password = other1;\nlogin(user, password=password2)\npassword = new_password1",
+    "password = sys.argv[1]; password=row[2],x; password = b64decode(raw2); url = 'password='+pw2+'&a=1'",
+    "password: minimum eight characters long\nThe password is stored somewhere very safe.",
+    "password: ask your admin today",
+    "The login is broken/flaky2day/now. Login: https://a.example/x1. login: admin / password. Login is on 03/04/2026",
     "| password | string | The password |\n| token | varchar(255) |",
 ]
 
@@ -148,6 +154,49 @@ def test_the_secret_goes_and_nothing_around_it(forms, secrets, mark):
     expected = {form.format(secret): form.format(mark or "[masked password]") for form in forms for secret in secrets}
     assert {text: mask(text).text for text in expected if mask(text).text != expected[text]} == {}
     assert [text for text in expected.values() if mask(text).counts] == []
+
+
+@pytest.mark.parametrize(
+    ("form", "secret"),
+    [
+        ("DB_PASSWORD={}", "aB3(x9Zq!7Lm"),
+        ("DB_PASSWORD={}\nPORT=1", "Summer;Rain"),
+        ("My password is {}.", "aB3(x9Zq!7Lm"),
+        ("password={}", "ab;cd#9Zq&x1"),
+        ("password={}", "Xk9mQ2;vLp7Zr"),
+        ("Server=db;Password={};User Id=sa", "Xk9mQ2;vLp7Zr"),
+        ('["PASSWORD={}","PORT=1"]', "aB,x9Zq!7Lm"),
+        ("postgres://bob:{}@db/x", "p@ss/w0rd"),
+        ("https://bob:{}@host.example/a@b", "hunter22"),
+        ("postgres://bob:{}@db/x?owner=a@b.example", "hunter22"),
+        ("password: {}\nport: 1", "correct horse battery staple"),
+        ('{{"password": "{}"}}', "correct horse battery staple"),
+        ("My password is {}.", "correct horse battery staple"),
+        ("My gmail login is bob / {}", "Xk9mQ2vLp7Zr"),
+        ("Die Zugangsdaten für den Router sind admin/{}.", "Sommer2024!"),
+        ("credentials: bob@x.example:{}", "aB3(x9Zq!7Lm"),
+    ],
+)
+def test_punctuation_and_blanks_do_not_cut_a_password_short(form, secret):
+    assert mask(form.format(secret)).text == form.format("[masked password]")
+
+
+@pytest.mark.parametrize(
+    "form", ["DB_PASSWORD={}", "password: {}", "My password is {}", "tool --password {} -v", "postgres://bob:{}@db/x"]
+)
+def test_generated_passwords_go_whatever_their_punctuation(form):
+    """A few read as words or code. Of the others only marks at the ends may stay, which could be the sentence's."""
+    chance, marks = random.Random(14), string.ascii_letters + string.digits + string.punctuation
+    left = [mask(form.format("".join(chance.choices(marks, k=16)))).text for _ in range(300)]
+    before, after = form.split("{}")
+    rests = [text.removeprefix(before).removesuffix(after).replace("[masked password]", "") for text in left]
+    assert len([rest for rest in rests if rest.strip(string.punctuation)]) <= 6
+
+
+def test_a_label_tells_what_a_text_holds():
+    assert mask_about("wifi_password", "New: aB3(x9Zq!7Lm").text == "New: [masked password]"
+    assert mask_about("task", "Vv8nRt5Wq3Lkd").text == "Vv8nRt5Wq3Lkd"
+    assert mask_value("gmail login", "bob / Xk9mQ2vLp7Zr").text == "bob / [masked password]"
 
 
 def test_look_alikes_stay():

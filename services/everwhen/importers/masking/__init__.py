@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from everwhen.importers.masking import commands, forms, names, shapes
-from everwhen.importers.masking.values import Place, Span, is_secret, is_unusual
+from everwhen.importers.masking.values import Place, Span, is_scrambled, is_secret, is_unusual
 
 MARK = "[masked "
 """How every replacement begins."""
@@ -24,11 +24,12 @@ _FINDERS = (
     shapes.in_urls,
     shapes.vendor_keys,
     shapes.webhooks,
-    shapes.in_headers,
+    shapes.credentials,
     commands.passwords,
     forms.named_values,
 )
 _WORD = re.compile(r"[^\s\"'`=,;:()<>\[\]{}\u2018-\u201f\u3000-\u9fff\uff00-\uffef]++")
+_RUN = re.compile(r"[!-~]{8,}+")
 _CONTEXT_CHARACTERS = 1000
 
 
@@ -55,16 +56,23 @@ def mask_value(name: str, value: str) -> Masked:
     masked, named = mask(value), names.of_label(name)
     if named and MARK not in masked.text and is_secret(value.strip(), named, Place.STRING):
         return _replaced(value, [Span(0, len(value), named.kind)])
-    return masked
+    # A login holds a user's name and the password.
+    return masked if masked.counts else _replaced(value, _joined([_after(f"{name}: ", value)]))
+
+
+def _after(before: str, text: str) -> Iterator[Span]:
+    found = shapes.credentials(before + text[:_CONTEXT_CHARACTERS])
+    return (Span(start - len(before), end - len(before), kind) for start, end, kind in found if start >= len(before))
 
 
 def mask_about(name: str, text: str) -> Masked:
     """For a text that speaks of what `name` names. If that is a secret, so is each word that could be one."""
-    named = names.of_label(name)
-    guessed = (
-        [Span(*at, named.kind) for word, at in _words(text) if is_secret(word, named, Place.TALK)] if named else []
-    )
-    return _replaced(text, _joined([_spans(text), guessed]))
+    return _replaced(text, _joined([_spans(text), _guessed(name, text)]))
+
+
+def _guessed(label: str, text: str) -> list[Span]:
+    named = names.of_label(label)
+    return [Span(*at, named.kind) for word, at in _words(text) if is_secret(word, named, Place.TALK)] if named else []
 
 
 def _spans(text: str) -> list[Span]:
@@ -79,6 +87,9 @@ def _words(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
     for match in _WORD.finditer(text):
         word = match[0].rstrip(".?")
         yield word, (match.start(), match.start() + len(word))
+    for match in _RUN.finditer(text):
+        if is_scrambled(word := match[0].rstrip(".,")):
+            yield word, (match.start(), match.start() + len(word))
 
 
 def _joined(groups: Iterable[Iterable[Span]]) -> list[Span]:

@@ -16,6 +16,7 @@ from everwhen.importers.masking.values import (
     Span,
     is_code,
     is_placeholder,
+    is_scrambled,
     is_secret,
     is_technical,
     is_unusual,
@@ -40,6 +41,17 @@ _GAP = r"[ \t]{0,40}+"
 _BREAK = r"(?:\s|\\[nr]){0,80}+"
 _CLOSE = r"(?:\\?[\"'`])?"
 _WORD = r"(?:[^\s,;:.!?，。]|[:.](?=\S)){1,64}+"
+# A password of any punctuation ends at a blank, or where the next setting, tag or escaped line begins.
+_RUN = re.compile(
+    rf"(?:(?![;,](?:[A-Z]?[a-z_]{{2,20}}+(?: ?[A-Z][A-Za-z]+)?|[A-Z_]{{3,30}}+)="
+    rf"|</\w+>|\\[nr](?:[A-Z_]{{3}}|[A-Za-z][a-z]{{2}}|[\s\"\\]))"
+    rf"[!-~{_LETTERS}]){{1,{_JUDGED}}}+"
+)
+_VARIABLE = re.compile(r"(?i:[a-z_]*(?:pass(?:word|wd)?|pwd?)_?\d)")
+_OF_A_DESCRIPTION = re.compile(
+    r"\b(?:pass\w*|user\w*|characters?|letters?|digits?|least|very|never|always|still|string|value|same|which|you|we)\b"
+    r"|^\w+(?:ed|ing|ly)\b"
+)
 _GERMAN_NOUNS = re.compile(r"(?i:pflicht|sache|feld|standard|geschichte|schrott|unsinn|quatsch|ung|heit|keit)$")
 
 
@@ -66,9 +78,15 @@ class _Form:
     end: str = ""
     """What must follow the value."""
 
+    @property
+    def is_open(self) -> bool:
+        """Whether nothing but a blank is sure to end the value."""
+        return not self.end and self.bare != _ONLY_QUOTED
+
     @cached_property
     def from_name(self) -> re.Pattern[str]:
-        value = f"(?:{_QUOTED}|(?P<bare>{self.bare}{{1,{_JUDGED}}}+))"
+        odd = r"""|(?P<odd>[,;\\"'`](?=[!-~]{7}))""" if self.is_open else ""
+        value = f"(?:{_QUOTED}|(?P<bare>{self.bare}{{1,{_JUDGED}}}+){odd})"
         return re.compile(f"(?P<link>{self.link}){value}(?={self.end})", re.I)
 
     @cached_property
@@ -105,9 +123,30 @@ def _assigned(found: _Found) -> bool:
         return (is_phrase or " " not in found.value) and is_secret(*_judged(found), place)
     if is_setting and not re.search(r"[.(\[]", found.value) and (found.link == "=" or not is_code(*_judged(found))):
         return _setting(found)
+    if _is_variable(found):
+        return False
     # A line of YAML. A type in Python is shorter, or has capitals.
     is_entry = _ends_line(found) and re.search(r"(?:^|\n)[ \t-]*[\w.-]+\Z", found.before)
     return _talk(found) or bool(is_entry and re.fullmatch(r"[a-z]{6,}", found.value) and _setting(found))
+
+
+def _is_variable(found: _Found) -> bool:
+    """As in `self.password = new1` and `login(password=password2)`."""
+    if "=" not in found.link or not found.value.isidentifier() or is_scrambled(found.value):
+        return False
+    is_in_code = found.link != "=" or re.search(r"[(,] ?\w+\Z", found.before)
+    return bool(
+        re.search(r"\b(?:self|this|cls)\.\w+\Z", found.before) or (is_in_code and _VARIABLE.fullmatch(found.value))
+    )
+
+
+def _passphrase(found: _Found) -> bool:
+    """Words that fill the rest of the line and make no sentence."""
+    words = found.value.split()
+    fewest = 3 if found.name.word.isupper() or found.name.word.lower() == "passphrase" else 4
+    is_list = fewest <= len(words) <= 12 and all(word.isalpha() and word.islower() and len(word) > 2 for word in words)
+    is_password = found.name.kind == "password" and not found.name.is_ambiguous
+    return is_list and is_password and FUNCTION_WORDS.isdisjoint(words) and not _OF_A_DESCRIPTION.search(found.value)
 
 
 def _ends_line(found: _Found) -> bool:
@@ -175,6 +214,7 @@ _IS = (
     r"(?: (?:now|still|just|currently|actually|simply|jetzt|nun|noch|immer|übrigens|aktuell|wie folgt|ahora)){0,2}"
 )
 _FORMS = (
+    _Form(rf"{_CLOSE}(?:{_GAP}[:=]{_GAP}| is )", _passphrase, bare=r"(?:[^\W\d_]| )", end=r"[.,]?(?:[\r\n}]|$)"),
     # --password S, -storepass S, ["--token", "S"], and the same as items of a YAML list.
     _Form(r"=|[ \t]|[ \t]\\\r?\n\s{0,40}+", _argument, before=r"(?<![\w\\-])--?(?!no-|ask-)\w[\w.-]*"),
     _Form(rf"[\"'],{_BREAK}|{_CLOSE}\r?\n{_GAP}- ", _argument, before=r"(?:[\"']|- )--\w[\w.-]*"),
@@ -244,7 +284,7 @@ _FORMS = (
 )
 # "S is my password", "use S as the password", and a pair that has its value first.
 _VALUE_FIRST = re.compile(
-    rf"(?<!\S)[\"'`]?({_BARE}{{6,}}+)[\"'`]? (?:is|as|ist|als|es|como) "
+    rf"(?<!\S)[\"'`]?([!-~{_LETTERS}]{{6,}}?)[\"'`]? (?:is|as|ist|als|es|como) "
     r"(?:(?:the|my|our|your|das|mein|unser|la|mi) )?(?:(?:new|neue|neues|nueva|wifi|admin|root) )?\Z"
     rf"|(?:- |\{{\s*)\"?value\"?: ?[\"']?({_BARE}{{6,}}+)[\"']?,?\s+\"?(?:name|key)\"?: ?[\"']?\Z",
     re.I,
@@ -267,13 +307,21 @@ def _value_of(text: str, name: Name) -> Span | None:
             continue
         group = match.lastgroup or "bare"
         start, end = match.span(group)
+        is_open = form.is_open and name.kind == "password" and (group in ("bare", "odd") or _goes_on(text, match.end()))
+        is_open = is_open and not (name.is_ambiguous and match["link"].isspace())
+        run = _run_at(text, match.end("link"), earliest) if is_open else ""
+        is_variables = match["link"] == "=" and name.word.isupper() and run[:1] not in "\"'" and not is_code(run, name)
+        if (is_variables or is_scrambled(run)) and len(run) < _JUDGED - 8 and is_secret(run, name, Place.TALK):
+            return Span(match.end("link"), match.end("link") + len(run), name.kind)
+        if group == "odd":
+            continue
         if group == "bare":
             end = start + len(_trimmed(match[group], name))
         around = text[earliest : name.end], match["link"], text[start:end], group != "bare", text[end : end + _AROUND]
         if form.judge(_Found(name, *around)):
             if group == "bare" and end > start + _JUDGED - 8 and (rest := form.whole_value.match(text, start)):
                 end = start + len(_trimmed(rest[0], name))
-            return Span(start, end, name.kind)
+            return Span(start, max(end, start + len(run)) if group == "bare" else end, name.kind)
     # Most names have neither a verb nor a value before them, which is far quicker to see.
     first = (
         _VALUE_FIRST.search(text, earliest, name.start) if _HAS_VALUE_FIRST.search(text, earliest, name.start) else None
@@ -283,6 +331,21 @@ def _value_of(text: str, name: Name) -> Span | None:
     if first and first[1] and not is_code(first[1], name) and is_secret(first[1], name, Place.TALK):
         return Span(*first.span(1), name.kind)
     return None
+
+
+def _goes_on(text: str, at: int) -> bool:
+    """Whether what looked like a closing quote is within the value."""
+    return bool(re.match(r"[\w#$%^&*!@~]", text[at : at + 1], re.A))
+
+
+def _run_at(text: str, start: int, earliest: int) -> str:
+    """A quote ends it if one was opened before the name, as in `"PASSWORD=S"`."""
+    run = found[0] if (found := _RUN.match(text, start)) else ""
+    before = text[earliest:start].rpartition("\n")[2]
+    for quote in (each for each in "\"'`" if each in run):
+        if len(re.findall(rf"(?<!\w){quote}|{quote}(?!\w)", before)) % 2:
+            run = run.partition(quote)[0]
+    return run.removesuffix("/>").rstrip(".,;:?)]}\"'`\\")
 
 
 def _trimmed(value: str, name: Name) -> str:

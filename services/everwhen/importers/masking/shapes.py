@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from everwhen.importers.masking.values import Span, is_placeholder, looks_generated
+from everwhen.importers.masking.values import Span, is_placeholder, is_scrambled, is_unusual, looks_generated
 
 _TOKEN = "[A-Za-z0-9_-]"
 _ALNUM = "[A-Za-z0-9]"
@@ -44,7 +44,18 @@ _KEY_BODY = re.compile(
     r"|[A-Za-z0-9+/=]{4,15}(?=\.{0,3}\s*-----END)|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}+))+"
 )
 _KEY_END = re.compile(r"(?:[A-Za-z0-9+/=\s>\"',#.]|\\[nr]){0,200}-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
-_URL_PASSWORD = re.compile(r"://[^\s:/?#\[\]]{0,128}+:(?!\d+/)([^\s/\"<>]{1,256}|[^\s@\"<>]{1,64})@(?=[\w\[])")
+_URL_USER = re.compile(r"://[^\s:/?#\[\]]{0,128}+:(?!\d+/)(?=[^\s@]{0,256}+@)")
+_URL_PASSWORD = re.compile(r"(?:[^\s/\"<>]{1,256}|[^\s@\"<>]{1,64})(?=@[\w\[])")
+# Up to the URL's last "@", for a password that was not escaped.
+_RAW_PASSWORD = re.compile(r"(?:(?!://|\?[a-z_]{2,20}=)\S){1,128}(?=@[\w\[])")
+_PLAIN_HOST = re.compile(r"@(?:localhost|[a-z0-9-]+(?:(?:\.[a-z0-9-]+)*\.(?:[a-z]{2,}|\d+)|:\d+))(?![\w@])")
+_LOGIN_WORDS = ("login", "creden", "creds", "zugangsdaten", "anmeldedaten")
+_LOGIN = re.compile(
+    r"(?:logins?|creden[tc]iale?s|creds|\w+daten)(?: details| data)?"
+    r"(?: (?:for|to|at|für|de|del|para)(?: [\w.-]{1,40}){1,3}?)?"
+    r"(?::| (?:is|are|ist|sind|lauten?|lautet|es|son):?) [\w.@+-]{1,64}+(?: ?/ ?| \| |:)([!-~]{6,128}+)",
+    re.I,
+)
 _WEBHOOK = re.compile(r"(?:hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)([\w/-]{24,}+)", re.A)
 _AUTHORIZATION = re.compile(
     r"(?:\bbearer|authorization[\"']?[ \t]?[:=][ \t]?[\"']?(?:basic|token))[ \t]([A-Za-z0-9._~+/-]{12,}+=*+)", re.I
@@ -68,9 +79,13 @@ def vendor_keys(text: str) -> Iterator[Span]:
 
 
 def in_urls(text: str) -> Iterator[Span]:
-    for match in _URL_PASSWORD.finditer(text):
-        if not is_placeholder(match[1]) and not re.match(r"\d+[?#,]", match[1]):
-            yield Span(*match.span(1), "password")
+    for user in _URL_USER.finditer(text):
+        match = _URL_PASSWORD.match(text, user.end())
+        raw = None if match and _PLAIN_HOST.match(text, match.end()) else _RAW_PASSWORD.match(text, user.end())
+        if raw and (is_scrambled(raw[0]) or (match and raw.end() > match.end() and not re.search(r'["<>]|/$', raw[0]))):
+            match = raw
+        if match and not is_placeholder(match[0]) and (is_scrambled(match[0]) or not re.match(r"\d+[?#,]", match[0])):
+            yield Span(*match.span(), "password")
 
 
 def webhooks(text: str) -> Iterator[Span]:
@@ -78,8 +93,24 @@ def webhooks(text: str) -> Iterator[Span]:
         yield from (Span(*match.span(1), "token") for match in _WEBHOOK.finditer(text))
 
 
-def in_headers(text: str) -> Iterator[Span]:
-    lower = text.lower()
+def credentials(text: str) -> Iterator[Span]:
+    # The one letter whose lower case is longer would shift the positions.
+    lower = text.replace("İ", "I").lower()
+    yield from _in_headers(text, lower)
+    yield from _in_logins(text, lower)
+
+
+def _in_logins(text: str, lower: str) -> Iterator[Span]:
+    """As in "my login is bob / S"."""
+    for found in (found for word in _LOGIN_WORDS if word in lower for found in re.finditer(word, lower)):
+        if match := _LOGIN.match(text, found.start()):
+            value = match[1].rstrip(".,;)")
+            is_mixed = is_scrambled(value) or (re.search("[A-Za-z]", value) and not re.search(r"[/(\[]", value))
+            if is_mixed and is_unusual(value) and not is_placeholder(value) and not value.startswith("//"):
+                yield Span(match.start(1), match.start(1) + len(value), "password")
+
+
+def _in_headers(text: str, lower: str) -> Iterator[Span]:
     if "bearer" in lower or "authorization" in lower:
         for match in _AUTHORIZATION.finditer(text):
             value = match[1].rstrip(".")

@@ -26,7 +26,7 @@ class Place(Enum):
 
 _PLACEHOLDER = re.compile(
     r"^(?:[<\[{(=]|[$#@]\{|\$[(A-Z_]|\$(?:[a-z_]+|\d)$|\$env:|%\w*[%(]|%s|~?/[\w.-]+/|\.\.?/|[A-Z]:\\|\w+://|&lt;)"
-    r"|^(.)\1*$|\.\.\.|…|\*\*\*|xxxx|XXXX"
+    r"|^(.)\1*$|^\+[\w.]+\+$|\.\.\.|…|\*\*\*|xxxx|XXXX"
     r"|(?i:your(?![0-9])|example|placeholder|change[_-]?me|replace[_-]?(?:me|this)|redacted|masked|[_-]here$"
     r"|^(?:(?:my|the|new|old|db|user|dein|ihr|mein|tu|mi)[_-]?)?"
     r"(?:pass(?:word|wd|phrase|wort)?|pwd|secret|token|api[_-]?key|kennwort|contraseña)$"
@@ -45,6 +45,15 @@ _TECHNICAL = re.compile(
     r"|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:txt|json|ya?ml|env|pem|conf|md|py|key)",
     re.I,
 )
+_SAMPLE = 64
+_PRINTABLE = re.compile(r"[!-~]+")
+_LOCATION = re.compile(r"\w+://|[~.]{0,2}/[\w.-]+/[\w./-]*$|\$\{\w+\}|\{\{[\w.]+\}\}")
+_WORDS = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}")
+_CLASSES = [re.compile(each) for each in ("[a-z]", "[A-Z]", "[0-9]", r"[^\w]")]
+# What names and calls seldom have.
+_ODDITIES = re.compile(
+    r"\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))|[A-Z](?=[A-Z][a-z])|[])}](?=\w)|[#$%^&*!@~?|+<>\\;`]"
+)
 _FUNCTION_WORDS = """
     a an the this that these those it its my your our their and or but if when unless then than not no is are was be
     to of in on at by for from with without via as into out up so too only also both either can may must will should
@@ -57,14 +66,26 @@ _FUNCTION_WORDS = """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 
+def is_scrambled(value: str) -> bool:
+    """Whether it reads as a generator's password does. Code and placeholders are mostly words, whatever their marks."""
+    if len(value) < 8 or not _PRINTABLE.fullmatch(value := value[:_SAMPLE]) or _LOCATION.match(value):
+        return False
+    in_words = sum(map(len, _WORDS.findall(value)))
+    if 5 * in_words > 3 * len(value) or sum(bool(each.search(value)) for each in _CLASSES) < 3:
+        return False
+    is_unbalanced = any(value.count(opening) != value.count(closing) for opening, closing in ("()", "[]", "{}"))
+    return len(_ODDITIES.findall(value)) + is_unbalanced >= 2 + (3 * in_words > len(value))
+
+
 def is_placeholder(value: str) -> bool:
-    return bool(_PLACEHOLDER.search(value))
+    """A generated password may begin as one does, with a bracket or a dollar."""
+    return bool(_PLACEHOLDER.search(value)) and (value[0].isalnum() or not is_scrambled(value))
 
 
 def is_code(value: str, name: Name) -> bool:
     """`password = read(file)` names no password, but what has digits amid letters is one."""
     mixed = name.kind == "password" and re.search(r"[A-Za-z]\d[A-Za-z]+\d|[a-z]\d{4}!?$", value)
-    return not mixed and bool(_CODE.match(value))
+    return not mixed and bool(_CODE.match(value)) and not (name.kind == "password" and is_scrambled(value))
 
 
 def is_technical(value: str) -> bool:
@@ -79,7 +100,8 @@ def looks_generated(value: str) -> bool:
 
 def is_unusual(value: str) -> bool:
     """Whether no sentence would have it as a word."""
-    return len(value) >= 6 and bool(re.search(r"\d|\w[@#$%^&*+!]+\w|^[@#$%^&+!]\w", value)) and not is_technical(value)
+    is_marked = len(value) >= 6 and (re.search(r"\d|\w[@#$%^&*+!]+\w|^[@#$%^&+!]\w", value) or is_scrambled(value))
+    return bool(is_marked) and not is_technical(value)
 
 
 def is_secret(value: str, name: Name, place: Place) -> bool:
