@@ -88,7 +88,9 @@ class Story:
         assert gone == {item.id for item in planned.items}
         self.erased |= {self.episodes.pop(item) for item in gone if item in self.episodes}
         for word, subject, sources in self.claims:
-            if subject == target.get("subject") or (sources and not sources & self.episodes.keys()):
+            # An erasure of a subject spares what a caller has claimed of another.
+            is_orphan = "subject" not in target and sources & gone and not sources & self.episodes.keys()
+            if subject == target.get("subject") or is_orphan:
                 self.erased.add(word)
         self.check_survivors(before, gone)
         self.check_erased_words()

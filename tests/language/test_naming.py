@@ -108,6 +108,32 @@ CASES = [
         "The town hall|a grace period",
     ),
     ("Helga Bäcker", "Frau Bäckers Diagnose ist Asthma|Frau Baecker ist da", "Ich gehe zum Bäcker", "Die Bäckerei"),
+    (
+        "Ravi Ford",
+        "Mr Ford is ill|Ford called|I met Ford|Ford's passport is here",
+        "I work at Ford.|I drive a Ford.|Ford hired 300|Ford's revenue fell|We signed with Ford",
+        "",
+    ),
+    ("Irene Washington", "Ms Washington|Ask Washington", "I moved to Washington.|Washington is rainy", ""),
+    ("Ida Porsche", "Ida Porsche|Frau Porsche", "Ich arbeite bei Porsche|We flew to Porsche", ""),
+    ("Apple Inc.", "Apple is a client|I work at Apple|Apple raised its prices", "Apple is my favourite fruit.", ""),
+    ("Orange S.A.", "We signed with Orange.", "The alert level is Orange.|Change it to Orange", ""),
+    ("Jörg Weiß", "Herr Weiß|Weiß sagte ab", "Weiß ist meine Lieblingsfarbe.|Wir malen mit Weiß", ""),
+    ("Ana Blanco", "la señora Blanco", "Blanco es mi color favorito.|Vivo en la Calle Ana Blanco 3", ""),
+    (
+        "Anna Koch",
+        "Anna Kochs Straße ist gesperrt",
+        "Wir wohnen in der Anna-Koch-Straße 4.|Er bekam den Anna-Koch-Preis",
+        "",
+    ),
+    (
+        "Priya Raghunathan",
+        r"name:\nRaghunathan\tsick|Patient:\r\nPriya Raghunathan|a\traghunathan|CORP\raghunathan|Priya%20Raghunathan"
+        r"|Priya&nbsp;Raghunathan|Priya R\u0061ghunathan"
+        "|Raghu-\nnathan was fined|RAGHU-\r\n  NATHAN",
+        "",
+        r"Raghu\nnathan",
+    ),
     ("Ann Turing", "Ann Turing|Turing called", "It passed the Turing test", ""),
     ("Bill", "Bill needs a visa|Bill, can you check?", "The Bill of Rights", "Send the bill|Bill the customer"),
     ("Rosa", "Rosa vive en Lima|Hablé con Rosa|Llama a Rosa", "Rosa, verde y azul", "Compré una rosa"),

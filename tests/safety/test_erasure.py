@@ -43,7 +43,11 @@ def test_a_line_that_was_paged_in_and_out_leaves_no_byte(memory, plain_server, k
     memory.edit_block("notes", page_in=item.id)
     cut = memory.edit_block("notes", append="Order a new jib and a mainsail before the spring is here").paged_out
     plan = memory.erase(item.id, dry_run=True)
-    assert [(part.kind, part.block, part.text) for part in plan.parts] == [("line", "notes", item.text)]
+    assert [(part.kind, part.block, part.text) for part in plan.parts] == [
+        ("line", "notes", item.text),
+        ("episode", "notes", f"Scrape the hull\n{item.text}"),
+    ]
+    assert plan.parts[1].id == cut
     report = memory.erase(item.id, etag=plan.etag)
     assert (report.line_count, report.doubtful_count, [each.id for each in report.items]) == (1, 0, [item.id])
     assert [(hit.id, hit.text) for hit in memory.search("hull Quorblitis")] == [(cut, "Scrape the hull")]
@@ -56,7 +60,8 @@ def test_a_preview_shows_the_claim_that_loses_a_paged_out_source(memory):
     memory.set_block("notes", "Oren sails.\nZorblax rows.")
     cut = memory.edit_block("notes", rewrite="Nothing.").paged_out
     fact = memory.record_fact(subject="Oren", attribute="hobby", value="sailing", sources=[cut]).fact
-    assert listed(memory.erase(subject="Zorblax", dry_run=True).parts) == [fact.text, "Zorblax rows."]
+    parts = memory.erase(subject="Zorblax", dry_run=True).parts
+    assert listed(parts) == ["Oren sails.\nZorblax rows.", fact.text, "Zorblax rows."]
     memory.erase(subject="Zorblax")
     assert [(each.id, list(each.sources)) for each in memory.query_facts()] == [(fact.id, [])]
 
@@ -197,7 +202,8 @@ def test_our_own_metadata_is_no_mention(memory):
     own = {"conversation": "claude-code:7", "metadata": {"imported_from": "claude-code", "title": "Pumps"}}
     for number, text in enumerate(["Fix the pump", "I asked Claude about it"]):
         say(memory, text, source_id=f"claude-code:7/{number}", **own)
-    assert (memory.erase(subject="Claude").doubtful_count, said(memory)) == (0, ["Fix the pump"])
+    [doubt] = memory.erase(subject="Claude").doubtful
+    assert (doubt.reason.startswith("It is near a turn"), said(memory)) == (True, ["Fix the pump"])
 
 
 def test_a_chinese_name_across_two_words_is_doubtful(memory):

@@ -58,7 +58,7 @@ def erase(
     elif is_empty(report) and not report.doubtful_count:
         complain("There is nothing to erase.", "")
     else:
-        say("\n".join(describe(report)))
+        say("\n".join(describe(report, by_subject=subject is not None)))
         if dry_run and not is_empty(report):
             say(f"To erase just this, add --etag {report.etag}", "dim")
     # Also when nothing went: an earlier erasure may have been interrupted while it waited here.

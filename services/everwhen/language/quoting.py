@@ -19,10 +19,14 @@ Terms: TypeAlias = tuple[str, ...]
 
 MAY_QUOTE = "It has words of an erased item, and may not come from it."
 MAY_STATE = "It has the value of an erased fact, and may speak of something else."
+HAS_CODE = "It has a number, code or address of an erased item."
 
 _TERM = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _WITHIN_A_NUMBER = re.compile(r"(?<=[0-9])(?:[ -](?=[0-9])|[.,](?=[0-9]{3}\b))")
+_DATE = re.compile(r"(?<![0-9])(?:(?:19|20)\d\d-\d\d(?:-\d\d)?(?:T[\d:.]+Z?)?|(?:19|20)\d\d-(?:19|20)\d\d)(?![0-9])")
+_DIGITS = re.compile(r"[0-9]{2}")
+_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+", re.A)
 _EMPTY = frozenset(
     {*(word for words in cues.STOP_WORDS.values() for word in words), "s", "ok", "okay", "thanks", "please"}
     | {*"的了是在有和我你他她它们这那吗呢吧"}
@@ -38,6 +42,20 @@ def terms_of(text: str) -> Terms:
 def content_of(text: str) -> frozenset[str]:
     """Its terms, without articles, pronouns and the like."""
     return frozenset(terms_of(text)) - _EMPTY
+
+
+def is_rare_word(term: str) -> bool:
+    return len(term) > 5 and not term.isdigit() and not dictionary.is_listed(term)
+
+
+def _codes_in(text: str) -> set[str]:
+    """What identifies someone, as a passport's or a telephone's number does. A date or a round sum does not."""
+    codes = {found.lower() for found in _EMAIL.findall(text)} if "@" in text else set()
+    for term in terms_of(_DATE.sub(";", text)) if _DIGITS.search(text) else ():
+        digits = 0 if term.isalpha() else sum(map(str.isdigit, term))
+        if (digits >= 5 and not term.endswith("00")) or (digits >= 3 and len(term) > 6 and not term[0].isdigit()):
+            codes.add(term)
+    return codes
 
 
 def _weight(terms: Iterable[str]) -> float:
@@ -117,12 +135,14 @@ class Originals:
         self._passages = _Phrases(_TELLING_TERMS)
         self._values: dict[Terms, _Value] = {}
         self._value_phrases = _Phrases(1)
+        self._codes: set[str] = set()
 
     def __bool__(self) -> bool:
         return bool(self._lines or self._values)
 
     def add_text(self, text: str, recorded_at: int) -> None:
         """Its lines are looked for, and also its sentences, even within a longer text."""
+        self._codes |= _codes_in(text)
         for line in text.split("\n"):
             if weight := _weight(terms := terms_of(line)):
                 self._lines[terms] = min(recorded_at, self._lines.get(terms, recorded_at))
@@ -152,7 +172,11 @@ class Originals:
         """What is older than an item is no copy of it. If it `may_be_older`, it is sure where it is the very same."""
         terms = terms_of(text)
         findings = [*self._quotations(text, terms, written_at, may_be_older), *self._statements(terms)]
+        findings += [Finding(HAS_CODE)] if self._has_code(text) else []
         return min(findings, key=lambda finding: bool(finding.doubt), default=None)
+
+    def _has_code(self, text: str) -> bool:
+        return bool(self._codes) and not self._codes.isdisjoint(_codes_in(text))
 
     def _quotations(self, text: str, terms: Terms, written_at: int, may_be_older: bool) -> Iterator[Finding]:
         if terms in self._lines:
@@ -190,7 +214,7 @@ class Originals:
             *(line for line in lines if line in self._lines or line in self._sentences),
         }
         is_plain = all(term.isalpha() and dictionary.is_listed(term) for part in found for term in set(part) - _EMPTY)
-        return found if is_plain and not any(self._statements(terms)) else None
+        return found if is_plain and not any(self._statements(terms)) and not self._has_code(text) else None
 
     def find_in_slot(self, reason: str, values: Sequence[str]) -> Finding | None:
         """For a reason that was given in the slot of these values, and so need not name the subject or attribute."""

@@ -7,9 +7,11 @@ from typing import NamedTuple, Protocol
 from everwhen.language.naming import Finding
 from everwhen.language.naming.pronouns import has_third_person
 from everwhen.language.quoting import MAY_QUOTE, content_of
+from everwhen.language.talk.sentences import sentences
 from everwhen.memory.blocks import Block, lines_of
 
 _HEADING = re.compile(r"#|(?i:name|nombre|姓名)\s*[:：]|.*[:：]$")
+_BULLET = re.compile(r"(?:[-*•]|[0-9]{1,3}[.)])\s+")
 
 
 class Fate(NamedTuple):
@@ -34,6 +36,26 @@ QUOTED = Fate("It repeats an erased item.", is_copy=True)
 EDITED = Fate("It is an edit of a line that comes from an erased item.", is_copy=True)
 PERHAPS_EDITED = Fate("It took the place of an erased line, and has some of its words.", is_doubtful=True)
 FOLLOWS = Fate("It follows a line that names the subject, and may go on about it.", is_doubtful=True)
+SHORTENED = Fate("It loses its sentences about the subject, and the rest of it is listed as doubtful.")
+REST = Fate("It is the rest of a line that names the subject.", is_doubtful=True)
+
+
+def rest_of(line: str, fate: Fate, written_at: int, evidence: Evidence) -> str:
+    """What stays of a line that names the subject in only some of its sentences. Nothing stays of a copy."""
+    if fate not in (NAMED, QUOTED) or _HEADING.match(line):
+        return ""
+    bullet = found[0] if (found := _BULLET.match(line)) else ""
+    rest, done, is_named = "", len(bullet), False
+    for sentence in sentences(line[done:]):
+        start, done = done, line.index(sentence, done) + len(sentence)
+        named = evidence.naming(sentence)
+        is_named |= bool(named and not named.doubt)
+        rest += "" if named or (is_named and has_third_person(sentence)) else line[start:done]
+    rest = rest.strip()
+    if not (is_named and content_of(rest)):
+        return ""
+    is_copy = fate.is_copy and any(evidence.quoting(each, written_at, may_be_older=True) for each in sentences(rest))
+    return "" if is_copy else bullet + rest
 
 
 def fates(

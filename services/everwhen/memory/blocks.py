@@ -1,7 +1,7 @@
 """Blocks: small labelled texts that are always in the context, and the rules of editing them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from everwhen.errors import FailedPreconditionError, Reason, invalid
@@ -102,11 +102,17 @@ def without(text: str, lines: Collection[str]) -> str:
     return "\n".join(line for line in text.split("\n") if line.strip() not in lines)
 
 
-def redacted(block: Block, lines: Collection[str], reason: str) -> Block:
-    """The same row without these lines. If it is the current one it skips a number, so that its etag changes."""
+def reduced(text: str, rests: Mapping[str, str]) -> str:
+    """With each of these lines cut down to its rest. One without a rest is left out."""
+    kept = without(text, {line for line, rest in rests.items() if not rest}).split("\n")
+    return "\n".join(line.replace(line.strip(), rests.get(line.strip(), line.strip())) for line in kept)
+
+
+def redacted(block: Block, lines: Mapping[str, str], reason: str) -> Block:
+    """The same row with these lines `reduced`. If it is the current one it skips a number, so that its etag changes."""
     skips = bool(lines) and block.recorded_to is None
     return replace(
-        block, text=without(block.text, lines), reason=reason, version=block.version + skips, salt=ids.new_salt()
+        block, text=reduced(block.text, lines), reason=reason, version=block.version + skips, salt=ids.new_salt()
     )
 
 

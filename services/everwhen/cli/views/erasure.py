@@ -11,7 +11,7 @@ def is_empty(report: ErasureReport) -> bool:
     return not (report.items or report.parts or report.claim_count or report.revision)
 
 
-def describe(report: ErasureReport, *, ids: bool = True) -> Iterator[str]:
+def describe(report: ErasureReport, *, ids: bool = True, by_subject: bool = False) -> Iterator[str]:
     """Only a dry run has the texts of what goes."""
     if is_empty(report):
         yield f"Nothing is surely about this, so nothing {'would be' if report.dry_run else 'was'} erased."
@@ -19,14 +19,18 @@ def describe(report: ErasureReport, *, ids: bool = True) -> Iterator[str]:
         yield f"Erased {_tally(report)}, as revision {report.revision}."
     else:
         yield f"This would erase {_tally(report)}."
-        yield from (
-            f"  {item.id if ids else item.kind.ljust(7)}  {_one_line(item.text or '')}" for item in report.items
-        )
-        yield from (f"  {_kind(part).ljust(23 if ids else 7)}  {_one_line(part.text)}" for part in report.parts)
+        for item in report.items:
+            yield f"  {item.id if ids else item.kind.ljust(7)}  {_one_line(item.text or '')}"
+            yield f"      {item.reason}"
+        for part in report.parts:
+            yield f"  {_kind(part).ljust(23 if ids else 7)}  {_one_line(part.text)}"
+            yield f"      {part.reason}"
     if not report.doubtful_count:
         return
     stays = "would stay" if report.dry_run else "remains" if report.doubtful_count == 1 else "remain"
-    step = "Add one with --include ID" if report.dry_run else "Erase one with `everwhen erase ID`"
+    # The reason of an erasure goes only with its subject, and not by its id alone.
+    again = "To erase one, run this again with --include ID" if by_subject else "Erase one with `everwhen erase ID`"
+    step = "Add one with --include ID" if report.dry_run else again
     yield f"{count(report.doubtful_count, 'doubtful item')} {stays}. {step}."
     for entry in report.doubtful:
         yield f"  {entry.id + '  ' if ids else ''}{_kind(entry)}: {_one_line(entry.text)}"

@@ -1,6 +1,6 @@
 """Finds the items that a subject said, that are filed under it, or that name it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,10 +10,12 @@ from everwhen.ingest.erasure import fields
 from everwhen.ingest.erasure.entity import Entity
 from everwhen.ingest.erasure.fields import Field
 from everwhen.ingest.erasure.pages import pages
+from everwhen.ingest.erasure.protected import pinned_claims
 from everwhen.language.comparison.person import is_first_person
 from everwhen.language.keys import OWNER_KEY
 from everwhen.language.naming import Mention
 from everwhen.language.naming.mention import Doubt
+from everwhen.language.naming.pronouns import speaks_of_owner
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
 from everwhen.memory.names import family_of
@@ -27,6 +29,8 @@ from everwhen.store.spaces import Space
 SAID = "The subject said it."
 _FILED = "It is a fact of the subject."
 _INCIDENTAL = "The name is only in the folder that the conversation was held in."
+_UNATTRIBUTED = "It is about nobody else, and so may be about the owner, who is the subject."
+_SPARED = "Its only sources are erased, but a caller recorded or pinned it, and it does not name the subject."
 _OWNERS_LABELS = "user", "human"
 
 
@@ -35,6 +39,14 @@ class _Seen(NamedTuple):
 
     mention: Mention
     field: str
+    shown: str
+
+
+class Doubted(NamedTuple):
+    """A claim that stays, with what a preview shows of it."""
+
+    claim: Claim
+    reason: str
     shown: str
 
 
@@ -54,6 +66,11 @@ class _Candidate:
     verdict: _Verdict | None = None
 
 
+def _is_of_the_owners(claim: Claim) -> bool:
+    """As a fact of "the user's sister" or of "my car" is."""
+    return speaks_of_owner(claim.subject or claim.text) or is_first_person(claim.subject)
+
+
 class Search:
     """Every text is read before any is judged, since a second bearer of the name may turn up in the last one."""
 
@@ -64,7 +81,9 @@ class Search:
         self._subject = entity.subject
         self._sources = sources
         self._scope = sources.scope
-        self.doubtful_claims: dict[int, tuple[Claim, str]] = {}
+        self.doubtful_claims: dict[int, Doubted] = {}
+        """It grows as sources are followed."""
+        sources.spare = self._spare
 
     def run(self) -> None:
         written = lines.histories(self._connection, self._space)
@@ -94,7 +113,7 @@ class Search:
             )
             for field in given
             if field.text
-            for mention in self._subject.read(field.wording, is_name=field.is_name)
+            for mention in self._subject.read(field.wording, is_name=field.is_name, is_person=field.kind == "person")
         ]
 
     def _episode(self, episode: Episode) -> _Candidate | None:
@@ -122,8 +141,10 @@ class Search:
             # "next" as a value, or "target" as a subject, has the key of a company and need not mean it.
             is_named = claim.subject_key in keys and self._entity.is_called(claim.subject)
             verdict = _Verdict(_FILED) if is_named else _Verdict(Doubt.ORDINARY.value, is_doubtful=True)
-        elif self._entity.is_owner and not claim.subject and not claim.sources and is_first_person(claim.text):
-            verdict = _Verdict(SAID)
+        elif self._entity.is_owner and not claim.subject and not claim.sources:
+            verdict = _Verdict(SAID) if is_first_person(claim.text) else _Verdict(_UNATTRIBUTED, is_doubtful=True)
+        elif self._entity.is_owner and not claim.extracted and _is_of_the_owners(claim):
+            verdict = _Verdict(_UNATTRIBUTED, is_doubtful=True)
         return _Candidate(claim.id, excerpt(claim.text), seen, verdict) if seen or verdict else None
 
     def _read_the_rest(self, written: Iterable[History]) -> None:
@@ -139,7 +160,9 @@ class Search:
         for mention, field, shown in candidate.seen:
             doubt = self._subject.doubt(mention)
             reason = doubt or (f"Its {field} names the subject." if field else "It names the subject.")
-            verdicts.append(_Verdict(reason, bool(doubt), f"{candidate.start} [{field}: {shown}]" if field else shown))
+            if field:
+                shown = candidate.start if shown in candidate.start else f"{candidate.start} [{field}: {shown}]"
+            verdicts.append(_Verdict(reason, bool(doubt), shown))
         own = [candidate.verdict] if candidate.verdict else []
         return min(
             own + verdicts if own and not own[0].is_doubtful else verdicts + own, key=lambda each: each.is_doubtful
@@ -158,11 +181,22 @@ class Search:
         sure = []
         for claim, candidate in stated:
             if (verdict := self._judge(candidate)).is_doubtful:
-                self.doubtful_claims[claim.revision] = claim, verdict.reason
+                self.doubtful_claims[claim.revision] = Doubted(claim, verdict.reason, verdict.shown or candidate.start)
             else:
                 self._scope.reasons[claim.id] = verdict.reason
                 sure.append(claim)
         self._sources.take_claims(sure)
+
+    def _spare(self, orphans: Collection[Claim]) -> set[int]:
+        """A source may speak of many things. Only a sentence without a subject is surely about whoever said it."""
+        scope, spared = self._scope, set()
+        pinned = pinned_claims(self._connection, self._space.id, [claim.revision for claim in orphans])
+        for claim in orphans:
+            said = (scope.reasons.get(scope.episodes[key].id) for key in claim.sources if key in scope.episodes)
+            if claim.revision in pinned or (not claim.extracted and (claim.subject or SAID not in said)):
+                self.doubtful_claims.setdefault(claim.revision, Doubted(claim, _SPARED, excerpt(claim.text)))
+                spared.add(claim.revision)
+        return spared
 
     def _take_summaries(self) -> None:
         """An LLM may have written a name that none of its sources spells out."""

@@ -11,6 +11,7 @@ from everwhen.memory.imports import IMPORTED_FROM
 _OWN_PAIRS = frozenset({IMPORTED_FROM, "imported_as", "imported_file", "time", "do_not_remember"})
 _OWN_KEYS = frozenset({"title", "name", "cwd", "attachments", "project", "agent", "entity_type", "created_at"})
 _OWN_TITLES = frozenset({"Claude's memory"})
+_PREPOSITIONS = {"company": "at", "place": "in"}
 
 
 class Field(NamedTuple):
@@ -21,10 +22,14 @@ class Field(NamedTuple):
     is_name: bool = False
     is_incidental: bool = False
     """A program has noted it, so a name in it need not be what the item is about."""
+    kind: str = ""
+    """What it names, if that is known: a person, a company or a place."""
 
     @property
     def wording(self) -> str:
-        """A value of one word is put within a sentence, since a capital says nothing at the start of one."""
+        """A value is put within a sentence, which tells its kind, and where a capital says more than at the start."""
+        if self.name == "value" and self.kind in _PREPOSITIONS:
+            return f"{_PREPOSITIONS[self.kind]} {self.text}"
         is_lone_value = self.name in ("value", "metadata") and self.text.isalpha() and not self.is_name
         return f"is {self.text}" if is_lone_value else self.text
 
@@ -32,7 +37,7 @@ class Field(NamedTuple):
 def of_episode(episode: Episode) -> Iterator[Field]:
     is_imported = IMPORTED_FROM in episode.metadata
     yield Field("", episode.text)
-    yield Field("speaker", episode.speaker, is_name=True)
+    yield Field("speaker", episode.speaker, is_name=True, kind="person")
     for name, text in (("conversation", episode.conversation), ("source id", episode.source_id)):
         # An importer begins both with the vendor's name.
         yield Field(name, text.partition(":")[2] if is_imported and ":" in text else text)
@@ -45,9 +50,16 @@ def of_episode(episode: Episode) -> Iterator[Field]:
 
 
 def of_claim(claim: Claim) -> Iterator[Field]:
-    """A text that was made of the parts says nothing more, and its capitals would mislead."""
-    if claim.text != f"{claim.subject}'s {claim.attribute} is {'not ' * claim.negated}{claim.value}":
-        yield Field("", claim.text)
-    yield Field("subject", claim.subject, is_name=claim.subject[:1].isupper() or not claim.subject.isascii())
+    """A text that was made of the parts says nothing more, and its capitals would mislead.
+
+    Parts that were read from a text say nothing more either: a reader takes "Blanco" for a person by its capital.
+    """
+    is_made = claim.text == f"{claim.subject}'s {claim.attribute} is {'not ' * claim.negated}{claim.value}"
+    text = "" if is_made else claim.text
+    yield Field("", text)
+    is_given = not claim.extracted and claim.subject not in text
+    is_name = is_given and (claim.subject[:1].isupper() or not claim.subject.isascii())
+    yield Field("subject", claim.subject, is_name=is_name, kind=claim.subject_type * is_given)
     yield Field("attribute", claim.attribute)
-    yield Field("value", claim.value, is_name=claim.value_type in ("person", "company"))
+    if claim.value not in text:
+        yield Field("value", claim.value, is_name=claim.value_type == "person", kind=claim.value_type)

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
+from everwhen.memory.blocks import label_of
 from everwhen.rpc import messages
-from everwhen.store.erasure.scope import ASKED, Entry, Scope, Sort, excerpt
+from everwhen.store.erasure.scope import ALONG, ASKED, Entry, Scope, Sort, excerpt
 from everwhen.v1 import audit_pb2 as pb
 
 _IDS_REPORTED = 1000
 # Well within the 4 MiB that a gRPC client takes by default.
 _BYTES_A_PAGE = 2_000_000
-_ALONG = "It states, or rests on, an erased item."
+_TRIMMED = "It was paged out of the block, and stays without the erased lines."
 
 
 class Report(TypedDict):
@@ -34,8 +35,8 @@ class Report(TypedDict):
 
 def _items(scope: Scope) -> list[Entry]:
     def why(*ids: str) -> str:
-        return (
-            ASKED if scope.everything else next((scope.reasons[each] for each in ids if each in scope.reasons), _ALONG)
+        return next(
+            (scope.reasons[each] for each in ids if each in scope.reasons), ASKED if scope.everything else ALONG
         )
 
     found = {c.fact_id: Entry(c.fact_id, Sort.FACT, excerpt(c.text), why(c.fact_id, c.id)) for c in scope.facts}
@@ -49,8 +50,10 @@ def _parts(scope: Scope) -> Iterator[Entry]:
     told = {claim.text for claim in scope.facts}
     for _, claim in sorted(scope.claims.items()):
         if not claim.is_erased and claim.text not in told:
-            yield Entry(claim.id, Sort.CLAIM, excerpt(claim.text), scope.reasons.get(claim.id, _ALONG))
+            yield Entry(claim.id, Sort.CLAIM, excerpt(claim.text), scope.reasons.get(claim.id, ALONG))
     yield from sorted(scope.parts.values(), key=_order)
+    for latest in (each.versions[-1] for each in scope.trimmed.values()):
+        yield Entry(latest.id, Sort.EPISODE, excerpt(latest.text), _TRIMMED, label_of(latest))
 
 
 def _order(entry: Entry) -> tuple[int, str, str, str]:

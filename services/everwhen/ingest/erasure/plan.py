@@ -10,6 +10,8 @@ from everwhen.ingest.erasure.doubts import add_doubts
 from everwhen.ingest.erasure.entity import Entity
 from everwhen.ingest.erasure.everything import take_everything
 from everwhen.ingest.erasure.policies import take_policies
+from everwhen.ingest.erasure.protected import mark_protected
+from everwhen.ingest.erasure.turns import Turns
 from everwhen.memory import retention
 from everwhen.memory.ids import Prefix
 from everwhen.memory.instants import Instant
@@ -43,6 +45,7 @@ def plan(connection: Connection, space: Space, request: pb.EraseRequest) -> Plan
         take_everything(connection, space, sources)
     else:
         _take_target(connection, space, request, sources)
+    mark_protected(connection, space.id, sources.scope)
     return Plan(sources.scope, state)
 
 
@@ -56,17 +59,18 @@ def _take_target(connection: Connection, space: Space, request: pb.EraseRequest,
         sources.take_episodes(said)
         items += said
     scope.reasons |= dict.fromkeys(items, ASKED)
-    subject, named = None, {}
+    subject, named, turns = None, {}, Turns(scope)
     if request.subject or any(each.startswith(Prefix.CHANGE) and not each.endswith(":reason") for each in scope.chosen):
         entity = Entity(connection, space.id, request.subject, scope.chosen)
         (search := Search(connection, space, entity, sources)).run()
         scope.subjects, subject, named = entity.keys, entity.subject, search.doubtful_claims
         take_policies(connection, space.id, scope, subject)
+        turns = Turns(scope, by_subject=True, is_owner=entity.is_owner)
     evidence = copies.complete(connection, space, sources, subject)
     if subject:
         reasons.take_records(connection, space.id, scope, evidence)
         scope.is_named_in_reason = bool(evidence.naming(request.reason))
-    add_doubts(connection, space, scope, evidence, named)
+    add_doubts(connection, space, scope, evidence, named, turns)
     if missing := sorted(scope.chosen - scope.parts.keys()):
         raise not_found("line, reason, receipt, merge or rule", missing[0])
 

@@ -85,6 +85,23 @@ PERSONS_VERBS = _folded("""
     likes loves hates prefers speaks owns owes earns met married agreed signed paid bought sold sent hired joined quit
     resigned works worked sagt sagte meint meinte fragt fragte schreibt schrieb wohnt wohnte lebt arbeitet möchte mag
     rief kennt zahlt dijo dice preguntó escribió vive vivía trabaja quiere llamó pagó firmó prefiere odia habla""")
+# These stand before and after companies and places as well.
+NOT_ONLY_OF_PERSONS = _folded("""
+    with from mit con partner manager owns owes earns agreed signed paid bought sold sent hired joined works worked
+    zahlt pagó firmó""")
+BELONGINGS = _folded("""
+    passport birthday birth diagnosis illness health salary wife husband son daughter mother father sister brother child
+    children kids doctor cv""")
+BEFORE_PLACES = _folded("at in into near bei nach aus en")
+MOVES = _folded("move moved moving fly flew flying go goes went going drive drove travel travelled traveled trip back")
+BEFORE_COMPANIES = _folded("at with from for by bei mit von für con para")
+BUSINESS = _folded("""
+    client clients customer customers supplier vendor company firm contract invoice invoices deal risk revenue shares
+    stock ceo sell sells sold buy buys bought pay pays paid owe owes insolvent bankrupt kunde kundin lieferant firma
+    vertrag rechnung risiko umsatz zahlt cliente proveedor empresa contrato factura riesgo paga""")
+# What is named after a person: "Anna Koch Street", and in Spanish "Calle Ana Blanco".
+AFTER_NAMESAKES = _folded(*(words.organisations | words.place_words for words in _ALL), "prize award weg preis")
+BEFORE_NAMESAKES = _folded(spanish.WORDS.organisations, spanish.WORDS.place_words, "premio") - {"taller"}
 
 THIRD_PERSONS = {
     "en": _folded("he him his she her hers"),
@@ -92,4 +109,5 @@ THIRD_PERSONS = {
     "es": _folded("ella su sus le"),
 }
 SECOND_PERSONS = _folded("you your yours du dich dir dein deine deinen deinem deiner ihnen tu tus te usted")
+OWNERS = _folded("user nutzer nutzers nutzerin benutzer benutzers benutzerin usuario usuaria")
 ROLES = _folded("customer client patient employee applicant candidate tenant member contact author owner driver agent")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 class Doubt(StrEnum):
     ORDINARY = "It has the name, which is also an ordinary word."
+    ELSE = "It has a part of the name, which may mean a place, a company or a thing here."
     LONGER = "It has the name beside or within another, which may be someone else's."
     SIMILAR = "It has a similar name, which may be a nickname or a slip."
     SHARED = "It has a form of the name that another in this space bears too."

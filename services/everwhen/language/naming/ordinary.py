@@ -35,6 +35,29 @@ def acts_as_person(text: Text, at: int) -> bool:
     return cued and not _has_determiner(text, at)
 
 
+def is_plainly_a_person(text: Text, at: int) -> bool:
+    """By a sign that no place, company or thing would have."""
+    if text.is_person or text.titles_before(at) or (text.is_possessive(at) and text.after(at + 1) in cues.BELONGINGS):
+        return True
+    before, after = cues.BEFORE_PERSONS - cues.NOT_ONLY_OF_PERSONS, cues.PERSONS_VERBS - cues.NOT_ONLY_OF_PERSONS
+    return acts_as_person(text, at) and (text.before(at) in before or text.after(at) in after)
+
+
+def stands_as_a_place(text: Text, at: int) -> bool:
+    """Or as an employer: "in Lincoln", "at Porsche", "moved to Denton"."""
+    is_goal = text.before(at) == "to" and text.before(at - 1) in cues.MOVES
+    return (is_goal or text.before(at) in cues.BEFORE_PLACES) and not text.is_possessive(at)
+
+
+def is_plainly_a_company(text: Text, at: int) -> bool:
+    """It acts, owns or is dealt with, or the words around it are of business. "Apple is" shows nothing."""
+    if text.is_name or text.is_possessive(at) or acts_as_person(text, at) or text.before(at) in cues.BEFORE_COMPANIES:
+        return True
+    acts = text.after(at) not in ("", *cues.COPULAS) and _is_inflected(text, at + 1)
+    is_set_off = HAN_CHARACTER.search(text[at].gap)
+    return bool(acts or is_set_off) or any(text[near].key in cues.BUSINESS for near in range(at - 6, at + 7))
+
+
 def _has_determiner(text: Text, at: int) -> bool:
     """In German, also with an adjective between: "der neue Koch"."""
     if "de" in text.languages and text.before(at).endswith(("e", "en", "er", "es")) and text[at - 1].text.islower():

@@ -9,7 +9,7 @@ from nicknames import NickNamer
 
 from everwhen.language.naming import cues, dictionary
 from everwhen.language.naming.mention import OTHER, OWN, Doubt, Mention
-from everwhen.language.naming.ordinary import Use, acts_as_person, use_of
+from everwhen.language.naming.ordinary import Use, acts_as_person, is_plainly_a_person, stands_as_a_place, use_of
 from everwhen.language.naming.text import Likeness, Text
 from everwhen.language.naming.words import Part
 
@@ -153,6 +153,8 @@ class Person:
             mention = bare
         else:
             return None
+        if _is_namesake(text, run):
+            return replace(mention, doubt=mention.doubt or Doubt.LONGER)
         if run.has_genitive and "de" not in text.languages:
             return replace(mention, doubt=mention.doubt or Doubt.SIMILAR)
         return mention
@@ -248,12 +250,32 @@ class Person:
             return self._of_another(text, run, mention, Doubt.LONGER)
         if cues.FAMILIES & {text.before(at), text.after(at)} or (word.key in cues.PLACES_AND_COMPANIES and not titles):
             return replace(mention, doubt=Doubt.PART)
+        if _may_be_no_person(text, at, is_surname=bool(number)) and not is_plainly_a_person(text, at):
+            return replace(mention, doubt=Doubt.ELSE, shows=())
         if at and word.gap == "@":
             return replace(mention, doubt=Doubt.PART)  # A domain.
         if number and not titles and _qualifies_a_noun(text, at):
             return replace(mention, doubt=Doubt.PART)
         is_middle_name = 0 < number < self._last and (part.key in cues.FIRST_NAMES or number < self._last - 1)
         return replace(mention, doubt=Doubt.PART) if is_middle_name and not titles else mention
+
+
+def _may_be_no_person(text: Text, at: int, *, is_surname: bool) -> bool:
+    """A surname that the English word list has is a famous one, as Washington and Boeing are."""
+    word = text[at]
+    has_other_sense = text.is_ordinary(word.text) or dictionary.lemma(word.text.capitalize(), "en").istitle()
+    return stands_as_a_place(text, at) or (is_surname and bool(has_other_sense))
+
+
+def _is_namesake(text: Text, run: _Run) -> bool:
+    """Whether the name is part of that of a street, a school or a prize."""
+    first, last = min(run.own.values()), max(run.own.values())
+    before, after = text[first - 1], text[last + 1]
+    if text.before(first) in cues.BEFORE_NAMESAKES and before.text.istitle():
+        return True
+    if run.has_genitive or not (after.text.istitle() and text[last].text.istitle()):
+        return False
+    return after.gap == "-" or text.after(last) in cues.AFTER_NAMESAKES
 
 
 def _qualifies_a_noun(text: Text, at: int) -> bool:

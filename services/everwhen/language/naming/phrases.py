@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from everwhen.language.naming import cues, dictionary, legal_forms
 from everwhen.language.naming.mention import Doubt, Mention
-from everwhen.language.naming.ordinary import Use, use_of
+from everwhen.language.naming.ordinary import Use, is_plainly_a_company, use_of
 from everwhen.language.naming.text import Likeness, Text
 from everwhen.language.naming.words import Part
 
@@ -95,6 +95,8 @@ class Phrase:
         if self._core.isupper() and written[0] == self._core and len(self._core) > 1 and not text.text.isupper():
             return Use.NAME
         use = use_of(text, first)
+        if use == Use.NAME and self._form and not is_plainly_a_company(text, first):
+            return Use.UNCLEAR
         # Whoever asks for "boiler" may mean the thing.
         is_thing = self._core.islower() and not text.is_stop_word(first)
         return Use.UNCLEAR if use == Use.WORD and is_thing else use

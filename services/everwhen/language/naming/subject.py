@@ -9,6 +9,7 @@ from typing import Protocol
 
 from everwhen.language.naming import cues, legal_forms
 from everwhen.language.naming.chinese import ChineseName
+from everwhen.language.naming.escapes import unescaped
 from everwhen.language.naming.literal import Literal
 from everwhen.language.naming.mention import OTHER, Doubt, Finding, Mention
 from everwhen.language.naming.persons import Person, is_personal
@@ -79,17 +80,22 @@ class Subject:
         for form, bearer in pairs:
             self._bearers[form].add(bearer)
 
-    def read(self, written: str, *, is_name: bool = False) -> list[Mention]:
-        """The mentions that may be of the subject, one of each sort. With `is_name`, the text is a name and no more."""
-        text = Text(written, is_name=is_name)
-        found = [self._set_apart(written, each) for reader in self._readers for each in reader.mentions(text)]
-        # What is one of the subject's names is no stranger's for being unlike another of them.
-        own = {at for each in found if _is_own(each) for at in range(each.start, each.end)}
-        found = [each for each in found if _is_own(each) or not own.issuperset(range(each.start, each.end))]
+    def read(self, written: str, *, is_name: bool = False, is_person: bool = False) -> list[Mention]:
+        """The mentions that may be of the subject, one of each sort. The flags are those of `Text`."""
+        found = self._mentions(Text(plain := unescaped(written), is_name=is_name, is_person=is_person))
+        if plain != written and not any(map(_is_own, found)):
+            # What looks like an escape may be none, as in a Windows path.
+            found += self._mentions(Text(written, is_name=is_name, is_person=is_person))
         self._note(pair for each in found for pair in each.shows)
         self._is_named_in_full |= any(each.is_whole and _is_own(each) for each in found)
         alike = {(m.doubt, m.needs, m.is_given_name, m.is_whole): m for m in reversed(found) if not m.is_other}
         return list(alike.values())
+
+    def _mentions(self, text: Text) -> list[Mention]:
+        found = [self._set_apart(text.text, each) for reader in self._readers for each in reader.mentions(text)]
+        # What is one of the subject's names is no stranger's for being unlike another of them.
+        own = {at for each in found if _is_own(each) for at in range(each.start, each.end)}
+        return [each for each in found if _is_own(each) or not own.issuperset(range(each.start, each.end))]
 
     def _set_apart(self, text: str, mention: Mention) -> Mention:
         if not mention.is_other and text[mention.start : mention.end].removesuffix("'s") in self._twins:

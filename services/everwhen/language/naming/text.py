@@ -50,11 +50,12 @@ class Likeness(Enum):
 
 
 class Text:
-    """With `is_name`, the text is known to be a name and nothing else, as a speaker is."""
+    """With `is_name`, the text is known to be a name and nothing else. With `is_person`, it is a person's."""
 
-    def __init__(self, text: str, *, is_name: bool = False) -> None:
+    def __init__(self, text: str, *, is_name: bool = False, is_person: bool = False) -> None:
         self.text = text
         self.is_name = is_name
+        self.is_person = is_person
 
     @cached_property
     def folded(self) -> str:

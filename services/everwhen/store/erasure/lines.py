@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from everwhen.memory import block_lines
 from everwhen.memory.block_lines import Fate
-from everwhen.memory.blocks import Block, conversation_of, label_of, lines_of, redacted, without
+from everwhen.memory.blocks import Block, conversation_of, label_of, lines_of, redacted, reduced
 from everwhen.memory.episodes import Episode
 from everwhen.memory.imports import BLOCK_REASON
 from everwhen.store import blocks, claims, episodes, lookup
@@ -91,27 +91,50 @@ def take_lines(
     for history in written:
         if all(block.revision in scope.blocks for block in history.versions):
             continue
-        fates, gone = fates_of(connection, space.id, history, scope, evidence), set()
+        _unlist_rests(history, scope)
+        fates, gone = fates_of(connection, space.id, history, scope, evidence), dict[str, str]()
         for line in history.lines if scope.chosen else fates:
             name = line_id(space, history, line)
             if fate := fates.get(line, Fate(ASKED) if name in scope.chosen else None):
-                entry = Entry(name, Sort.LINE, line, fate.reason, history.label)
-                gone |= {line} if scope.weigh(entry, is_doubtful=fate.is_doubtful) else set()
+                rest = _weigh_rest(space, history, line, fates, scope, evidence) if line in fates else ""
+                entry = Entry(name, Sort.LINE, line, (block_lines.SHORTENED if rest else fate).reason, history.label)
+                gone |= {line: rest} if scope.weigh(entry, is_doubtful=fate.is_doubtful) else {}
         scope.redacted |= {block.revision: block for block in _redacted(history, gone, scope, evidence)}
         for versions in history.paged_out:
-            if versions[0].revision in scope.episodes or all(gone.isdisjoint(lines_of(e.text)) for e in versions):
+            if versions[0].revision in scope.episodes or all(
+                gone.keys().isdisjoint(lines_of(e.text)) for e in versions
+            ):
                 continue
-            if (rest := without(versions[-1].text, gone)).strip():
+            if (rest := reduced(versions[-1].text, gone)).strip():
                 scope.trimmed[versions[0].id] = Trimmed(versions, rest)
             else:
                 scope.trimmed.pop(versions[0].id, None)
                 sources.take_versions(versions)
 
 
-def _redacted(history: History, gone: set[str], scope: Scope, evidence: Evidence) -> Iterator[Block]:
-    before: set[str] = set()
+def _unlist_rests(history: History, scope: Scope) -> None:
+    """With what has joined the scope since the last round, a line may turn out to be a copy, and go whole."""
+    for listed, fate in ((scope.parts, block_lines.SHORTENED), (scope.doubts, block_lines.REST)):
+        for entry in [each for each in listed.values() if (each.block, each.reason) == (history.label, fate.reason)]:
+            del listed[entry.id]
+
+
+def _weigh_rest(
+    space: Space, history: History, line: str, fates: Mapping[str, Fate], scope: Scope, evidence: Evidence
+) -> str:
+    """What stays of the line. It is listed under the id that it will have, and goes too if the caller adds that."""
+    name = line_id(space, history, line)
+    if not (rest := block_lines.rest_of(line, fates[line], history.versions[-1].recorded_from, evidence)):
+        return ""
+    entry = Entry(line_id(space, history, rest), Sort.LINE, rest, block_lines.REST.reason, history.label)
+    is_gone = name in scope.chosen or (rest in fates and not fates[rest].is_doubtful)
+    return "" if is_gone or scope.weigh(entry, is_doubtful=True) else rest
+
+
+def _redacted(history: History, gone: Mapping[str, str], scope: Scope, evidence: Evidence) -> Iterator[Block]:
+    before: dict[str, str] = {}
     for block in (block for block in history.versions if block.revision not in scope.blocks):
-        own = gone.intersection(lines_of(block.text))
+        own = {line: gone[line] for line in lines_of(block.text) if line in gone}
         is_callers = block.reason and not block.reason.startswith(BLOCK_REASON)
         reason = "" if is_callers and _loses_reason(block, own != before, scope, evidence) else block.reason
         if own or reason != block.reason:

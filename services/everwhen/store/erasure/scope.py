@@ -116,6 +116,7 @@ class Scope:
 
 
 ASKED = "It was asked for."
+ALONG = "It states, or rests on, an erased item."
 
 
 def excerpt(text: str, around: int = 0) -> str:

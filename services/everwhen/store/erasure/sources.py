@@ -1,6 +1,6 @@
 """From the items that are named to those that state them, or rest on them alone."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from sqlalchemy import Connection
 
@@ -19,6 +19,8 @@ class Sources:
     def __init__(self, connection: Connection, space_id: int, scope: Scope) -> None:
         self._here = connection, space_id
         self.scope = scope
+        self.spare: Callable[[Collection[Claim]], set[int]] = lambda _: set()
+        """Picks the claims that stay although all their sources go."""
 
     def take_items(self, ids: Iterable[str]) -> None:
         here, heads = self._here, set()
@@ -100,7 +102,8 @@ class Sources:
         citing = {citation.claim for citation in claims.citing(*here, scope.episodes)}
         cited = claims.cited_by(*here, citing - scope.claims.keys())
         orphans = [claim for claim, each in cited.items() if all(c.episode in scope.episodes for c in each)]
-        scope.claims |= claims.by_revisions(*here, orphans)
+        found = claims.by_revisions(*here, orphans)
+        scope.claims |= {key: found[key] for key in sorted(found.keys() - self.spare(found.values()))}
         if not scope.everything:
             scope.claims |= {c.revision: c for c in self._leftovers(scope.claims.values(), withdrawn=False)}
         scope.summaries |= {summary.revision: summary for summary in summaries.citing(*here, scope.gone)}
