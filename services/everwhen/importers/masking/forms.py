@@ -50,7 +50,7 @@ _RUN = re.compile(
 _VARIABLE = re.compile(r"(?i:[a-z_]*(?:pass(?:word|wd)?|pwd?)_?\d)")
 _OF_A_DESCRIPTION = re.compile(
     r"\b(?:pass\w*|user\w*|characters?|letters?|digits?|least|very|never|always|still|string|value|same|which|you|we)\b"
-    r"|^\w+(?:ed|ing|ly)\b"
+    r"|\b(?:please|bitte|nie|niemals|muss|mindestens|zeichen|debe|nunca|mínimo|caracteres)\b|^\w+(?:ed|ing|ly)\b"
 )
 _GERMAN_NOUNS = re.compile(r"(?i:pflicht|sache|feld|standard|geschichte|schrott|unsinn|quatsch|ung|heit|keit)$")
 
@@ -339,12 +339,13 @@ def _goes_on(text: str, at: int) -> bool:
 
 
 def _run_at(text: str, start: int, earliest: int) -> str:
-    """A quote ends it if one was opened before the name, as in `"PASSWORD=S"`."""
+    """A quote or the end of a call ends it if that was opened before the name, as in `"PASSWORD=S"`."""
     run = found[0] if (found := _RUN.match(text, start)) else ""
     before = text[earliest:start].rpartition("\n")[2]
     for quote in (each for each in "\"'`" if each in run):
         if len(re.findall(rf"(?<!\w){quote}|{quote}(?!\w)", before)) % 2:
             run = run.partition(quote)[0]
+    run = run.partition(");")[0] if before.count("(") > before.count(")") else run
     return run.removesuffix("/>").rstrip(".,;:?)]}\"'`\\")
 
 
