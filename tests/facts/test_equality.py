@@ -240,3 +240,11 @@ def test_erasing_a_name_takes_no_other_that_a_query_for_it_would_find(plain):
     assert facts(plain, "Pena") == [("Peña", "high")]
     assert plain.erase(subject="Pena").doubtful_count == 1
     assert facts(plain) == [("Peña", "high")]
+
+
+def test_erasing_a_merged_bare_name_leaves_the_company_that_came_later(plain):
+    claim(plain, "low", subject="3M Corp")
+    plain.merge_entities("3M", "Roadrunner")
+    claim(plain, "high", subject="3M GmbH")
+    plain.erase(subject="Roadrunner")
+    assert facts(plain) == [("3M GmbH", "high")]

@@ -98,7 +98,8 @@ class Subject:
         return [each for each in found if _is_own(each) or not own.issuperset(range(each.start, each.end))]
 
     def _set_apart(self, text: str, mention: Mention) -> Mention:
-        if not mention.is_other and text[mention.start : mention.end].removesuffix("'s") in self._twins:
+        length = len(text[mention.start : mention.end].removesuffix("'s"))
+        if not mention.is_other and any(len(t) >= length and text.startswith(t, mention.start) for t in self._twins):
             return replace(mention, doubt=Doubt.SIMILAR)
         if not self._others or _letters(text[mention.start : mention.end]) not in self._others:
             return mention
