@@ -10,6 +10,7 @@ import pytest
 from tests.facts.stories import ALLERGY, RISK, ZONE, seeds
 
 from everwhen import Claim, Episode, EverwhenError
+from everwhen.ingest import recording
 from everwhen.ingest.book import Book
 from everwhen.ingest.regions import Regions
 from everwhen.memory import facts, verdicts
@@ -39,8 +40,8 @@ def checked(monkeypatch):
             compare(book, claim, *part)
         return part
 
-    def checked_window(regions, claim):
-        if window := window_around(regions, claim):
+    def checked_window(regions, claim, *more):
+        if (window := window_around(regions, claim, *more)) and not more:
             before = facts.as_meant(window, books[-1].vocabulary)
             compare(books[-1], claim, before, facts.derive(before, books[-1].vocabulary, claim.recorded_at))
         return window
@@ -59,6 +60,11 @@ def outcome(claim, before, after):
     for new in {fact.conflict_id for fact in after.facts.values()} - {f.conflict_id for f in before.facts.values()}:
         found = found.replace(new, "new") if new else found
     return found
+
+
+def stored_facts(memory):
+    lines = b"".join(memory.export()).splitlines()
+    return [line for line in lines if line.startswith((b'{"record":"fact"', b'{"record":"support"'))]
 
 
 def edit(memory, chance, attribute, undoable):
@@ -135,3 +141,26 @@ def test_plain_claims_seldom_need_their_whole_slot(plain, checked, attribute, va
     plain.record_facts(claims)
     assert checked.wrong == []
     assert checked[False] <= 2
+
+
+@pytest.mark.parametrize("attribute", [RISK, ALLERGY, ZONE])
+@pytest.mark.parametrize("seed", seeds(1))
+def test_claims_that_take_effect_together_leave_what_the_whole_slot_gives(plain, monkeypatch, attribute, seed):
+    monkeypatch.setattr(recording, "_CLAIMS_READ_APART", -1)
+    chance = random.Random(seed)
+
+    def draw(step):
+        start = START + timedelta(4 * step + chance.randint(-4, 4))
+        claim = Claim(subject="Fennwerk", attribute=attribute, value=f"v{chance.randrange(3)}", valid_from=start)
+        odd = replace(claim, negated=True), replace(claim, valid_from=None, valid_to=start)
+        coarse = Claim(f"Fennwerk's {attribute} is {claim.value} since {start.day} {start:%B %Y}")
+        return chance.choice([claim, claim, replace(claim, valid_to=start + timedelta(2)), *odd, coarse])
+
+    for step in range(20):
+        plain.record_facts([draw(step) for _ in range(4)])
+    assert "facts.derived" in {entry.operation for entry in plain.watch(stop_at_end=True)}
+    stored = stored_facts(plain)
+    # A rule derives all of its slots again.
+    plain.set_attribute_rule(attribute, aliases=["another name"])
+    assert stored
+    assert stored_facts(plain) == stored

@@ -319,18 +319,22 @@ class Book:
         self.withdraw_summaries(body.get("archives", ()), "An item that it cites was archived.")
         return change
 
-    def derive(self, regions: Collection[Region], reason: str, seen: Callable[[State], object] = id) -> None:
-        """Let claims that were stored or refiled take effect. `seen` gets each region as it is afterwards."""
+    def derive(self, parts: Iterable[Region | State], reason: str, seen: Callable[[State], object] = id) -> None:
+        """Let claims that were stored or refiled take effect. `seen` gets each part as it is afterwards."""
         change = new_change(Action.FACTS_DERIVED, "", Body(derives=True), reason, *self.writer.next)
         changes.add(self.connection, self.space_id, change, Topic.NONE)
-        self._journal(change, regions, None, seen)
+        self._journal(change, parts, None, seen)
 
     def _journal(
-        self, change: Change, regions: Iterable[Region], reopened: str | None, seen: Callable[[State], object] = id
+        self,
+        change: Change,
+        parts: Iterable[Region | State],
+        reopened: str | None,
+        seen: Callable[[State], object] = id,
     ) -> None:
         effects, heads = Effects(), {}
-        for region in regions:
-            before = facts.state_of(self.connection, self.space_id, region)
+        for part in parts:
+            before = part if isinstance(part, State) else facts.state_of(self.connection, self.space_id, part)
             after, own = self._derive(before, change.recorded_at, reopened)
             effects.extend(own)
             heads.update({fact.head: after.claims[fact.head] for fact in own.opened})

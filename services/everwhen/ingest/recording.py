@@ -1,6 +1,7 @@
 """Records a batch of claims, in as many transactions as it takes to keep other spaces from waiting."""
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from everwhen.ingest.book import Book, Prepared, find_sources
 from everwhen.ingest.fact_replies import Reply, reply_of
 from everwhen.memory import verdicts
 from everwhen.memory.claims import Claim, Draft
-from everwhen.memory.facts import State
+from everwhen.memory.facts import Region, State
 from everwhen.memory.verdicts import Operation, Verdict
 
 _COMPARED_AT_ONCE = 100
@@ -58,8 +59,16 @@ class Batch:
 def _derive_together(book: Book, waiting: dict[int, Claim]) -> dict[int, Reply]:
     if not waiting:
         return {}
+    slots: dict[object, list[Claim]] = defaultdict(list)
+    for claim in waiting.values():
+        book.regions.slot_of(claim).note(claim)
+        slots[book.vocabulary.slot_of(claim)].append(claim)
+    parts: list[Region | State] = []
+    for own in slots.values():
+        window = book.regions.window_around(*own)
+        parts += [window] if window else book.regions_of(own)
     states: list[State] = []
-    book.derive(book.regions_of(waiting.values()), "", states.append)
+    book.derive(parts, "", states.append)
     numbers = {claim.revision: number for number, claim in waiting.items()}
     judged: dict[int, Verdict] = {}
     for state in states:

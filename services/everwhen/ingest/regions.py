@@ -43,16 +43,17 @@ class Regions:
         narrow = not claim.attribute_key or (not whole and self.slot_of(claim).cardinality() == Cardinality.MANY)
         return Region(*self._vocabulary.keys_around(claim), claim.value_key if narrow else None)
 
-    def window_around(self, claim: Claim) -> State | None:
-        """A new claim's slot between two moments that no fact, edit or coarse start reaches across.
+    def window_around(self, *new: Claim) -> State | None:
+        """The slot of some new claims, between two moments that no fact, edit or coarse start reaches across.
 
-        What lies outside is not touched by the claim. None if the whole slot must be read.
+        What lies outside is not touched by them. None if the whole slot must be read.
         """
+        claim = min(new, key=lambda each: each.valid_from)
         slot, start, end = self.slot_of(claim), claim.valid_from - 1, None
         if (cardinality := slot.cardinality()) is None or cardinality == Cardinality.MANY:
             return None
         # Only where each value is sure to end the one before does the claim leave all later ones alone.
-        is_plain = claim.horizon is None and not self._vocabulary.slot_of(claim)[1].protected
+        is_plain = len(new) == 1 and claim.horizon is None and not self._vocabulary.slot_of(claim)[1].protected
         if is_plain and cardinality == Cardinality.ONE and (later := slot.fact_after(claim.valid_from)):
             end = later.fact.valid_from + 1
         for _ in range(_WIDENINGS):
@@ -71,13 +72,14 @@ class Regions:
         lasting += beyond
         supports = facts.supports_by_heads(*self._here, [fact.head for fact in lasting])
         heads = {support.claim: support.head for support in supports if support.recorded_to is None}
-        stated = claims.by_revisions(*self._here, heads) | {each.revision: each for each in (*reaching, claim)}
+        stated = claims.by_revisions(*self._here, heads) | {each.revision: each for each in (*reaching, *new)}
         naming, attribute = changes.naming(*self._here, stated), self._vocabulary.slot_of(claim)[1]
-        if has_turns(naming) or not keeps_cardinality(claim, attribute, cardinality, map(stated.__getitem__, heads)):
+        counting = [stated[revision] for revision in heads]
+        if has_turns(naming) or not all(keeps_cardinality(each, attribute, cardinality, counting) for each in new):
             return None
         # The answer to an end shows the value's last fact, wherever that lies.
         own = (fact for fact in lasting if stated[fact.head].side == claim.side and fact.valid_from < claim.valid_from)
-        if claim.stance == Stance.ENDS and (not any(own) or any(each.begins_by for each in reaching)):
+        if len(new) == 1 and claim.stance == Stance.ENDS and (not any(own) or any(each.begins_by for each in reaching)):
             return None
         region, current = Region(*self._vocabulary.keys_around(claim)), {fact.head: fact for fact in lasting}
         return State(
