@@ -136,9 +136,6 @@ class Book:
             return self.state_of(self.regions.around(claim, whole=True))
         return state
 
-    def regions_of(self, named: Iterable[Claim]) -> list[Region]:
-        return self.regions.of_claims(named)
-
     def prepare(self, draft: Draft, path: str) -> Prepared:
         """The claim that is to be stored next."""
         prepared = self._new_claim(draft, path)
@@ -301,7 +298,7 @@ class Book:
         stamp = change.recorded_at
         touched = [
             *regions,
-            *self.regions_of(claims.by_revisions(self.connection, self.space_id, named_claims(body)).values()),
+            *self.regions.of_claims(claims.by_revisions(self.connection, self.space_id, named_claims(body)).values()),
         ]
         concerning, earlier = concerning or body, self.vocabulary
         changes.add(self.connection, self.space_id, change, topic := changes.topic_of(concerning))

@@ -21,7 +21,7 @@ def erase(book: Book, scope: Scope, reason: str) -> int:
     if not scope:
         return 0
     connection, space = book.connection, book.writer.space
-    regions = [] if scope.everything else book.regions_of(scope.claims.values())
+    regions = [] if scope.everything else book.regions.of_claims(scope.claims.values())
     gone = scope.gone | scope.changes
     markers, ends = [], []
     for region in regions:

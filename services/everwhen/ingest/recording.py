@@ -66,7 +66,7 @@ def _derive_together(book: Book, waiting: dict[int, Claim]) -> dict[int, Reply]:
     parts: list[Region | State] = []
     for own in slots.values():
         window = book.regions.window_around(*own)
-        parts += [window] if window else book.regions_of(own)
+        parts += [window] if window else book.regions.of_claims(own)
     states: list[State] = []
     book.derive(parts, "", states.append)
     numbers = {claim.revision: number for number, claim in waiting.items()}

@@ -84,7 +84,7 @@ def _upgrade(book: Book) -> None:
     if slots:
         book.derive(refiling.joined(book.regions.of_slots(slots)), _REASON)
     _repeat_merges(book)
-    for region in book.regions_of(claims.by_revisions(*here, [claim.revision for claim in irregular]).values()):
+    for region in book.regions.of_claims(claims.by_revisions(*here, [claim.revision for claim in irregular]).values()):
         book.store_horizons(book.state_of(region))
     book.close()
     # The spellings are stamped with the moment of the next entry, which a read of the present must have reached.

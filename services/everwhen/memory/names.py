@@ -66,14 +66,13 @@ def _own_key(family: str, marks: str, *, ambiguous: bool) -> str:
     return f"{family}{_AMBIGUOUS if ambiguous else SEPARATOR}{' '.join(marks.split())}"
 
 
-def key_for(name: str, spellings: Collection[Spelling], merged: Callable[[str], str | None]) -> str:
+def key_for(family: str, marks: str, spellings: Collection[Spelling], merged: Callable[[str], str | None]) -> str:
     """The entity that a write means. A name that fits several is an entity of its own, until someone merges it.
 
     `spellings` are those of the name's family, and `merged` gives the key that stands for a merged entity, or None
     for one of which nothing is believed any more.
     """
-    family, marks, entities = family_of(name), marks_of(name), _entities(spellings)
-    undecided = _own_key(family, marks, ambiguous=True)
+    entities, undecided = _entities(spellings), _own_key(family, marks, ambiguous=True)
     agreeing = _agreeing(_parsed(marks), entities)
     if len(agreeing) > 1:
         agreeing = [key for key in agreeing if merged(key)] or agreeing[:1]

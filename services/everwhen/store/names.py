@@ -68,7 +68,7 @@ class Registry:
         if family not in self._families:
             self._families[family] = of_families(self._connection, self._space_id, [family])
         known, marks = self._families[family], rules.marks_of(name)
-        key = rules.key_for(name, known, self._merged)
+        key = rules.key_for(family, marks, known, self._merged)
         self._used.update([] if stamp is None else [key])
         if stamp is not None and not any((each.key, each.marks) == (key, marks) for each in known):
             known.append(Spelling(family, key, marks, name.strip(), stamp))
