@@ -28,14 +28,14 @@ _READ = {
     "big5hkscs": "Big5 (Traditional Chinese)",
     "cp932": "Shift-JIS (Japanese)",
 }
-# In a short text chardet mistakes those above for these, so they are read only when the user names them.
-_REFUSED = (
-    *("cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp949", "euc_jis_2004", "koi8-r"),
-    *("mac-roman", "cp850"),
-)
-# Ratios of chardet's confidence. A file is refused if one of these is that far ahead, or if two above are that close.
-_CLEAR_LEAD = 2
-_NEAR_TIE = 1.15
+# The candidates, each with a weight for how often people have it. Those not above are read only when the user names them.
+_PRIORS = {
+    **dict.fromkeys(("ascii", *_UNICODE, *_READ, "cp949", "mac-roman", "cp850"), 1.0),
+    **dict.fromkeys(
+        ("cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "euc_jis_2004", "koi8-r"), 0.55
+    ),
+    "cp1252": 1.08,
+}
 _SAMPLE_BYTES = 32 * 1024
 _ASCII_STRETCH = re.compile(rb"[\x01-\x7f]{12,}")
 # Without ß, which before a closing quotation mark is valid UTF-8 too.
@@ -59,23 +59,20 @@ def encoding_of(source: Source, stated: str | None) -> Encoding:
         ignore_threshold=True,
         max_bytes=_SAMPLE_BYTES,
         compat_names=False,
-        include_encodings=("ascii", *_UNICODE, *_READ, *_REFUSED),
+        include_encodings=_PRIORS,
         no_match_encoding=None,
     )
-    first = ranking[0]
-    if first["encoding"] in _UNICODE:
-        return Encoding(str(first["encoding"]))
-    if stated or first["encoding"] in ("ascii", None):
+    codec = max(ranking, key=lambda each: each["confidence"] * _PRIORS.get(each["encoding"] or "", 1))["encoding"]
+    if codec in _UNICODE:
+        return Encoding(str(codec))
+    if stated or codec is None or codec == "ascii":
         return Encoding(stated or "utf-8")
-    best, *others = [each for each in ranking if each["encoding"] in _READ] or [first]
-    codec, way_out = str(best["encoding"]), "save it as UTF-8, or name its encoding with --encoding"
+    way_out = "save it as UTF-8, or name its encoding with --encoding"
     if _is_partly_utf8(sample, codec):
         cause = "is damaged UTF-8, or mixes encodings"
         return Encoding("utf-8", refusal=f"{cause}: {way_out} (utf-8 reads the records that are intact)")
-    if codec not in _READ or first["confidence"] > _CLEAR_LEAD * best["confidence"]:
-        return Encoding(codec, refusal=f"is not UTF-8, and may be {first['encoding']}: {way_out}")
-    if others and best["confidence"] <= _NEAR_TIE * others[0]["confidence"]:
-        return Encoding(codec, refusal=f"is not UTF-8, and may be {codec} or {others[0]['encoding']}: {way_out}")
+    if codec not in _READ:
+        return Encoding(codec, refusal=f"is not UTF-8, and may be {codec}: {way_out}")
     return Encoding(codec, warning=f"is not UTF-8, and was read as {_READ[codec]}")
 
 
