@@ -27,6 +27,7 @@ CASES: dict[str, tuple[str, int, Order]] = {
     "three values, shuffled": ("risk level", 3, SHUFFLED),
     "two values, sorted by value": ("risk level", 2, lambda size: sorted(range(size), key=lambda day: day % 2)),
     "one value, repeated": ("risk level", 1, IN_ORDER),
+    "different values, against a pin": ("risk level", 10**9, IN_ORDER),
     "unknown cardinality, in order": ("marking", 10**9, IN_ORDER),
     "unknown cardinality, shuffled": ("marking", 10**9, SHUFFLED),
 }
@@ -51,6 +52,8 @@ def measure(client: Client, name: str, size: int) -> str:
     attribute, values, order = CASES[name]
     memory, other = client.space(f"{list(CASES).index(name)}-{size}"), client.space("other")
     waits = []
+    if name.endswith("a pin"):
+        memory.pin_fact(memory.record_facts([claim(attribute, values, -1, -1)])[0].fact.id)
     with ThreadPoolExecutor(1) as pool:
         batch = pool.submit(
             seconds, memory.record_facts, [claim(attribute, values, day, n) for n, day in enumerate(order(size))]
@@ -64,7 +67,7 @@ def measure(client: Client, name: str, size: int) -> str:
         seconds(memory.record_facts, [claim(attribute, values, size + day, size + day)]) for day in range(SINGLE_WRITES)
     ]
     return (
-        f"{name:30} {size:6,} claims: {batch.result() / size * 1000:5.2f} ms each, the next write "
+        f"{name:31} {size:6,} claims: {batch.result() / size * 1000:5.2f} ms each, the next write "
         f"{statistics.median(singles) * 1000:5.1f} ms, another space's write at most {max(waits) * 1000:4.0f} ms"
     )
 

@@ -129,6 +129,31 @@ def test_an_increment_is_what_the_whole_slot_gives(plain, checked, attribute, se
     assert plain.verify().problems == []
 
 
+@pytest.mark.parametrize("seed", seeds(4))
+def test_a_challenge_to_a_pin_is_what_the_whole_slot_gives(plain, checked, seed):
+    chance, undoable = random.Random(seed), []
+    values, odd = chance.choice([2, 3, 99]), chance.choice([0.05, 0.2]) * (seed > 0)
+    plain.pin_fact(plain.record_fact(subject="Fennwerk", attribute=RISK, value="v0", valid_from=START).fact.id)
+    for step in range(1, 50):
+        start, value = START + timedelta(3 * step), f"v{chance.randrange(values)}"
+        claim = Claim(subject="Fennwerk", attribute=RISK, value=value, valid_from=start)
+        if chance.random() < odd:
+            claim = chance.choice(
+                [
+                    replace(claim, negated=True),
+                    replace(claim, valid_from=None, valid_to=start, value=chance.choice(["v0", value])),
+                    replace(claim, valid_to=start + timedelta(chance.choice([1, 3, 9]))),
+                    replace(claim, valid_from=start - timedelta(chance.choice([3, 4, 30]))),
+                    Claim(f"Fennwerk's {RISK} is {value} since {start:%B %Y}"),
+                ]
+            )
+        undoable.append(plain.record_facts([claim])[0].change_id)
+        if chance.random() < odd / 3:
+            edit(plain, chance, RISK, undoable)
+    assert checked.wrong == []
+    assert odd or checked[True] == 49
+
+
 @pytest.mark.parametrize("order", [list, reversed, lambda days: random.Random(1).sample(days, len(days))])
 @pytest.mark.parametrize(
     ("attribute", "values"), [(RISK, 1), (RISK, 2), (RISK, 99), (ALLERGY, 3), (ZONE, 99), (ZONE, 1)]

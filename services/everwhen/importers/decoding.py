@@ -28,7 +28,7 @@ _READ = {
     "big5hkscs": "Big5 (Traditional Chinese)",
     "cp932": "Shift-JIS (Japanese)",
 }
-# The candidates, each with a weight for how often people have it. Those not above are read only when the user names them.
+# The candidates, weighted by how often people have them. Those not above are read only when the user names them.
 _PRIORS = {
     **dict.fromkeys(("ascii", *_UNICODE, *_READ, "cp949", "mac-roman", "cp850"), 1.0),
     **dict.fromkeys(

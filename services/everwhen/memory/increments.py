@@ -1,7 +1,7 @@
 """What one plain claim does to its slot, worked out from its neighbours alone.
 
 `facts.derive` defines the result, and reads the whole slot for it. This gives the same result from a few rows, so that
-a write costs no more in a long slot. It gives up wherever an edit, a denial, a pin or a tie could take part.
+a write costs no more in a long slot. It gives up wherever an edit, a denial or a tie could take part.
 """
 
 from collections import defaultdict
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from everwhen.memory import timeline
+from everwhen.memory import ids, timeline
 from everwhen.memory.attributes import Attribute
 from everwhen.memory.changes import in_force, named_claims
 from everwhen.memory.claims import DOUBTED, Cardinality, Claim, Stance
@@ -49,6 +49,8 @@ class Slot(Protocol):
 
     def claim_from(self, value_key: str, moment: Instant) -> Claim | None:
         """The first of this value that begins at or after the moment."""
+
+    def conflict_size(self, conflict_id: str, limit: int) -> int: ...
 
     def claims_of(self, fact: Fact) -> list[Claim] | None:
         """None if they are too many."""
@@ -113,7 +115,7 @@ def with_claim(claim: Claim, subject: str, attribute: Attribute, slot: Slot) -> 
             _require(horizon < claim.valid_from and not (denial and _reaches(denial, claim.valid_from + 1)))
         step = _Step(claim, subject, attribute, cardinality, slot)
         if cardinality == Cardinality.ONE:
-            step.replace_others()
+            step.replace_others(horizon)
         else:
             step.hold_beside_others(is_plain=horizon is None)
         step.check_cardinality()
@@ -214,11 +216,16 @@ class _Step:
         self._join(own.fact, own.fact.valid_from, own.fact.valid_to)
         return True
 
-    def replace_others(self) -> None:
+    def replace_others(self, horizon: Instant | None) -> None:
         """In a slot of one value."""
         claim, slot, start = self._claim, self._slot, self._claim.valid_from
         own_next = slot.claim_from(claim.value_key, start)
         if self._repeats(own_next):
+            return
+        # A pin is a change, so a slot without a horizon has none.
+        lasting = [] if horizon is None else slot.open_facts(3)
+        if horizon is not None and lasting and lasting[0].fact.pinned:
+            self._challenge_pin(lasting, horizon)
             return
         earlier, later = self._note(slot.fact_until(start)), self._note(slot.fact_after(start))
         is_same = earlier is not None and earlier.head.value_key == claim.value_key
@@ -232,8 +239,7 @@ class _Step:
             over = all(until is not None and until < start for _, until in earlier.fact.disputes)
             is_last = next_start is None and earlier.fact.valid_to is None
             is_apart = earlier.fact.conflict_reason == ConflictReason.WORDING
-            may_end = not earlier.fact.pinned or (is_same and claim.valid_to is None)
-            _require(_is_undisputed(earlier.fact) or (over and is_last and may_end and not is_apart))
+            _require(_is_undisputed(earlier.fact) or (over and is_last and not earlier.fact.pinned and not is_apart))
             _require(earlier.fact.valid_from < start)
         left = earlier.fact if earlier and _reaches(earlier.fact, start) else None
         if left and inner:
@@ -244,6 +250,39 @@ class _Step:
         if left and not is_same:
             self._revise(left, valid_to=start)
         self._connect(left if is_same else None, right, right.valid_to if right else end)
+
+    def _challenge_pin(self, lasting: Sequence[Worded], horizon: Instant) -> None:
+        """The pinned value stays, and beside it each claim replaces the challenger before it."""
+        claim, slot, start = self._claim, self._slot, self._claim.valid_from
+        _require(claim.valid_to is None and claim.begins_by is None and start <= claim.recorded_at)
+        _require(len(lasting) <= 2 and not self._attribute.protected and not slot.fact_after(start))
+        _require(not any(slot.claim_from(each.head.value_key, start) for each in lasting))
+        pin, *rivals = (each.fact for each in lasting if self._note(each))
+        since = rivals[0].valid_from if rivals else start
+        _require(horizon < since and not slot.ended_facts(since, None, 1))
+        _require(pin.conflict_reason in ("", ConflictReason.PINNED))
+        # A claim that the pinned value has ended disputes it too, until the value is said again.
+        said, edited = slot.claim_before(lasting[0].head.value_key, start), slot.horizon(lasting[0].head.value_key)
+        _require(said and slot.fact_of(said) == lasting[0] and (edited is None or edited <= said.valid_from))
+        if rivals and lasting[1].head.value_key == claim.value_key:
+            self._join(rivals[0], since, None)
+            return
+        for rival in rivals:
+            _require(pin.conflict_id and rival.conflict_id == pin.conflict_id and rival.disputes == [[since, None]])
+            self._revise(rival, valid_to=start, disputes=[[since, start]], conflict_id=None, conflict_reason="")
+        if lasting[0].head.value_key != claim.value_key:
+            name = pin.conflict_id or ids.new_id(ids.Prefix.CONFLICT)
+            conflict = {"conflict_id": name, "conflict_reason": ConflictReason.PINNED.value}
+            self._revise(self._make([claim], start, None), disputes=[[start, None]], **conflict)
+            if not rivals:
+                _require(all(until is not None and until < start for _, until in pin.disputes[-1:]))
+                self._revise(pin, disputes=[*pin.disputes, [start, None]], **conflict)
+            return
+        self._join(pin, pin.valid_from, None)
+        if rivals:
+            _require(slot.conflict_size(pin.conflict_id or "", 3) == 2)
+            *past, (disputed_since, _) = pin.disputes
+            self._revise(pin, disputes=[*past, [disputed_since, start]], conflict_id=None, conflict_reason="")
 
     def _enter(self, fact: Fact, *, is_same: bool, end: Instant | None, resumes: Instant) -> None:
         """The claim begins between two of a fact's claims, and splits the fact unless it bridges them."""

@@ -48,6 +48,7 @@ _ENDED = (
     .limit(bindparam("limit"))
 )
 _ENDLESS = _FACTS.where(facts.c.valid_to.is_(None), facts.c.valid_from + 0 < bindparam("end"))
+_IN_CONFLICT = select(facts.c.head).where(*_CURRENT, facts.c.conflict_id == bindparam("id")).limit(bindparam("limit"))
 _SUPPORTING = supports.c.space_id == _SPACE, supports.c.recorded_to.is_(None)
 _HEAD_OF = select(supports.c.head).where(*_SUPPORTING, supports.c.claim == bindparam("claim")).scalar_subquery()
 _FACT_OF = _with_heads(
@@ -161,6 +162,10 @@ class StoredSlot:
     def claims_reaching(self, moment: Instant) -> list[Claim]:
         """All whose horizon is not before the moment."""
         return [Claim(*row) for row in self._of_each_filing(_REACHING, moment=moment)]
+
+    def conflict_size(self, conflict_id: str, limit: int) -> int:
+        values = {"space": self._space_id, "id": conflict_id, "limit": limit}
+        return len(self._connection.execute(_IN_CONFLICT, values).all())
 
     def claims_of(self, fact: Fact) -> list[Claim] | None:
         rows = self._connection.execute(_CLAIMS_OF, {"space": self._space_id, "head": fact.head}).all()
