@@ -26,7 +26,7 @@ def check(memory):
     def values(subject):
         return {fact.attribute: (fact.value, fact.valid_from.month) for fact in memory.query_facts(subject)}
 
-    assert cut_to(past(memory, EXPECTED["revision"]), EXPECTED["past"]) == EXPECTED["past"]
+    assert cut_to(past(memory, EXPECTED["filled"], EXPECTED["revision"]), EXPECTED["past"]) == EXPECTED["past"]
     assert memory.verify(EXPECTED["head"]).problems == []
     assert values("Acme GmbH") == {"risk level": ("high", 1), "city": ("Graz", 1)}
     assert values("Acme Inc") == values("Apex") == {"risk level": ("low", 2), "city": ("Boston", 2)}
@@ -39,6 +39,58 @@ def check(memory):
     }
     texts = [fact.text for fact in memory.query_facts()]
     assert (sum("zahlt" in text for text in texts), sum("zählt" in text for text in texts)) == (2, 2)
+    check_namesakes(memory)
+
+
+def periods(memory, subject):
+    found = memory.query_facts(subject, valid_at=month(3))
+    return {(f.attribute, f.value): "pinned" if f.pinned else f.valid_to and f.valid_to.month for f in found}
+
+
+def mentioning(memory, name, **moments):
+    return {mention.excerpt for mention in memory.profile(name, **moments).mentions}
+
+
+def check_namesakes(memory):
+    assert periods(memory, "Nord GmbH") == {
+        ("pinned", "yes"): "pinned",
+        ("ended", "yes"): None,
+        ("corrected", "no"): None,
+        ("decided", "yes"): None,
+        ("erased", "yes"): 6,
+        ("merged", "yes"): 6,
+    }
+    assert periods(memory, "Nord Inc") == {
+        ("pinned", "yes"): None,
+        ("ended", "yes"): 6,
+        ("retracted", "yes"): None,
+        ("corrected", "yes"): None,
+        ("decided", "no"): None,
+        ("erased", "no"): 6,
+        ("merged", "yes"): None,
+    }
+    assert periods(memory, "Ida") == {
+        ("customer", "Nord GmbH"): 6,
+        ("customer", "Nord Inc"): None,
+        ("employer", "Nord Inc"): 6,
+    }
+    assert mentioning(memory, "Nord GmbH") == {"Mia audits Nord GmbH in Linz.", "Mia likes Nord."}
+    assert mentioning(memory, "Nord Inc") == {"Tom sued Nord Inc. in Dallas.", "Tom left Nord Inc."}
+    assert "Dallas" not in {each.name for each in memory.related("Nord GmbH").entities if each.hops == 1}
+    then = next(entry.recorded_at for entry in memory.watch() if entry.revision == EXPECTED["revision"])
+    assert len(mentioning(memory, "Nord GmbH", known_at=then)) == 4
+    assert {summary.about for summary in memory.summaries("entity")} == {"mia", "tom"}
+
+
+def check_old_edits_can_be_undone(memory):
+    [ended] = memory.query_facts("Nord Inc", "ended", valid_at=month(3))
+    memory.undo(next(each.id for each in memory.history(ended.id).changes if each.operation == "fact.invalidated"))
+    [pinned] = memory.query_facts("Nord GmbH", "pinned")
+    memory.undo(next(each.id for each in memory.history(pinned.id).changes if each.operation == "fact.pinned"))
+    [erased] = memory.query_facts("Nord GmbH", "erased", valid_at=month(3))
+    memory.undo(memory.history(erased.id).changes[-1].id)
+    assert periods(memory, "Nord Inc")["ended", "yes"] is None
+    assert [periods(memory, "Nord GmbH")[name, "yes"] for name in ("pinned", "erased")] == [None, None]
 
 
 def check_writes(memory):
@@ -51,6 +103,12 @@ def check_writes(memory):
     assert memory.record_fact("Oren zählt jeden Tag 5 Euro").operation == "noop"
     memory.erase(subject="Acme Inc")
     assert [fact.value for fact in memory.query_facts("Acme GmbH", "risk level")] == ["high"]
+    assert record("Nord Inc", "retracted", "yes", 9).operation == "noop"
+    check_old_edits_can_be_undone(memory)
+    before = periods(memory, "Nord GmbH"), mentioning(memory, "Nord GmbH")
+    memory.erase(subject="Nord Inc")
+    assert (periods(memory, "Nord GmbH"), mentioning(memory, "Nord GmbH")) == before
+    assert not any(b"Dallas" in part for part in memory.export())
     assert memory.verify(EXPECTED["head"]).problems == []
 
 
@@ -77,3 +135,17 @@ def test_verifying_finds_a_new_key_that_was_changed(folder_server, change):
     folder_server.sql(f"UPDATE claims SET {change} WHERE subject = 'Acme Inc'")
     with Client(folder_server.address) as client:
         assert any("keys" in problem.message for problem in client.space(SPACE).verify().problems)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE mentions SET recorded_to = NULL",
+        "UPDATE mentions SET recorded_to = 4000000000000000 WHERE name = 'Linz'",
+        "DELETE FROM mentions WHERE name = 'Nord Inc' AND recorded_to IS NULL",
+    ],
+)
+def test_verifying_finds_a_mention_that_was_changed(folder_server, change):
+    folder_server.sql(change)
+    with Client(folder_server.address) as client:
+        assert any("names found" in problem.message for problem in client.space(SPACE).verify().problems)

@@ -98,7 +98,7 @@ class GraphReader:
             graph.latest_mentioning(self.connection, self.view, each, limit) for each in self.entities.keys_of(key)
         )
         ids = dict(pair for each in latest for pair in each)
-        found = graph.mentions_in(self.connection, self.view.space, ids)
+        found = graph.mentions_in(self.connection, self.view.space, ids, self.view.known_at)
         for mention in found:
             self.note(mention.key, mention.name, mention.type)
         return ids, sorted(found, key=lambda mention: (mention.occurred_at, mention.episode), reverse=True)

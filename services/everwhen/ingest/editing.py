@@ -245,7 +245,8 @@ def _undoable(book: Book, target: str) -> Iterator[Change]:
         raise not_found("change or conflict", target)
     for change in reversed(candidates):
         unpinnings = changes.naming(connection, space_id, change.body.get("pins", ()))
-        if change in in_force([change, *changes.aimed_at(connection, space_id, change.id), *unpinnings]):
+        counting = in_force([change, *changes.aimed_at(connection, space_id, change.id), *unpinnings])
+        if any(each.revision == change.revision for each in counting):
             yield change
 
 

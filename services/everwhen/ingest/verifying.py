@@ -1,6 +1,7 @@
 """Checks a stretch of the journal, and the rows that it vouches for."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
@@ -13,9 +14,10 @@ from everwhen.memory.blocks import Block
 from everwhen.memory.changes import Body, Change, named_claims
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
-from everwhen.memory.facts import Effects
+from everwhen.memory.facts import Effects, contains
 from everwhen.memory.instants import EARLIEST, Instant
 from everwhen.memory.journal import GENESIS, Action, Entry, sealed_reason
+from everwhen.memory.mentions import Mention
 from everwhen.memory.summaries import Summary
 from everwhen.store import blocks, changes, claims, episodes, facts, graph, journal, lookup, spaces, standing, summaries
 from everwhen.store.changes import Topic
@@ -220,11 +222,22 @@ class _Stretch:
             yield Problem(self._space.revision, "the space's settings were changed without a journal entry")
 
     def _mentions(self, made: Sequence[Change]) -> Iterator[Problem]:
+        """A change vouches for the mentions that it leaves an episode with, and none begins or ends without one."""
         for change in made:
             digests = {int(revision): digest for revision, digest in change.body.get("mentions", {}).items()}
-            found = graph.mentions_in(*self._here, digests)
+            found: dict[int, list[Mention]] = defaultdict(list)
+            for mention in graph.mentions_in(*self._here, digests, None):
+                found[mention.episode].append(mention)
+            stamps = {
+                key: {s for m in own for s in (m.recorded_from, m.recorded_to) if s} for key, own in found.items()
+            }
+            bodies = self._said_at(set().union(*stamps.values()))
             for revision, episode in episodes.by_revisions(*self._here, digests).items():
-                if mentions.digest(episode.salt, (m for m in found if m.episode == revision)) != digests[revision]:
+                then = (m for m in found[revision] if contains(m.recorded_from, m.recorded_to, change.recorded_at))
+                vouching = (bodies.get(stamp, {}).get("mentions", {}) for stamp in stamps.get(revision, ()))
+                if mentions.digest(episode.salt, then) != digests[revision] or any(
+                    str(revision) not in each for each in vouching
+                ):
                     yield Problem(change.revision, f"the names found in {episode.id} were changed")
 
     def _said_at(self, stamps: Collection[Instant | None]) -> dict[Instant | None, Body]:

@@ -4,7 +4,7 @@ Edits and decisions name claims by revision and hold no value, so erasing a clai
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NotRequired, TypedDict
 
 from everwhen.memory import ids, journal
@@ -84,6 +84,8 @@ class Body(TypedDict, total=False):
     """The facts of these claims do not dispute each other."""
     undoes: list[int]
     """These changes no longer count."""
+    exempts: list[list[int]]
+    """Pairs of a change and a claim that it no longer withdraws, ends or pins."""
     adds: int
     """The claim that a correction put in place."""
     about: list[int]
@@ -156,10 +158,23 @@ def named_claims(body: Body) -> set[int]:
 
 
 def in_force(changes: Iterable[Change]) -> list[Change]:
-    """Those that have not been undone, oldest first."""
+    """Those that have not been undone, oldest first, each without the claims that are exempt from it."""
     ordered = sorted(changes, key=lambda change: change.revision)
     undone = {revision for change in ordered for revision in change.body.get("undoes", ())}
-    return [change for change in ordered if change.revision not in undone]
+    counting = [change for change in ordered if change.revision not in undone]
+    exempt: dict[int, set[int]] = {}
+    for revision, claim in (pair for change in counting for pair in change.body.get("exempts", ())):
+        exempt.setdefault(revision, set()).add(claim)
+    return [_without(change, exempt[change.revision]) if change.revision in exempt else change for change in counting]
+
+
+def _without(change: Change, claims: set[int]) -> Change:
+    body = change.body | Body(
+        withdraws=[claim for claim in change.body.get("withdraws", ()) if claim not in claims],
+        ends=[end for end in change.body.get("ends", ()) if end[0] not in claims],
+        pins=[claim for claim in change.body.get("pins", ()) if claim not in claims],
+    )
+    return replace(change, body=body)
 
 
 def withdrawn_claims(changes: Iterable[Change]) -> set[int]:

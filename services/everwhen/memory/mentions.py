@@ -9,7 +9,10 @@ from everwhen.memory.instants import Instant
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """`episode` is a version's revision. A mention is believed from `recorded_from` for as long as that version is."""
+    """`episode` is a version's revision. A mention is believed from `recorded_from` for as long as that version is.
+
+    It has a `recorded_to` only if an upgrade has put one with another key in its place.
+    """
 
     episode: int
     key: str
@@ -18,6 +21,7 @@ class Mention:
     sentence: int
     occurred_at: Instant
     recorded_from: Instant
+    recorded_to: Instant | None = None
 
 
 def digest(salt: bytes, mentions: Iterable[Mention]) -> str:

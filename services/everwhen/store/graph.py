@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Connection, and_, bindparam, exists, func, insert, or_, select
+from sqlalchemy import BigInteger, Connection, and_, bindparam, exists, func, insert, or_, select, update
 
 from everwhen.memory.facts import Fact
-from everwhen.memory.instants import Instant
+from everwhen.memory.instants import LATEST, Instant
 from everwhen.memory.mentions import Mention
 from everwhen.store.rows import KEYS, columns_of, for_keys, recorded_at, row_of
 from everwhen.store.tables import archivings, claims, episodes, facts, mentions
@@ -24,6 +24,8 @@ _AROUND = {
 _SUBJECTS = select(facts.c.subject_key).where(*_BEGUN, facts.c.subject_key == bindparam("key")).limit(1)
 _HERE = mentions.c.space_id == bindparam("space")
 _MENTIONS = select(*columns_of(mentions, Mention)).where(_HERE)
+_BELIEVED = recorded_at(mentions, _KNOWN_AT)
+_PRESENT = mentions.c.recorded_to.is_(None)
 _OF_EPISODE = and_(episodes.c.space_id == mentions.c.space_id, episodes.c.revision == mentions.c.episode)
 _FORGOTTEN = (
     archivings.c.space_id == mentions.c.space_id,
@@ -35,7 +37,7 @@ _LATEST = (
     select(mentions.c.episode, episodes.c.id)
     .join(episodes, _OF_EPISODE)
     .where(_HERE, mentions.c.key == bindparam("key"), mentions.c.occurred_at <= _VALID_AT)
-    .where(mentions.c.recorded_from <= _KNOWN_AT, recorded_at(episodes, _KNOWN_AT))
+    .where(_BELIEVED, recorded_at(episodes, _KNOWN_AT))
     .where(~exists().where(*_FORGOTTEN))
     .order_by(mentions.c.occurred_at.desc(), mentions.c.episode.desc())
     .limit(bindparam("limit"))
@@ -56,13 +58,22 @@ def add_mentions(connection: Connection, space_id: int, new: Sequence[Mention]) 
         connection.execute(insert(mentions), [row_of(mention, space_id) for mention in new])
 
 
-def mentions_in(connection: Connection, space_id: int, revisions: Collection[int]) -> list[Mention]:
-    query = _MENTIONS.where(mentions.c.episode.in_(KEYS))
-    return [Mention(*row) for row in for_keys(connection, query, revisions, space=space_id)]
+def close_mentions(connection: Connection, space_id: int, old: Sequence[Mention], stamp: Instant) -> None:
+    own = _HERE, mentions.c.episode == bindparam("source"), mentions.c.key == bindparam("old")
+    rows = [{"space": space_id, "source": mention.episode, "old": mention.key} for mention in old]
+    connection.execute(update(mentions).where(*own).values(recorded_to=stamp), rows)
+
+
+def mentions_in(
+    connection: Connection, space_id: int, revisions: Collection[int], known_at: Instant | None = LATEST
+) -> list[Mention]:
+    """With no `known_at`, those of all times."""
+    query = _MENTIONS.where(mentions.c.episode.in_(KEYS), *([] if known_at is None else [_BELIEVED]))
+    return [Mention(*row) for row in for_keys(connection, query, revisions, space=space_id, known_at=known_at)]
 
 
 def mentions_between(connection: Connection, space_id: int, first: int, last: int) -> list[Mention]:
-    query = _MENTIONS.where(mentions.c.episode.between(first, last)).order_by(mentions.c.episode)
+    query = _MENTIONS.where(mentions.c.episode.between(first, last), _PRESENT).order_by(mentions.c.episode)
     return [Mention(*row) for row in connection.execute(query, {"space": space_id})]
 
 
@@ -70,7 +81,9 @@ def keys_between(connection: Connection, space_id: int, first: int, last: int) -
     """The names in the episodes and claims of a stretch of the journal."""
     stated = claims.c.space_id == space_id, claims.c.revision.between(first, last)
     queries = (
-        select(mentions.c.key).where(mentions.c.space_id == space_id, mentions.c.episode.between(first, last)),
+        select(mentions.c.key).where(
+            mentions.c.space_id == space_id, mentions.c.episode.between(first, last), _PRESENT
+        ),
         select(claims.c.subject_key).where(*stated),
         select(claims.c.object_key).where(*stated, claims.c.value_type != ""),
     )
@@ -80,7 +93,7 @@ def keys_between(connection: Connection, space_id: int, first: int, last: int) -
 def was_named(connection: Connection, space_id: int, key: str, revision: int) -> bool:
     """Whether an episode or a fact up to that revision has the name."""
     queries = (
-        select(mentions.c.key).where(_HERE, mentions.c.key == key, mentions.c.episode <= revision),
+        select(mentions.c.key).where(_HERE, mentions.c.key == key, mentions.c.episode <= revision, _PRESENT),
         *(
             select(facts.c.head).where(facts.c.space_id == space_id, side == key, facts.c.head <= revision)
             for side in (facts.c.subject_key, facts.c.object_key)
@@ -126,7 +139,7 @@ def names(connection: Connection, space_id: int, limit: int) -> list[tuple[str, 
                 claims.c.value_type,
                 (*stated, claims.c.value_type != "", claims.c.object_key != ""),
             ),
-            (mentions.c.key, mentions.c.name, mentions.c.type, (mentions.c.space_id == space_id,)),
+            (mentions.c.key, mentions.c.name, mentions.c.type, (mentions.c.space_id == space_id, _PRESENT)),
         )
     ]
     return [(row[0], row[1], row[2]) for query in queries for row in connection.execute(query.limit(limit))]

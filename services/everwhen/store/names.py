@@ -22,7 +22,7 @@ _BELIEVED_OF = [
     for key, current in (
         (facts.c.subject_key, [facts.c.recorded_to.is_(None)]),
         (facts.c.object_key, [facts.c.recorded_to.is_(None)]),
-        (mentions.c.key, []),
+        (mentions.c.key, [mentions.c.recorded_to.is_(None)]),
     )
 ]
 

@@ -312,6 +312,7 @@ mentions = Table(
     _column("sentence", Integer),
     _column("occurred_at", BigInteger),
     _column("recorded_from", BigInteger),
+    _column("recorded_to", BigInteger, null=True),
     Index("mentions_by_key", "space_id", "key", "occurred_at", "episode"),
     sqlite_with_rowid=False,
 )

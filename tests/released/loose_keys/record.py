@@ -20,8 +20,8 @@ def month(number):
     return datetime(2024, number, 1, tzinfo=UTC)
 
 
-def past(memory, last):
-    """What each revision answers, as JSON."""
+def past(memory, filled, last):
+    """What each revision answers, as JSON. Those after `filled` are about Nord."""
 
     stamps = {entry.revision: entry.recorded_at for entry in memory.watch(stop_at_end=True)}
 
@@ -31,10 +31,11 @@ def past(memory, last):
     found = [
         [
             [list(memory.query_facts(valid_at=month(number), revision=revision)) for number in (1, 2, 12)],
-            [list(memory.query_facts(name, revision=revision)) for name in NAMES],
-            [entities(name, revision) for name in NAMES],
+            [list(memory.query_facts(name, revision=revision)) for name in names],
+            [entities(name, revision) for name in names],
         ]
         for revision in range(1, last + 1)
+        for names in [NAMES if revision <= filled else ["Nord Inc"]]
     ]
     return json.loads(json.dumps(found, default=lambda it: it.timestamp() if isinstance(it, datetime) else as_json(it)))
 
@@ -70,12 +71,48 @@ def _fill(memory):
     memory.settle()
 
 
+def _edit_namesakes(memory):
+    """The release shows each pair of claims as one fact, in the words of the first."""
+
+    def claim(subject, attribute, value, number, **more):
+        return memory.record_fact(subject=subject, attribute=attribute, value=value, valid_from=month(number), **more)
+
+    def pair(attribute, first="Nord GmbH", second="Nord Inc", values=("yes", "yes"), **more):
+        claim(first, attribute, values[0], 1, **more)
+        return claim(second, attribute, values[1], 2, **more).fact
+
+    said = ("Mia audits Nord GmbH in Linz.", "Mia likes Nord.", "Tom sued Nord Inc. in Dallas.", "Tom left Nord Inc.")
+    memory.add_episodes([Episode(text, occurred_at=month(3)) for text in said])
+    memory.settle()
+    memory.pin_fact(pair("pinned").id)
+    memory.invalidate_fact(pair("ended", "Nord Inc", "Nord GmbH").id, month(6))
+    memory.retract_fact(pair("retracted").id)
+    memory.correct_fact(pair("corrected").id, "no")
+    kept = pair("decided", values=("yes", "no"))
+    memory.resolve_conflict(kept.conflict_id, keep=[kept.id])
+    pair("erased", values=("yes", "no"), cardinality="one")
+    memory.erase(claim("Nord GmbH", "erased", "maybe", 6).fact.id)
+    memory.merge_entities("Boreal", "Nord Inc")
+    memory.invalidate_fact(pair("merged", second="Boreal").id, month(6))
+    nords = "Nord GmbH", "Nord Inc"
+    memory.invalidate_fact(pair("customer", "Ida", "Ida", nords, cardinality="many").id, month(6))
+    memory.invalidate_fact(pair("employer", "Ida", "Ida", nords).id, month(6))
+    memory.consolidate()
+
+
 def main():
     folder = Path(__file__).parent
     with tempfile.TemporaryDirectory() as data, server_process(Path(data), embedder="none") as (process, client):
         _fill(memory := client.space(SPACE))
+        filled = memory.info().revision
+        _edit_namesakes(memory)
         last = memory.info().revision
-        expected = {"revision": last, "past": past(memory, last), "head": memory.verify().head}
+        expected = {
+            "filled": filled,
+            "revision": last,
+            "past": past(memory, filled, last),
+            "head": memory.verify().head,
+        }
         (folder / "expected.json.gz").write_bytes(gzip.compress(json.dumps(expected).encode()))
         (folder / "export.jsonl.gz").write_bytes(gzip.compress(b"".join(memory.export())))
         process.process.terminate()

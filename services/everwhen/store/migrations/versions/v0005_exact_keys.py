@@ -1,6 +1,6 @@
 """Time zones, coarse starts, the spellings of names, and indexes that find a claim's neighbours.
 
-The claims get their new keys afterwards, by a journalled change in each space.
+Claims and mentions get their new keys afterwards, by a journalled change in each space.
 """
 
 import sqlalchemy as sa
@@ -21,6 +21,7 @@ def upgrade() -> None:
     op.add_column("claims", sa.Column("told_at", sa.BigInteger()))
     op.add_column("claims", sa.Column("refiled", sa.JSON()))
     op.add_column("claims", sa.Column("horizon", sa.BigInteger()))
+    op.add_column("mentions", sa.Column("recorded_to", sa.BigInteger()))
     op.create_table(
         "spellings",
         sa.Column("space_id", sa.BigInteger(), autoincrement=False, nullable=False),
