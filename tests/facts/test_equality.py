@@ -96,7 +96,7 @@ def test_names_that_can_mean_different_things_are_two_subjects(plain, first, sec
     ("first", "second"),
     pairs(
         "Fennwerk GmbH|Fennwerk;Fennwerk|FENNWERK GmbH;Acme, Inc.|Acme Incorporated;"
-        "José García|Jose Garcia;Möller|moller"
+        "José García|Jose Garcia;Möller|moller;Acme G.m.b.H.|Acme Gesellschaft mit beschränkter Haftung"
     ),
 )
 def test_harmless_variants_of_a_name_are_one_subject(plain, first, second):

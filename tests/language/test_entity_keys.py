@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from everwhen.language.keys import attribute_key, likeness, likeness_buckets, subject_key
+from everwhen.language.keys import attribute_key, legal_forms, likeness, likeness_buckets, marks_of, subject_key
 
 
 @pytest.mark.parametrize(
@@ -43,6 +43,20 @@ def test_variants_of_a_name_are_one_entity(variants):
 )
 def test_other_differences_keep_entities_apart(names):
     assert len({subject_key(name) for name in names.split("|")}) == len(names.split("|"))
+
+
+def test_the_spellings_of_a_legal_form_are_one_form_for_keys_and_for_erasure():
+    forms = (
+        "GmbH|G.m.b.H.|Ges.m.b.H.|Gesellschaft mit beschränkter Haftung;AG|A.G.|Aktiengesellschaft;"
+        "Ltd|Limited|Co., Ltd.;"
+        "Inc.|Incorporated;S.A.|SA|S. A.|Sociedad Anónima;S.A. de C.V.|SA de CV;LLC|L.L.C.;KG|Kommanditgesellschaft;"
+        "GmbH & Co. KG|G.m.b.H. und Co KG|GmbH&Co.KG;UG|UG (haftungsbeschränkt);UG (haftungsbeschränkt) & Co. KG"
+    )
+    groups = [[f"Team {form}" for form in group.split("|")] for group in forms.split(";")]
+    read = [{(subject_key(name), marks_of(name).form) for name in group} for group in groups]
+    assert read == [{("team", legal_forms.split(name)[1]) for name in group} for group in groups]
+    assert [len(each) for each in read] == [1] * len(set().union(*read))
+    assert marks_of("Okafor, A.G.").form == ""
 
 
 def test_attributes_are_not_entities():

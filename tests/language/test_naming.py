@@ -86,7 +86,34 @@ CASES = [
         "See you next week|Next week is fine|What comes next?",
     ),
     ("Acme GmbH", "Acme GmbH|ACME GMBH|Acme is high risk|Acme's invoice|I work at Acme", "", "the acme of skill"),
-    ("Acme GmbH+Acme", "Acme GmbH", "Acme is high risk", "Acme Inc is low risk|Acme, Inc.|Acme GmbH & Co. KG"),
+    ("Acme GmbH+Acme", "Acme GmbH", "Acme is high risk|Acme GmbH & Co. KG", "Acme Inc is low risk|Acme, Inc."),
+    (
+        "Delta Logistics GmbH",
+        "Delta Logistics G.m.b.H. zahlt|die Delta Logistics Gesellschaft mit beschränkter Haftung"
+        "|Delta Logistics GmbH Wins Award|Delta Logistics GmbH und Coca-Cola|DELTA LOGISTICS GMBH PAYS LATE",
+        "Delta Logistics GmbH & Co. KG|Delta Logistics G.m.b.H. & Co. KG zahlt|Delta Logistics AG|Delta Logistics pays",
+        "Delta Logistics Inc",
+    ),
+    ("Delta Logistics GmbH & Co. KG", "Delta Logistics GmbH und Co KG", "Delta Logistics GmbH", ""),
+    ("Fennwerk Aktiengesellschaft", "Fennwerk AG|Fennwerk A.G. zahlt|Fennwerk zahlt", "", ""),
+    ("Fennwerk S.A.", "Fennwerk SA|Fennwerk Sociedad Anónima|Fennwerk se fue|Fennwerk, e.g. its pumps", "", ""),
+    ("Fennwerk Ltd", "Fennwerk Limited pays|FENNWERK LIMITED|Fennwerk incorporated the change", "", ""),
+    ("Next Ltd", "Next Limited pays late|Next Ltd Pays Late", "Next Limited Edition Is Out", ""),
+    (
+        "Mark Price",
+        "Mark Price called|Mark Price|Dear Mark Price,|Call Mark Price|Mark Price is CEO|Mr Mark Price Joins The Board"
+        "|Mark Price, Head of Sales|Patient MARK PRICE was admitted|Mark Price of Delta Logistics called|Price, Mark"
+        "|Weekly Notes\nI met Mark Price on Monday|Attendees: Mark Price, Grace Hall|Mail To mark.price@example.com"
+        "|Gestern hat Mark Price Geld bekommen|Sales Manager Mark Price resigned|Mark Price: I am late",
+        "Mark Price Changes In Red|MARK PRICE CHANGES IN RED|How to Mark Price in a Chart|Always Mark Price First"
+        "|See the Mark Price Changes In Red guideline|Rule 4: Mark Price Changes|PLEASE MARK PRICE|Size M Price List"
+        "|Why Price Says So Little|Mark price changes in red|Mark Price: Changes In Red|MARK PRICE"
+        "|Always MARK PRICE CHANGES in red",
+        "",
+    ),
+    ("Rose Bush", "Rose Bush phoned", "Pruning a Rose Bush in Winter|ROSE BUSH CARE", ""),
+    ("Daniel Okafor", "Daniel Okafor Joins The Board|DANIEL OKAFOR HAS ASTHMA", "", ""),
+    ("Blue Harbour Ltd", "We pay Blue Harbour today", "Ten Blue Harbour Views To Paint", ""),
     ("Fennwerk", "Fennwerk GmbH|fennwerk|Fennwerks Risiko|info@fennwerk.de", "Der Fennwerkvertrag", ""),
     ("Fennwerk", "Fennwerk pays", "", ""),
     ("Fennwerk", "", "Fennwerk GmbH|Fennwerk Inc|Fennwerk pays", ""),
@@ -157,6 +184,7 @@ CASES = [
     ("高峰", "高峰说他来|高峰先生", "高峰期很堵|避开高峰", ""),
     ("王小明", "王小明来了", "小明来了", ""),
     ("星河科技有限公司", "星河科技有限公司付款了|星河科技的合同", "星河很美", ""),
+    ("星河有限公司", "星河有限责任公司付款了", "星河股份有限公司付款了", ""),
 ]
 
 

@@ -8,11 +8,10 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TypeAlias
 
-from everwhen.language.keys import OWNER_KEY
+from everwhen.language.keys import OWNER_KEY, legal_forms
 from everwhen.language.keys.characters import fold
-from everwhen.language.naming import Finding, cues, dictionary, legal_forms
+from everwhen.language.naming import Finding, cues, dictionary
 from everwhen.language.naming.text import UNSPACED
-from everwhen.language.talk.names.known import LEGAL_FORMS
 from everwhen.language.talk.sentences import sentences
 
 Terms: TypeAlias = tuple[str, ...]
@@ -87,7 +86,7 @@ def _rarity(value: str) -> _Rarity:
 
 
 def _is_another_company(terms: frozenset[str], wording: set[str]) -> bool:
-    own, other = LEGAL_FORMS & wording, LEGAL_FORMS & terms
+    own, other = legal_forms.forms_among(wording), legal_forms.forms_among(terms)
     return bool(own and other) and own.isdisjoint(other)
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from everwhen.language.keys import legal_forms
 from everwhen.language.keys.characters import fold
 from everwhen.language.keys.normalise import phrase_key
 from everwhen.language.keys.spelling import is_code
@@ -14,22 +15,6 @@ _OWNER_NAMES = frozenset(
     {"i", "me", "myself", "the user", "ich", "mich", "der nutzer", "die nutzerin", "der benutzer", "die benutzerin"}
     | {"yo", "el usuario", "la usuaria", "我", "我自己", "用户"}
 )
-# Forms that also end other names are left out: iPhone SE, Denver CO, Hotel Spa, Plan AB.
-_LEGAL_FORM = re.compile(
-    r"""
-    (?:[ ]|,[ ]?)
-    (?:
-        (?:(?:gmbh|ag|ug|se)[ ]?)?(?:&|und|\+)[ ]?co\.?[ ]?(?:kg|kgaa|ohg) | &[ ]?co
-      | g?gmbh | mbh | ges\.?m\.?b\.?h | ag | (?<![0-9][ ])kg | kgaa | ohg | gbr | ug(?:[ ]?\(haftungsbeschrankt\))?
-      | e\.[ ]?[vkug] | (?:(?:co|pty|pvt|pte)\.?,?[ ]?)?(?:ltd|limited) | inc | incorporated | corp | corporation
-      | l\.?l\.?[cp] | plc | s\.?[ ]?[al]\.?[ ]?de[ ]c\.?v | s\.?[al](?:\.?u)? | s\.[ ][al](?:\.[ ]u)?
-      | s\.?r\.?l | s\.?a\.?r\.?l | s\.a\.s | s\.p\.a | ltda | [bn]\.v | sociedad[ ](?:limitada|anonima)
-    )\Z
-    | (?<=..)(?:股份有限公司|有限责任公司|有限責任公司|(?<!股份)有限公司|株式会社)\Z
-    """,
-    re.VERBOSE,
-)
-_LONGEST_FORM = 32
 _LONGEST_NAME = 300
 _SURNAME_LIKE_A_FORM = re.compile(r" S[aá]\W*\Z")
 _NO_NAME = frozenset({"", "the", "a", "an", "my", "our", "die", "eine", "meine", "unsere", "la", "una", "mi", "一家"})
@@ -41,21 +26,6 @@ _PARTING = re.compile(
     r"(?<=[^\W\d_])(?:[-_,]|\.(?= )| - | ?[·・] ?)(?=[\w ])|(?<=[0-9])-(?=[^\W\d_])|(?<=[a-z]{2} )#(?=[0-9])"
 )
 _BLANK_IN_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
-_SAME_FORM = {
-    "incorporated": "inc",
-    "corporation": "corp",
-    "limited": "ltd",
-    "coltd": "ltd",
-    "colimited": "ltd",
-    "mbh": "gmbh",
-    "gesmbh": "gmbh",
-    "ughaftungsbeschrankt": "ug",
-    "ptylimited": "ptyltd",
-    "sociedadlimitada": "sl",
-    "sociedadanonima": "sa",
-    "有限责任公司": "有限公司",
-    "有限責任公司": "有限公司",
-}
 # Unlike an accent, these make another letter: Münster is not Munster, nor Peña Pena.
 _OWN_LETTERS = "äöüñåø"
 _WORD = re.compile(r"[^\W\d_]+")
@@ -76,7 +46,6 @@ class Marks(NamedTuple):
 def marks_of(text: str) -> Marks:
     written = unicodedata.normalize("NFC", text).strip().strip("\"'“”`")
     name, form = _without_form(phrase_key(text), text)
-    form = "".join(filter(str.isalnum, form.replace("und", "")))
     kept = set(_WORD.findall(name))
     words = [word for word in _WORD.findall(written) if fold(word) in kept]
     spelt = ("".join(letter if letter in _OWN_LETTERS else fold(letter) for letter in word.lower()) for word in words)
@@ -85,7 +54,7 @@ def marks_of(text: str) -> Marks:
     codes = [token for token in written.split() if is_code(token) and _FILE_OR_IDENTIFIER.search(token)]
     is_humped = not form and " " not in written and _HUMP.search(written) and not _LITERAL.search(name)
     spelling = " ".join(codes) if codes and not form else written.rstrip(".,;:!?") if is_humped else ""
-    return Marks(_SAME_FORM.get(form, form), letters, spelling)
+    return Marks(form, letters, spelling)
 
 
 def subject_key(text: str) -> str:
@@ -103,12 +72,10 @@ def subject_key(text: str) -> str:
 
 
 def _without_form(key: str, text: str) -> tuple[str, str]:
-    if (form := _LEGAL_FORM.search(key, max(0, len(key) - _LONGEST_FORM))) and not _SURNAME_LIKE_A_FORM.search(text):
-        name = key[: form.start()].rstrip(" ,")
-        # A company called "Me Ltd" is not the owner.
-        if name not in _NO_NAME and name not in _OWNER_NAMES and name != OWNER_KEY:
-            return name, form[0]
-    return key, ""
+    name, form = legal_forms.split_key(key)
+    # A company called "Me Ltd" is not the owner.
+    is_name = name not in _NO_NAME and name not in _OWNER_NAMES and name != OWNER_KEY
+    return (name, form) if form and is_name and not _SURNAME_LIKE_A_FORM.search(text) else (key, "")
 
 
 def _without_punctuation(key: str) -> str:

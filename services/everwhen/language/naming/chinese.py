@@ -9,15 +9,13 @@ from itertools import accumulate
 import rjieba
 from opencc import OpenCC
 
+from everwhen.language.keys import legal_forms
 from everwhen.language.naming.mention import OTHER, OWN, Doubt, Mention
 from everwhen.language.naming.text import UNSPACED, Text
 from everwhen.language.talk.names import chinese
 
 _AROUND = 12
 _PROPER_NOUNS = "nr", "nt", "nz", "x"
-_FORMS = "股份有限公司|有限责任公司|有限公司|株式会社"
-_FORM = re.compile(_FORMS)
-_COMPANY = re.compile(f"(..+?)({_FORMS})")
 _SURNAME = re.compile(f"欧阳|司马|上官|诸葛|东方|皇甫|慕容|[{chinese.SURNAMES}]")
 _TITLE = re.compile("|".join(sorted(chinese.TITLES | {"太太", "夫人", "老板", "同学", "博士"}, key=len, reverse=True)))
 _SEXES = {"先生": "m", "女士": "f", "小姐": "f", "太太": "f", "夫人": "f"}
@@ -37,7 +35,7 @@ def _simplified(text: str) -> str:
 class ChineseName:
     def __init__(self, name: str) -> None:
         name = _simplified(re.sub(r"[\s·・]", "", name))
-        self._core, self._form = company.groups() if (company := _COMPANY.fullmatch(name)) else (name, "")
+        self._core, self._form = legal_forms.split(name)
         self._whole = re.compile(r"[ \u3000·・]?".join(map(re.escape, self._core)), re.IGNORECASE)
         surname = _SURNAME.match(name)
         self._surname = surname[0] if surname and not self._form and 0 < len(name) - surname.end() < 3 else ""
@@ -73,10 +71,11 @@ class ChineseName:
 
     def _judge(self, text: str, start: int, end: int, *, is_name: bool) -> Mention:
         mention = Mention(start, end, needs=(self._formed,), is_whole=True)
-        if form := _FORM.match(text, end):
+        form, form_end = legal_forms.form_at(text, end)
+        if form:
+            doubt = Doubt.FORM * (self._form not in ("", form))
             needs = () if self._form else mention.needs
-            is_other = bool(self._form) and form[0] != self._form
-            return replace(mention, end=form.end(), needs=needs, shows=((self._formed, form[0]),), is_other=is_other)
+            return replace(mention, end=form_end, doubt=doubt, needs=needs, shows=((self._formed, form),))
         if is_name:
             return mention if text.strip() == text[start:end] else replace(mention, doubt=Doubt.LONGER)
         if _is_crossed(text, start) or (self._surname and text[start - 1 : start] in ("老", "小")):

@@ -79,6 +79,9 @@ BEFORE_PERSONS = _folded(
 )
 REQUESTS = _folded("please can could would will do did are you call thanks how what where when")
 PREPOSITIONS = _folded("at to for by about and bei von für an und zu a de para por y")
+MINOR_WORDS = PREPOSITIONS | _folded(
+    "the in on of or as with from into over vs der die das im mit el la los las en con"
+)
 COPULAS = _folded("is was has had will can ist war hat hatte wird kann es era fue está tiene ha")
 PERSONS_VERBS = _folded("""
     said says told tells asked asks wrote writes replied called phoned emailed lives lived wants wanted thinks thought

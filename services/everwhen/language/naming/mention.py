@@ -10,6 +10,7 @@ class Doubt(StrEnum):
     ELSE = "It has a part of the name, which may mean a place, a company or a thing here."
     LONGER = "It has the name beside or within another, which may be someone else's."
     SIMILAR = "It has a similar name, which may be a nickname or a slip."
+    FORM = "It has the name with another legal form, which may be an earlier one or a related company's."
     SHARED = "It has a form of the name that another in this space bears too."
     PART = "It has only a part of the name."
 

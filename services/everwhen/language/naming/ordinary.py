@@ -25,9 +25,10 @@ def use_of(text: Text, at: int) -> Use:
         return _as_a_month(text, at)
     if _has_determiner(text, at):
         return Use.UNCLEAR
-    if text.is_possessive(at) or acts_as_person(text, at):
+    if text.is_possessive(at):
         return Use.NAME
-    return _opening(text, at) if text.opens_sentence(at) else _within(text, at)
+    use = Use.NAME if acts_as_person(text, at) else (_opening if text.opens_sentence(at) else _within)(text, at)
+    return Use.UNCLEAR if use == Use.NAME and text.is_in_headline(at, at) else use
 
 
 def acts_as_person(text: Text, at: int) -> bool:

@@ -153,6 +153,8 @@ class Person:
             mention = bare
         else:
             return None
+        if _may_be_words(text, run):
+            return replace(mention, doubt=mention.doubt or Doubt.ORDINARY)
         if _is_namesake(text, run):
             return replace(mention, doubt=mention.doubt or Doubt.LONGER)
         if run.has_genitive and "de" not in text.languages:
@@ -265,6 +267,17 @@ def _may_be_no_person(text: Text, at: int, *, is_surname: bool) -> bool:
     word = text[at]
     has_other_sense = text.is_ordinary(word.text) or dictionary.lemma(word.text.capitalize(), "en").istitle()
     return stands_as_a_place(text, at) or (is_surname and bool(has_other_sense))
+
+
+def _may_be_words(text: Text, run: _Run) -> bool:
+    """Whether only capitals make a name of it, where other words have them too: "Mark Price Changes In Red"."""
+    first, last = min(run.own.values()), max(run.own.values())
+    if text.is_name or text.titles_before(run.first) or text.is_in_address(last) or run.first == run.last:
+        return False
+    is_upper = text[last + 1].text.isupper() and text[last].text.isupper()
+    goes_on = text.after(last) and (is_upper or text.has_needless_capital(last + 1))
+    is_ordinary = all(text.is_ordinary(text[at].text) for at in run.own.values())
+    return is_ordinary and bool(goes_on or text.is_in_headline(first, last))
 
 
 def _is_namesake(text: Text, run: _Run) -> bool:

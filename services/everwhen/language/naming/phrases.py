@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from everwhen.language.naming import cues, dictionary, legal_forms
+from everwhen.language.keys import legal_forms
+from everwhen.language.naming import cues, dictionary
 from everwhen.language.naming.mention import Doubt, Mention
 from everwhen.language.naming.ordinary import Use, is_plainly_a_company, use_of
 from everwhen.language.naming.text import Likeness, Text
@@ -68,11 +69,17 @@ class Phrase:
         form = form or (self._form if text[first].key == self._glued + self._form else "")
         mention = Mention(text[first].start, end, shows=((self._formed, form),) if form else (), is_whole=True)
         if form and self._form and form != self._form:
-            return replace(mention, is_other=True)
+            is_related = legal_forms.are_related(form, self._form)
+            return replace(mention, doubt=Doubt.FORM * is_related, is_other=not is_related)
         if not (form and self._form):
             mention = replace(mention, needs=(self._formed,))
-        is_written_as_name = form and (text[first].text[0].isupper() or not text.has_capitals)
-        use = Use.NAME if is_written_as_name else self._use(text, first, last)
+        if form and (text[first].text[0].isupper() or not text.has_capitals):
+            # "Next Limited Edition Is Out"
+            words = [word.text for word in text.words[first : last + 2]]
+            is_word = len(words[-1]) > 4 and all(map(text.is_ordinary, words))
+            use = Use.UNCLEAR if is_word and text.is_in_headline(first, last + 1) else Use.NAME
+        else:
+            use = self._use(text, first, last)
         if use == Use.WORD:
             return None
         if self._is_surname(text, first) and not form:
@@ -90,8 +97,8 @@ class Phrase:
         if not all(text.is_ordinary(word) or word.isdigit() for word in stems):
             return Use.NAME
         if first < last:
-            marked = text.is_name or self._core.islower() or any(word[0].isupper() for word in written[1:])
-            return Use.NAME if marked else Use.UNCLEAR
+            marked = any(word[0].isupper() for word in written[1:]) and not text.is_in_headline(first, last)
+            return Use.NAME if marked or text.is_name or self._core.islower() else Use.UNCLEAR
         if self._core.isupper() and written[0] == self._core and len(self._core) > 1 and not text.text.isupper():
             return Use.NAME
         use = use_of(text, first)

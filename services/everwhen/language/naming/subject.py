@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from everwhen.language.naming import cues, legal_forms
+from everwhen.language.keys import legal_forms
+from everwhen.language.naming import cues
 from everwhen.language.naming.chinese import ChineseName
 from everwhen.language.naming.escapes import unescaped
 from everwhen.language.naming.literal import Literal

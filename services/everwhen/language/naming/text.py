@@ -16,6 +16,7 @@ _LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u00ad])++"
 _WORD = re.compile(rf"[0-9]+|{_LETTERS}(?:['’](?!(?i:s|d|ll|ve|re)\b){_LETTERS})?")
 _OPENING = re.compile(r"""[.!?:;\n"“„«(\[¿¡|>*•#/]|\s[-–—]\s""")
 _BLANK = re.compile(r"[^\S\n]{1,2}")
+_HEADLINE_WORDS = 8
 _JOINERS = "-", "_", ".", "+", "‐", "‑"
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "\u0308": "e"})
 
@@ -107,6 +108,33 @@ class Text:
     def opens_sentence(self, at: int) -> bool:
         abbreviated = self[at - 1].key in cues.TITLES or self.is_initial(at - 1)
         return at == 0 or bool(_OPENING.search(self[at].gap.removeprefix(".") if abbreviated else self[at].gap))
+
+    def is_in_headline(self, first: int, last: int) -> bool:
+        """Whether the clause around these words is in title case or in capitals, so that their own tell nothing."""
+        # A subtitle belongs to it.
+        start, end = first, last + 1 + (self[last + 1].gap.strip(" ") in (":", "-", "–", "—"))
+        while first - start < _HEADLINE_WORDS and not self._opens_clause(start):
+            start -= 1
+        while end - last < _HEADLINE_WORDS and not self._opens_clause(end):
+            end += 1
+        around = [at for at in (*range(start, first), *range(last + 1, end)) if len(self[at].key) > 1]
+        # A headline leaves only its articles, prepositions and conjunctions in lower case.
+        if self.is_name or any(self[at].text.islower() and self[at].key not in cues.MINOR_WORDS for at in around):
+            return False
+        is_upper = self.text.isupper() or any((self[at].text + self[first].text).isupper() for at in around)
+        return is_upper or any(map(self.has_needless_capital, around))
+
+    def _opens_clause(self, at: int) -> bool:
+        return self.opens_sentence(at) or "," in self[at].gap
+
+    def has_needless_capital(self, at: int) -> bool:
+        """One that is not explained by the word's place, or by its being a name, a title or a German noun."""
+        word = self[at]
+        if not word.text.istitle() or len(word.key) < 2 or self.opens_sentence(at) or word.key in cues.TITLES:
+            return False
+        if word.key in cues.FIRST_NAMES or (self.languages == ("de",) and dictionary.is_german_noun(word.text)):
+            return False
+        return dictionary.is_lower_case_word(word.text, self.languages)
 
     def before(self, at: int) -> str:
         """The key of the word before, if only a blank parts the two."""
