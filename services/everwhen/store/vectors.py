@@ -53,6 +53,11 @@ def between(connection: Connection, space_id: int, embedder: str, after: int, un
     return [Vector(*row) for row in rows]
 
 
+def of_revisions(connection: Connection, space_id: int, embedder: str, revisions: Collection[int]) -> list[Vector]:
+    own = vectors.c.space_id == space_id, vectors.c.embedder == embedder, vectors.c.revision.in_(revisions)
+    return [Vector(*row) for row in connection.execute(select(*columns_of(vectors, Vector)).where(*own))]
+
+
 def dimensions(connection: Connection, embedder: str) -> int | None:
     """The size of this embedder's stored vectors, if there are any."""
     size = connection.execute(

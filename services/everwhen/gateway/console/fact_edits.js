@@ -134,7 +134,7 @@ export function editing(space, fact) {
       group("It was wrong", "The memory made a mistake. The past is put right too.", stands && edit("Correct…", "correct"), stands && edit("Retract…", "retract")),
       group(
         "Protect or remove",
-        "A pin holds off later claims. Erasure leaves no trace.",
+        "A pin holds off later claims. Erasure cannot be undone.",
         stands && may("reviewer") && (fact.pinned ? edit("Unpin…", "unpin") : edit("Pin…", "pin")),
         may("admin") && button("Erase…", attempt(() => erase(space, { id: fact.id })), "danger-quiet"),
       ),

@@ -1,7 +1,7 @@
 """The episodes, facts and summaries that stay, and may yet be about what is erased."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from sqlalchemy import Connection
 
@@ -43,7 +43,8 @@ def add_doubts(
     uses = Counter(phrase for _, phrases in replies for phrase in phrases)
     scope.doubts = {e.id: e for e, own in replies if any(uses[each] < _STOCK_PHRASE for each in own)} | scope.doubts
     scope.doubts = turns.doubts() | scope.doubts
-    _list_claims(connection, space.id, scope, {key: each for key, each in doubted.items() if key not in scope.claims})
+    staying = {key: each for key, each in doubted.items() if key not in scope.claims}
+    scope.doubts |= {entry.id: entry for entry in claim_entries(connection, space.id, staying)}
     for gone in (*scope.items, *(block.id for block in scope.blocks.values())):
         scope.doubts.pop(gone, None)
 
@@ -53,13 +54,13 @@ def _repeating(text: str, written_at: int, evidence: Evidence) -> str:
     return (found.doubt or _REPEATS) if found else ""
 
 
-def _list_claims(connection: Connection, space_id: int, scope: Scope, doubted: Mapping[int, Doubted]) -> None:
+def claim_entries(connection: Connection, space_id: int, doubted: Mapping[int, Doubted]) -> Iterator[Entry]:
     """As its fact, unless only a later claim of that fact is doubtful."""
     heads = {support.claim: support.head for support in facts.supports_by_claims(connection, space_id, doubted)}
     pinned = pinned_claims(connection, space_id, doubted)
     for revision, (claim, reason, shown) in sorted(doubted.items()):
         why = reason + PINNED * (revision in pinned)
         if heads.get(revision) == revision:
-            scope.doubts[claim.fact_id] = Entry(claim.fact_id, Sort.FACT, shown, why)
+            yield Entry(claim.fact_id, Sort.FACT, shown, why)
         elif heads.get(revision) not in doubted:
-            scope.doubts[claim.id] = Entry(claim.id, Sort.CLAIM, shown, why)
+            yield Entry(claim.id, Sort.CLAIM, shown, why)

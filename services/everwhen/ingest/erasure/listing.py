@@ -79,7 +79,8 @@ def report_of(scope: Scope, revision: int) -> Report:
 
 def etag_of(scope: Scope) -> str:
     """It changes with what the lists show, and with no other write."""
-    rows = scope.gone, scope.redacted, scope.changes, scope.blanked, scope.parts, scope.unlabelled, scope.doubts
+    doubts = scope.doubts.keys() - scope.similar
+    rows = scope.gone, scope.redacted, scope.changes, scope.blanked, scope.parts, scope.unlabelled, doubts
     return hashlib.sha256(repr([sorted(each) for each in rows]).encode()).hexdigest()[:24]
 
 
@@ -93,7 +94,8 @@ class Listing:
 
 
 def _doubts(scope: Scope) -> list[tuple[str, Entry]]:
-    return [("doubtful", entry) for entry in sorted(scope.doubts.values(), key=_order)]
+    ordered = sorted(scope.doubts.values(), key=lambda entry: (entry.id in scope.similar, _order(entry)))
+    return [("doubtful", entry) for entry in ordered]
 
 
 def preview_of(scope: Scope) -> Listing:

@@ -11,6 +11,7 @@ from everwhen.ingest.erasure.entity import Entity
 from everwhen.ingest.erasure.everything import take_everything
 from everwhen.ingest.erasure.policies import take_policies
 from everwhen.ingest.erasure.protected import mark_protected
+from everwhen.ingest.erasure.similar import add_similar
 from everwhen.ingest.erasure.turns import Turns
 from everwhen.memory import retention
 from everwhen.memory.ids import Prefix
@@ -71,6 +72,8 @@ def _take_target(connection: Connection, space: Space, request: pb.EraseRequest,
         reasons.take_records(connection, space.id, scope, evidence)
         scope.is_named_in_reason = bool(evidence.naming(request.reason))
     add_doubts(connection, space, scope, evidence, named, turns)
+    if request.id and not subject:
+        add_similar(connection, space, scope)
     if missing := sorted(scope.chosen - scope.parts.keys()):
         raise not_found("line, reason, receipt, merge or rule", missing[0])
 

@@ -84,6 +84,8 @@ class Scope:
     parts: dict[str, Entry] = field(default_factory=dict)
     """All that changes besides episodes, facts and summaries."""
     doubts: dict[str, Entry] = field(default_factory=dict)
+    similar: set[str] = field(default_factory=set)
+    """The doubts that rest on vectors alone. Those arrive outside the journal, and so do not count for the etag."""
     is_named_in_reason: bool = False
     """The reason given for the erasure itself has the subject's name, which so stays in the space."""
     chosen: set[str] = field(default_factory=set)
