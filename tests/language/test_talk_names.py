@@ -91,3 +91,8 @@ def test_stop_words_name_nothing():
 )
 def test_spoken_dates_follow_the_tense(text, days):
     assert [f"{start:%m-%d}" for start, _ in spoken_periods(text, TUESDAY)] == days
+
+
+def test_two_companies_of_one_name_are_both_found():
+    found = find_names("Acme GmbH sued Acme Inc in March. We expect that Acme will settle.")
+    assert [name.text for name in found] == ["Acme GmbH", "Acme Inc"]

@@ -146,7 +146,7 @@ def _described(connection: Connection, space_id: int, found: Sequence[Summary]) 
             id=summary.id,
             text=summary.text,
             scope=messages.scope_named(summary.scope),
-            about=summary.about.replace(SEPARATOR, " "),
+            about=summary.about.replace(SEPARATOR, " ").removesuffix(" -" * (SEPARATOR in summary.about)),
             sources=[lookup.id_of(sources[source]) for source in summary.sources if source in sources],
             model=summary.model,
             occurred_at=messages.timestamp(summary.occurred_at),

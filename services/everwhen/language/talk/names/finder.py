@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from everwhen.language.keys import OWNER_KEY, subject_key
+from everwhen.language.keys import OWNER_KEY, marks_of, subject_key
 from everwhen.language.talk.languages import HAN_CHARACTER, language_of, speaks_of_self
 from everwhen.language.talk.names import english, german, spanish
 from everwhen.language.talk.names.capitals import capitalised_names
@@ -28,7 +28,7 @@ class Name:
 
 
 def find_names(text: str, speaker: str = "") -> list[Name]:
-    """The first 50 names in the first 20,000 characters, outside code blocks; one for each entity key.
+    """The first 50 names in the first 20,000 characters, outside code blocks; one for each entity.
 
     The speaker is among them if one sentence has both the first person and a name. To count every turn of theirs
     would make them a hub that is linked to everything.
@@ -36,15 +36,19 @@ def find_names(text: str, speaker: str = "") -> list[Name]:
     text = _NOT_PROSE.sub(" ", text[:_MOST_CHARACTERS])
     language = language_of(text)
     words = _WORDS[language]
-    names: dict[str, Name] = {}
+    names: dict[tuple[str, str], Name] = {}
+    forms: dict[str, str] = {}
     for number, sentence in enumerate(sentences(text)):
         is_chinese = not sentence.isascii() and HAN_CHARACTER.search(sentence)
         found = list(chinese_names(sentence) if is_chinese else capitalised_names(sentence, words))
         if found and speaker and speaks_of_self(sentence, language):
             found, speaker = [*found, (speaker, "person")], ""
         for written, kind in found:
-            if len(written) > _LONGEST_NAME or (key := subject_key(written)) == OWNER_KEY:
+            if len(written) > _LONGEST_NAME or (family := subject_key(written)) == OWNER_KEY:
                 continue
+            form = marks_of(written).form
+            # The first company of a name shares its key with the bare name.
+            key = family, "" if not form or forms.setdefault(family, form) == form else form
             first = names.setdefault(key, Name(written, kind, number))
             if first.type == "thing" != kind:
                 names[key] = Name(first.text, kind, first.sentence)
