@@ -1,6 +1,7 @@
 """Secrets in command lines, markup and sentences are masked, and what only resembles them is not. All are invented."""
 
 import random
+import re
 import string
 
 import pytest
@@ -40,6 +41,7 @@ SETTINGS = [
     "machine host login bob password {}",
     "requirepass {}",
     "--password {}",
+    "password={}",
     "echo 'bob:{}' | chpasswd",
     "database:\n  password: {}\n  port: 5432",
     "- value: {}\n  name: DB_PASSWORD",
@@ -133,6 +135,10 @@ LOOK_ALIKES = [
     "Passwort: bitte niemals weitergeben danke",
     "password: ask your admin today",
     "The login is broken/flaky2day/now. Login: https://a.example/x1. login: admin / password. Login is on 03/04/2026",
+    "GPIO pin 13, pin: 13, LED_PIN = 13, pin: 1.2.3, pin: 2024.1, pin: 2024-05-01, spin: 4821. The pin is loose.",
+    "password = get_password()\ntoken: str\ntoken: JWTPayload\ntoken: Arc<Mutex<T>>\nthe password is required",
+    "$password = $_POST['pw']; password = cfg.DB.pwd; connect(password=given, user=u); token = cls(**dct)",
+    'print(f"password={password!r}"); the token ``usage`` is counted, and the secret is PostgreSQL.',
     "| password | string | The password |\n| token | varchar(255) |",
 ]
 
@@ -183,16 +189,50 @@ def test_punctuation_and_blanks_do_not_cut_a_password_short(form, secret):
     assert mask(form.format(secret)).text == form.format("[masked password]")
 
 
+@pytest.mark.parametrize("marks", ["", "!@#$%^&*-_"])
+def test_generated_secrets_go_in_every_form(marks):
+    """But for one of small letters alone in a sentence, which could be a word."""
+    chance, alphabet = random.Random(14), string.ascii_letters + string.digits + marks
+    for form in [*SETTINGS, *SENTENCES, *FOR_TOKENS, "password = {}", "postgres://bob:{}@db/x"]:
+        for secret in ("".join(chance.choices(alphabet, k=12)) for _ in range(25)):
+            if form in SETTINGS or not re.fullmatch("[a-z]+", secret):
+                assert mask(form.format(secret)).text in map(form.format, ("[masked password]", "[masked secret]"))
+
+
 @pytest.mark.parametrize(
-    "form", ["DB_PASSWORD={}", "password: {}", "My password is {}", "tool --password {} -v", "postgres://bob:{}@db/x"]
+    "form",
+    [
+        "DB_PASSWORD={}",
+        "password: {}",
+        "My password is {}",
+        "tool --password {} -v",
+        "postgres://bob:{}@db/x",
+        "ENV API_KEY {}",
+        "mysql -p{} shop",
+    ],
 )
 def test_generated_passwords_go_whatever_their_punctuation(form):
-    """A few read as words or code. Of the others only marks at the ends may stay, which could be the sentence's."""
+    """Only marks at the ends may stay, which could be the sentence's."""
     chance, marks = random.Random(14), string.ascii_letters + string.digits + string.punctuation
     left = [mask(form.format("".join(chance.choices(marks, k=16)))).text for _ in range(300)]
     before, after = form.split("{}")
-    rests = [text.removeprefix(before).removesuffix(after).replace("[masked password]", "") for text in left]
-    assert len([rest for rest in rests if rest.strip(string.punctuation)]) <= 6
+    rests = [re.sub(r"\[masked \w+]", "", text.removeprefix(before).removesuffix(after)) for text in left]
+    assert [rest for rest in rests if rest.strip(string.punctuation)] == []
+
+
+@pytest.mark.parametrize("pin", ["4821", "0000", "482193"])
+def test_a_pin_goes(pin):
+    forms = ["my PIN is {}", "Die PIN lautet {}.", "pin: {}", "SIM_PIN={}", '{{"cardPin": "{}"}}', "PIN码是{}"]
+    forms += ["The PIN for my card is {}, ok", "{} is my PIN", "my bank pin {}"]
+    assert [mask(form.format(pin)).text for form in forms] == [form.format("[masked password]") for form in forms]
+    assert mask_value("card PIN", pin).text == "[masked password]"
+
+
+@pytest.mark.parametrize("unseen", ["\u200b", "\u200d", "\u2060", "\ufeff", "\xad"])
+def test_an_invisible_character_hides_nothing_and_stays(unseen):
+    text = "a~ pass~word=hunter22~ and --api~-k~ey ~q7Rk2V~b9Xm4Tz8 b~".replace("~", unseen)
+    assert mask(text).text.replace(unseen, "~") == "a~ pass~word=[masked password]~ and --api~-k~ey ~[masked secret] b~"
+    assert mask_value(f"pass{unseen}word", "swordfish").text == "[masked password]"
 
 
 def test_a_label_tells_what_a_text_holds():

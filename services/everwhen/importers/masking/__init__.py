@@ -8,6 +8,7 @@ boundary, and what can fail after a repeat is bounded or possessive.
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -23,7 +24,6 @@ _FINDERS = (
     shapes.private_keys,
     shapes.in_urls,
     shapes.vendor_keys,
-    shapes.webhooks,
     shapes.credentials,
     commands.passwords,
     forms.named_values,
@@ -46,9 +46,7 @@ def mask(text: str) -> Masked:
 def mask_within(before: str, text: str, after: str) -> Masked:
     """For a text that will stand between two others, which may hold its name."""
     before = before[-_CONTEXT_CHARACTERS:]
-    found = _spans(before + text + after[:_CONTEXT_CHARACTERS])
-    inside = (Span(max(start - len(before), 0), min(end - len(before), len(text)), kind) for start, end, kind in found)
-    return _replaced(text, (span for span in inside if span.start < span.end))
+    return _replaced(text, _within(_spans(before + text + after[:_CONTEXT_CHARACTERS]), len(before), len(text)))
 
 
 def mask_value(name: str, value: str) -> Masked:
@@ -57,25 +55,27 @@ def mask_value(name: str, value: str) -> Masked:
     if named and MARK not in masked.text and is_secret(value.strip(), named, Place.STRING):
         return _replaced(value, [Span(0, len(value), named.kind)])
     # A login holds a user's name and the password.
-    return masked if masked.counts else _replaced(value, _joined([_after(f"{name}: ", value)]))
+    login = shapes.credentials(f"{name}: {value[:_CONTEXT_CHARACTERS]}")
+    return masked if masked.counts else _replaced(value, _joined([_within(login, len(name) + 2, len(value))]))
 
 
-def _after(before: str, text: str) -> Iterator[Span]:
-    found = shapes.credentials(before + text[:_CONTEXT_CHARACTERS])
-    return (Span(start - len(before), end - len(before), kind) for start, end, kind in found if start >= len(before))
+def _within(spans: Iterable[Span], at: int, length: int) -> Iterator[Span]:
+    moved = (Span(max(start - at, 0), min(end - at, length), kind) for start, end, kind in spans)
+    return (span for span in moved if span.start < span.end)
 
 
-def mask_about(name: str, text: str) -> Masked:
-    """For a text that speaks of what `name` names. If that is a secret, so is each word that could be one."""
-    return _replaced(text, _joined([_spans(text), _guessed(name, text)]))
-
-
-def _guessed(label: str, text: str) -> list[Span]:
-    named = names.of_label(label)
-    return [Span(*at, named.kind) for word, at in _words(text) if is_secret(word, named, Place.TALK)] if named else []
+def mask_about(label: str, text: str) -> Masked:
+    """For a text that speaks of what `label` names. If that is a secret, so is each word that could be one."""
+    name = names.of_label(label)
+    guessed = [Span(*at, name.kind) for word, at in _words(text) if is_secret(word, name, Place.TALK)] if name else []
+    return _replaced(text, _joined([_spans(text), guessed]))
 
 
 def _spans(text: str) -> list[Span]:
+    # What a reader cannot see does not part a word.
+    if not text.isascii() and (gaps := [each.start() - n for n, each in enumerate(names.INVISIBLE.finditer(text))]):
+        seen = _spans(names.INVISIBLE.sub("", text))
+        return [Span(s + bisect_right(gaps, s), e + bisect_left(gaps, e), kind) for s, e, kind in seen]
     found = _joined(find(text) for find in _FINDERS)
     # A secret that was named once is one wherever it recurs, unless it is also a word.
     if known := {secret: kind for start, end, kind in found if is_unusual(secret := text[start:end])}:

@@ -6,11 +6,11 @@
 import re
 from collections.abc import Iterator
 
-from everwhen.importers.masking.values import FUNCTION_WORDS, Span, is_placeholder
+from everwhen.importers.masking.values import FUNCTION_WORDS, Span, is_placeholder, is_scrambled, run_at
 
 # Further arguments of the same command, which may go on in the next line.
 _ARGUMENTS = r"(?:[^\n|;&`]|(?<=\\)\n){0,300}?"
-_VALUE = r"""(?:"([^\n"]{3,256}+)"|'([^\n']{3,256}+)'|(?!-)([^\s"'`;|\\\u3000-\u9fff\uff00-\uffef]{4,256}+))"""
+_VALUE = r"""(?:"([^\n"]{3,256}+)"|'([^\n']{3,256}+)'|([^\s"'`;|\\\u3000-\u9fff\uff00-\uffef]{4,256}+|(?=[!-~]{8})))"""
 _AFTER_USER = r"[\"']?[^\s:%]{1,128}+[:%]"
 
 # By programs, what leads from one of them to the password.
@@ -46,7 +46,13 @@ def passwords(text: str) -> Iterator[Span]:
     for program, pattern in _COMMANDS:
         for match in re.finditer(pattern, text) if program in text else ():
             group = match.lastindex or 0
-            value = match[group].rstrip(".,)") if group == 3 else match[group]
+            start, value = match.start(group), match[group]
+            # What looked like a closing quote may be within the value.
+            is_open = group == 3 or re.match(r"[\w#$%^&*!@~]", text[match.end() : match.end() + 1], re.A)
+            if is_open and is_scrambled(run := run_at(text, start - (group < 3))):
+                start, value = start - (group < 3), run
+            elif group == 3:
+                value = "" if re.fullmatch(r"-[\w=./:-]*", value) else value.rstrip(".,)")
             value = value.partition("@")[0] if program == "sqlplus" else value
             if value and not is_placeholder(value) and value.lower() not in FUNCTION_WORDS:
-                yield Span(match.start(group), match.start(group) + len(value), "password")
+                yield Span(start, start + len(value), "password")

@@ -7,20 +7,11 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-from everwhen.importers.masking import names
+from everwhen.importers.masking import names, values
 from everwhen.importers.masking.names import Name
-from everwhen.importers.masking.values import (
-    FUNCTION_WORDS,
-    Place,
-    Span,
-    is_code,
-    is_placeholder,
-    is_scrambled,
-    is_secret,
-    is_technical,
-    is_unusual,
-)
+from everwhen.importers.masking.values import FUNCTION_WORDS, Place, Span, is_code, is_secret, is_technical
 
 # A value is judged by its first characters, so that the work for each name is bounded.
 _JUDGED = 256
@@ -41,12 +32,9 @@ _GAP = r"[ \t]{0,40}+"
 _BREAK = r"(?:\s|\\[nr]){0,80}+"
 _CLOSE = r"(?:\\?[\"'`])?"
 _WORD = r"(?:[^\s,;:.!?，。]|[:.](?=\S)){1,64}+"
-# A password of any punctuation ends at a blank, or where the next setting, tag or escaped line begins.
-_RUN = re.compile(
-    rf"(?:(?![;,](?:[A-Z]?[a-z_]{{2,20}}+(?: ?[A-Z][A-Za-z]+)?|[A-Z_]{{3,30}}+)="
-    rf"|</\w+>|\\[nr](?:[A-Z_]{{3}}|[A-Za-z][a-z]{{2}}|[\s\"\\]))"
-    rf"[!-~{_LETTERS}]){{1,{_JUDGED}}}+"
-)
+_MEMBER = re.compile(r"\b(?:self|this|cls)\.\w+\Z")
+# A name as in a program's help, another flag, or a call.
+_NO_ARGUMENT = re.compile(r"[A-Z]{,10}|[A-Z_-]*(?:[_-]|PASS|TOKEN|SECRET)[A-Z]*|--?[a-z-]+(?:\d*|=.*)|[a-z_]{3,}\(.*")
 _VARIABLE = re.compile(r"(?i:[a-z_]*(?:pass(?:word|wd)?|pwd?)_?\d)")
 _OF_A_DESCRIPTION = re.compile(
     r"\b(?:pass\w*|user\w*|characters?|letters?|digits?|least|very|never|always|still|string|value|same|which|you|we)\b"
@@ -55,15 +43,14 @@ _OF_A_DESCRIPTION = re.compile(
 _GERMAN_NOUNS = re.compile(r"(?i:pflicht|sache|feld|standard|geschichte|schrott|unsinn|quatsch|ung|heit|keit)$")
 
 
-@dataclass(frozen=True)
-class _Found:
+class _Found(NamedTuple):
     name: Name
-    before: str
-    """The text before the name."""
-    link: str
     value: str
-    is_quoted: bool
-    after: str
+    before: str = ""
+    """The text before the name."""
+    link: str = ""
+    is_quoted: bool = False
+    after: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,14 +65,9 @@ class _Form:
     end: str = ""
     """What must follow the value."""
 
-    @property
-    def is_open(self) -> bool:
-        """Whether nothing but a blank is sure to end the value."""
-        return not self.end and self.bare != _ONLY_QUOTED
-
     @cached_property
     def from_name(self) -> re.Pattern[str]:
-        odd = r"""|(?P<odd>[,;\\"'`](?=[!-~]{7}))""" if self.is_open else ""
+        odd = r"""|(?P<odd>[,;\\"'`](?=[!-~]{7}))""" if self.bare != _ONLY_QUOTED else ""
         value = f"(?:{_QUOTED}|(?P<bare>{self.bare}{{1,{_JUDGED}}}+){odd})"
         return re.compile(f"(?P<link>{self.link}){value}(?={self.end})", re.I)
 
@@ -107,37 +89,36 @@ def _string(found: _Found) -> bool:
 
 
 def _talk(found: _Found) -> bool:
-    return " " not in found.value and not is_code(found.value, found.name) and is_secret(*_judged(found), Place.TALK)
-
-
-def _judged(found: _Found) -> tuple[str, Name]:
-    return found.value, found.name
+    name, value = found[:2]
+    return " " not in value and not is_code(value, name) and is_secret(value, name, Place.TALK)
 
 
 def _assigned(found: _Found) -> bool:
     """PASSWORD=word is a setting, but "password: required" is talk, and `password = word` is code."""
-    is_setting = found.name.word.isupper() and (found.link == "=" or found.name.kind == "secret" or _ends_line(found))
+    name, value = found[:2]
+    ends_line = found.link.strip() == ":" and found.after[:1] in ("", "\n", "\r")
+    is_setting = name.word.isupper() and (found.link == "=" or name.kind == "secret" or ends_line)
+    is_setting = is_setting or "\n" in found.link
     if found.is_quoted:
         is_phrase = "=" in found.link or found.name.word.isupper() or found.before.lower().endswith("passphrase")
-        place = Place.SETTING if is_setting else Place.STRING
-        return (is_phrase or " " not in found.value) and is_secret(*_judged(found), place)
-    if is_setting and not re.search(r"[.(\[]", found.value) and (found.link == "=" or not is_code(*_judged(found))):
+        return (is_phrase or " " not in value) and is_secret(value, name, Place.SETTING if is_setting else Place.STRING)
+    if is_setting and not re.search(r"[.(\[]", value) and (found.link == "=" or not is_code(value, name)):
         return _setting(found)
     if _is_variable(found):
         return False
+    if found.link == "=" and re.fullmatch("[A-Za-z]+", found.value) and not re.search(r"[(,]\s*\w+\Z", found.before):
+        return found.after[:1] not in (",", ")", ":") and _setting(found)
     # A line of YAML. A type in Python is shorter, or has capitals.
-    is_entry = _ends_line(found) and re.search(r"(?:^|\n)[ \t-]*[\w.-]+\Z", found.before)
+    is_entry = ends_line and re.search(r"(?:^|\n)[ \t-]*[\w.-]+\Z", found.before)
     return _talk(found) or bool(is_entry and re.fullmatch(r"[a-z]{6,}", found.value) and _setting(found))
 
 
 def _is_variable(found: _Found) -> bool:
     """As in `self.password = new1` and `login(password=password2)`."""
-    if "=" not in found.link or not found.value.isidentifier() or is_scrambled(found.value):
+    if "=" not in found.link or not found.value.isidentifier() or values.is_scrambled(found.value):
         return False
     is_in_code = found.link != "=" or re.search(r"[(,] ?\w+\Z", found.before)
-    return bool(
-        re.search(r"\b(?:self|this|cls)\.\w+\Z", found.before) or (is_in_code and _VARIABLE.fullmatch(found.value))
-    )
+    return bool(_MEMBER.search(found.before) or (is_in_code and _VARIABLE.fullmatch(found.value)))
 
 
 def _passphrase(found: _Found) -> bool:
@@ -147,10 +128,6 @@ def _passphrase(found: _Found) -> bool:
     is_list = fewest <= len(words) <= 12 and all(word.isalpha() and word.islower() and len(word) > 2 for word in words)
     is_password = found.name.kind == "password" and not found.name.is_ambiguous
     return is_list and is_password and FUNCTION_WORDS.isdisjoint(words) and not _OF_A_DESCRIPTION.search(found.value)
-
-
-def _ends_line(found: _Found) -> bool:
-    return found.link.strip() == ":" and found.after[:1] in ("", "\n", "\r")
 
 
 def _element(found: _Found) -> bool:
@@ -164,29 +141,23 @@ def _element(found: _Found) -> bool:
 
 def _argument(found: _Found) -> bool:
     """A word after a flag is its value in a command, but not in "use --password instead"."""
-    if found.is_quoted or "=" in found.link or is_unusual(found.value):
-        return not re.match(r"-|\w+\(", found.value) and _setting(found) and not _is_metavariable(found.value)
+    if _NO_ARGUMENT.fullmatch(found.value) or not _setting(found):
+        return False
     earlier = "".join(found.before.rpartition("\n")[2].split()[-2:-1])
     is_command = (earlier or re.match(r"\s*(?:[-\\\n]|$)", found.after)) and not earlier.endswith((",", ".", ":"))
-    is_word = re.fullmatch(r"[^\W\d][\w!-]+", found.value) and not _is_metavariable(found.value)
-    return bool(is_command and is_word and not {earlier.lower(), found.value.lower()} & FUNCTION_WORDS) and _setting(
-        found
-    )
-
-
-def _is_metavariable(value: str) -> bool:
-    return bool(re.fullmatch(r"[A-Z_-]+", value))
+    is_sure = found.is_quoted or "=" in found.link or values.is_unusual(found.value)
+    return is_sure or bool(is_command and not {earlier.lower(), found.value.lower()} & FUNCTION_WORDS)
 
 
 def _stated(found: _Found) -> bool:
     """After "the password is", a word counts if quotes, capitals or hyphens set it apart from the sentence."""
-    value, name = _judged(found)
+    value, name = found.value, found.name
     if found.is_quoted:
         is_quoted_code = found.after.startswith("`") and is_code(value, name)
         return not (is_quoted_code or is_technical(value)) and is_secret(value, name, Place.STRING)
     if _talk(found):
         return True
-    if name.kind != "password" or name.is_ambiguous or len(value) < 6 or is_placeholder(value) or is_technical(value):
+    if name.kind != "password" or name.is_ambiguous or len(value) < 6 or not _string(found) or is_technical(value):
         return False
     parts = re.split("[-_]", value)
     is_phrase = len(parts) > 2 and all(map(str.isalpha, parts)) and not FUNCTION_WORDS.intersection(parts)
@@ -233,13 +204,7 @@ _FORMS = (
     ),
     # SQL's PASSWORD 'S', define("NAME", "S") and setPassword("S").
     _Form(r" ", _string, before=r"(?-i:\bPASSWORD)|\b(?:with|encrypted|login) password", bare=_ONLY_QUOTED),
-    _Form(
-        r"[\"'], ?",
-        _string,
-        before=r"(?:define|env|environ\.get|set\w*|put)\([\"'][\w.-]+",
-        bare=_ONLY_QUOTED,
-        end=r"\)",
-    ),
+    _Form(r"[\"'], ?", _string, r"(?:define|env|environ\.get|set\w*|put)\([\"'][\w.-]+", _ONLY_QUOTED, end=r"\)"),
     _Form(r"\(", _string, before=r"(?:\b(?:set|with)\w+|\.password)", bare=_ONLY_QUOTED, end=r"\)"),
     # <password>S</password>, and <entry key="password">S</entry>.
     _Form(
@@ -264,7 +229,7 @@ _FORMS = (
         before=rf"(?:name|key){_CLOSE}[ \t]*[:=][ \t]*{_CLOSE}[\w:./-]+",
     ),
     # A row of a Markdown table.
-    _Form(rf"[`*]{{0,2}}{_GAP}\|{_GAP}", _talk, before=r"\|[\w `*.-]+", bare=rf"(?:(?!\|){_BARE})", end=rf"{_GAP}\|"),
+    _Form(rf"[`*]{{0,2}}{_GAP}\|{_GAP}", _talk, before=r"\|[\w `*.-]+", bare=r"[^\s|]", end=rf"{_GAP}\|"),
     # Sentences.
     _Form(rf"{_QUALIFIED}{_IS}:?\s{{1,4}}+", _stated, bare=_IN_SENTENCE),
     _Form(rf"{_QUALIFIED} (?:to|auf|zu|a|por) ", _stated, before=rf"\b(?:{_CHANGED}|änder|setz|cambi|hab|hat)[^.\n]*"),
@@ -278,23 +243,26 @@ _FORMS = (
     # "Log in with password S", where nothing but the value's looks says that it is one.
     _Form(
         r" |(?<=[码碼令钥])",
-        lambda found: bool(re.fullmatch(r"(?=.*\d)(?=.*[a-z])[^=:/(\[]+", found.value)) and _talk(found),
+        lambda f: bool(f.name.is_pin or re.fullmatch(r"(?=.*\d)(?=.*[a-z])[^=:/(\[]+", f.value)) and _talk(f),
         before=r"(?<![\w-])(?:\w+-)?[^\W\d_]+",
     ),
 )
 # "S is my password", "use S as the password", and a pair that has its value first.
 _VALUE_FIRST = re.compile(
-    rf"(?<!\S)[\"'`]?([!-~{_LETTERS}]{{6,}}?)[\"'`]? (?:is|as|ist|als|es|como) "
-    r"(?:(?:the|my|our|your|das|mein|unser|la|mi) )?(?:(?:new|neue|neues|nueva|wifi|admin|root) )?\Z"
-    rf"|(?:- |\{{\s*)\"?value\"?: ?[\"']?({_BARE}{{6,}}+)[\"']?,?\s+\"?(?:name|key)\"?: ?[\"']?\Z",
+    rf"(?<!\S)[\"'`]?([!-~{_LETTERS}]{{4,}}?)[\"'`]? (?:is|as|ist|als|es|como) "
+    r"(?:(?:the|my|our|your|das|meine?|unser|la|mi) )?(?:(?:new|neue|neues|nueva|wifi|admin|root) )?\Z"
+    rf"|(?:- |\{{\s*)\"?value\"?: ?[\"']?(\S{{4,}}?)[\"']?,?\s+\"?(?:name|key)\"?: ?[\"']?\Z",
     re.I,
 )
-_HAS_VALUE_FIRST = re.compile(r"(?<=[^ ]{6}) (?:[iae]s|ist|als|como) (?:\w+ ){0,2}\Z|value", re.I)
+_GOES_ON = re.compile(r"[\w#$%^&*!@~(\[{=-]", re.A)
+_NO_WORD = re.compile(r"(?<!\S)(?![A-Za-z][a-z]{0,12}+[.,]?(?!\S))\S{6}")
+_MAY_BE_FIRST = re.compile(r"(?<=[^ ]{4}) (?:[iae]s|ist|als|como) (?:\w+ ){0,2}\Z|value", re.I)
 
 
 def named_values(text: str) -> Iterator[Span]:
     done = 0
-    for word_end, end in names.ends_in(text):
+    # A token is long and no plain word, so a text of plain words has none, however often it speaks of them.
+    for word_end, end in names.ends_in(text, with_tokens=bool(_NO_WORD.search(text))):
         if end > done and (name := names.name_at(text, word_end, end)) and (span := _value_of(text, name)):
             done = max(done, span.end)
             yield span
@@ -305,51 +273,32 @@ def _value_of(text: str, name: Name) -> Span | None:
     for form in _FORMS:
         if not (match := form.from_name.match(text, name.end)) or not form.to_name.search(text, earliest, name.end):
             continue
-        group = match.lastgroup or "bare"
+        group, at = match.lastgroup or "bare", match.end("link")
         start, end = match.span(group)
-        is_open = form.is_open and name.kind == "password" and (group in ("bare", "odd") or _goes_on(text, match.end()))
-        is_open = is_open and not (name.is_ambiguous and match["link"].isspace())
-        run = _run_at(text, match.end("link"), earliest) if is_open else ""
+        # What looked like a closing quote may be within the value.
+        is_open = not form.end and (group in ("bare", "odd") or _GOES_ON.match(text, match.end()))
+        run = values.run_at(text, at) if is_open and not (name.is_ambiguous and match["link"].isspace()) else ""
+        # Long keys have no odd marks, and minified code has no blanks.
+        run = "" if name.kind == "secret" and len(run) > 40 else run
         is_variables = match["link"] == "=" and name.word.isupper() and run[:1] not in "\"'" and not is_code(run, name)
-        if (is_variables or is_scrambled(run)) and len(run) < _JUDGED - 8 and is_secret(run, name, Place.TALK):
-            return Span(match.end("link"), match.end("link") + len(run), name.kind)
-        if group == "odd":
-            continue
-        if group == "bare":
-            end = start + len(_trimmed(match[group], name))
-        around = text[earliest : name.end], match["link"], text[start:end], group != "bare", text[end : end + _AROUND]
-        if form.judge(_Found(name, *around)):
+        if (is_variables or values.is_scrambled(run)) and len(run) < _JUDGED - 8 and is_secret(run, name, Place.TALK):
+            return Span(at, at + len(run), name.kind)
+        if group in ("bare", "odd") and end - start < 4 and 8 <= len(run) <= 32:
+            group, end = "bare", start + len(run)
+        elif group == "bare" and not form.end:
+            end = start + len(_trimmed(match[group]))
+        around = text[start:end], text[earliest : name.end], match["link"], group != "bare", text[end : end + _AROUND]
+        if group != "odd" and form.judge(_Found(name, *around)):
             if group == "bare" and end > start + _JUDGED - 8 and (rest := form.whole_value.match(text, start)):
-                end = start + len(_trimmed(rest[0], name))
+                end = start + len(_trimmed(rest[0]))
             return Span(start, max(end, start + len(run)) if group == "bare" else end, name.kind)
     # Most names have neither a verb nor a value before them, which is far quicker to see.
-    first = (
-        _VALUE_FIRST.search(text, earliest, name.start) if _HAS_VALUE_FIRST.search(text, earliest, name.start) else None
-    )
-    if first and first[2] and is_secret(first[2], name, Place.SETTING):
-        return Span(*first.span(2), name.kind)
-    if first and first[1] and not is_code(first[1], name) and is_secret(first[1], name, Place.TALK):
-        return Span(*first.span(1), name.kind)
+    if _MAY_BE_FIRST.search(text, earliest, name.start) and (first := _VALUE_FIRST.search(text, earliest, name.start)):
+        is_given = is_secret(first[2], name, Place.SETTING) if first[2] else _talk(_Found(name, first[1]))
+        return Span(*first.span(2 if first[2] else 1), name.kind) if is_given else None
     return None
 
 
-def _goes_on(text: str, at: int) -> bool:
-    """Whether what looked like a closing quote is within the value."""
-    return bool(re.match(r"[\w#$%^&*!@~]", text[at : at + 1], re.A))
-
-
-def _run_at(text: str, start: int, earliest: int) -> str:
-    """A quote or the end of a call ends it if that was opened before the name, as in `"PASSWORD=S"`."""
-    run = found[0] if (found := _RUN.match(text, start)) else ""
-    before = text[earliest:start].rpartition("\n")[2]
-    for quote in (each for each in "\"'`" if each in run):
-        if len(re.findall(rf"(?<!\w){quote}|{quote}(?!\w)", before)) % 2:
-            run = run.partition(quote)[0]
-    run = run.partition(");")[0] if before.count("(") > before.count(")") else run
-    return run.removesuffix("/>").rstrip(".,;:?)]}\"'`\\")
-
-
-def _trimmed(value: str, name: Name) -> str:
-    """Without what closes the sentence or the tag around it. Only a password goes on past an ampersand."""
-    value = value if name.kind == "password" else value.partition("&")[0]
-    return value.partition("</")[0].partition("\\n")[0].removesuffix("/>").rstrip(".,;:?)]} \t\r")
+def _trimmed(value: str) -> str:
+    """Without the next parameter of a URL, and what closes the sentence or the tag around it."""
+    return re.split(r"&\w+=|</|\\n", value)[0].removesuffix("/>").rstrip(".,;:?)]} \t\r")

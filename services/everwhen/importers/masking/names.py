@@ -1,13 +1,18 @@
 """The names that secrets go by, in settings, code and talk."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
+INVISIBLE = re.compile(r"[\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _VARIANT = r"(?:[_-]?\d{1,2}|_(?:base|value|b64|prod|production|live|staging|dev|test|old|new|admin|root))?(?![a-z])"
+_KEYS = "api|access|secret|private|account|auth|encryption|signing|master|subscription|app|client|admin"
 # The last word of a name, in lower case: how it begins, which is found far faster than a choice, and how it goes on.
 _LAST_WORDS = {
-    **dict.fromkeys(("key", "token", "sig", "psk", "kennwort", "schlüssel", "senha", "wachtwoord", "пароль"), ""),
+    **dict.fromkeys(
+        ("token", "sig", "geheimzahl", "psk", "kennwort", "schlüssel", "senha", "wachtwoord", "пароль"), ""
+    ),
+    "key": rf"(?:(?<=\Skey)|{'|'.join(f'(?<={each} key)' for each in _KEYS.split('|'))})",
+    "pin": "(?:[ _-]?(?:code|number|nummer|[码碼]))?",
     "pass": "(?:word|wd|phrase|code|wort|e)?",
     "pw": "d?",
     "secret": "o?",
@@ -21,9 +26,9 @@ _KINDS = re.compile(
     r"(?:(?P<password>pass(?:word|wd|phrase|code|wort)|(?<=_)(?:pass|pwd)|(?<=;)pwd|(?<=--)(?:pass|pwd)"
     r"|(?:store|key|require|ssh|db)pass|kennwort|contrase[ñn]a|clave de acceso|(?<![a-z])senha|wachtwoord|mot de passe"
     r"|密[码碼]|口令|パスワード|пароль)"
-    r"|(?P<ambiguous>(?<![a-z-])(?:pass|pwd?|psk|clave)|(?-i:(?<=[a-z])(?:Pass|Pwd)))"
-    r"|(?P<secret>(?:api|access|secret|private|account|auth|encryption|signing|master|subscription|app|client|admin)"
-    r"[_ .-]?key|secreto?|token|(?<=[?&])(?:key|sig)|(?-i:(?<=[A-Z]_)KEY)"
+    r"|(?P<ambiguous>(?<![a-z-])(?:pass|pwd?|psk|clave)|(?-i:(?<=[a-z])(?:Pass|Pwd))"
+    r"|(?P<pin>(?:(?<![a-z])pin|(?-i:(?<=[a-z])(?:Pin|PIN)))(?:[ _-]?(?:code|number|nummer|[码碼]))?|geheimzahl))"
+    rf"|(?P<secret>(?:{_KEYS})[_ .-]?key|secreto?|token|(?<=[?&])(?:key|sig)|(?-i:(?<=[A-Z]_)KEY)"
     r"|(?:api|zugangs|zugriffs|geheim)-?schlüssel|clave(?: de)?(?: la)? (?:api|secreta)|密[钥鑰]|秘钥|令牌))$",
     re.I,
 )
@@ -48,15 +53,16 @@ class Name(NamedTuple):
     kind: str
     is_ambiguous: bool
     """Whether it often means something else, as "pass" does."""
+    is_pin: bool
     word: str
     """The part that makes it a secret's name, such as `API_KEY`."""
 
 
-def ends_in(text: str) -> list[tuple[int, int]]:
+def ends_in(text: str, with_tokens: bool = True) -> list[tuple[int, int]]:
     """Where a name's last word may end, and where the name does, in order."""
     # The one letter whose lower case is longer would shift the positions.
     lower = text.replace("İ", "I").lower()
-    patterns = [pattern for word, pattern in _ENDS.items() if word in lower]
+    patterns = [pattern for word, pattern in _ENDS.items() if word in lower and (with_tokens or word != "token")]
     return sorted((found.end(1), found.end()) for pattern in patterns for found in pattern.finditer(lower))
 
 
@@ -68,13 +74,11 @@ def name_at(text: str, word_end: int, end: int) -> Name | None:
         return None
     backwards = _IDENTIFIER.match(text[max(found.start() - _LONGEST_IDENTIFIER, 0) : found.start()][::-1])
     start = found.start() - (backwards.end() if backwards else 0)
-    return Name(start, end, "secret" if found["secret"] else "password", bool(found["ambiguous"]), found[0])
-
-
-def _names(text: str) -> Iterator[Name]:
-    return filter(None, (name_at(text, *ends) for ends in ends_in(text)))
+    kind = "secret" if found["secret"] else "password"
+    return Name(start, end, kind, bool(found["ambiguous"]), bool(found["pin"]), found[0])
 
 
 def of_label(label: str) -> Name | None:
     """The secret that a label names. "Password manager" names none."""
-    return next((name for name in _names(label) if _QUALIFIER.match(label, name.end)), None)
+    label = INVISIBLE.sub("", label)
+    return next(filter(None, (name_at(label, *at) for at in ends_in(label) if _QUALIFIER.match(label, at[1]))), None)

@@ -44,7 +44,7 @@ _KEY_BODY = re.compile(
     r"|[A-Za-z0-9+/=]{4,15}(?=\.{0,3}\s*-----END)|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}+))+"
 )
 _KEY_END = re.compile(r"(?:[A-Za-z0-9+/=\s>\"',#.]|\\[nr]){0,200}-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
-_URL_USER = re.compile(r"://[^\s:/?#\[\]]{0,128}+:(?!\d+/)(?=[^\s@]{0,256}+@)")
+_URL_USER = re.compile(r"://[^\s:/?#\[\]]{0,128}+:(?!\d+/[\w./~%?=&:+#,;-]*+@)(?=[^\s@]{0,256}+@)")
 _URL_PASSWORD = re.compile(r"(?:[^\s/\"<>]{1,256}|[^\s@\"<>]{1,64})(?=@[\w\[])")
 # Up to the URL's last "@", for a password that was not escaped.
 _RAW_PASSWORD = re.compile(r"(?:(?!://|\?[a-z_]{2,20}=)\S){1,128}(?=@[\w\[])")
@@ -88,31 +88,19 @@ def in_urls(text: str) -> Iterator[Span]:
             yield Span(*match.span(), "password")
 
 
-def webhooks(text: str) -> Iterator[Span]:
-    if "hooks" in text:
-        yield from (Span(*match.span(1), "token") for match in _WEBHOOK.finditer(text))
-
-
 def credentials(text: str) -> Iterator[Span]:
+    """In a webhook's address, in a header, and as in "my login is bob / S"."""
     # The one letter whose lower case is longer would shift the positions.
     lower = text.replace("İ", "I").lower()
-    yield from _in_headers(text, lower)
-    yield from _in_logins(text, lower)
-
-
-def _in_logins(text: str, lower: str) -> Iterator[Span]:
-    """As in "my login is bob / S"."""
+    for match in _WEBHOOK.finditer(text) if "hooks" in text else ():
+        yield Span(*match.span(1), "token")
+    for match in _AUTHORIZATION.finditer(text) if "bearer" in lower or "authorization" in lower else ():
+        value = match[1].rstrip(".")
+        if not is_placeholder(value) and (looks_generated(value) or "basic " in match[0].lower()):
+            yield Span(match.start(1), match.start(1) + len(value), "token")
     for found in (found for word in _LOGIN_WORDS if word in lower for found in re.finditer(word, lower)):
-        if match := _LOGIN.match(text, found.start()):
-            value = match[1].rstrip(".,;)")
+        if login := _LOGIN.match(text, found.start()):
+            value = login[1].rstrip(".,;)")
             is_mixed = is_scrambled(value) or (re.search("[A-Za-z]", value) and not re.search(r"[/(\[]", value))
             if is_mixed and is_unusual(value) and not is_placeholder(value) and not value.startswith("//"):
-                yield Span(match.start(1), match.start(1) + len(value), "password")
-
-
-def _in_headers(text: str, lower: str) -> Iterator[Span]:
-    if "bearer" in lower or "authorization" in lower:
-        for match in _AUTHORIZATION.finditer(text):
-            value = match[1].rstrip(".")
-            if not is_placeholder(value) and (looks_generated(value) or "basic " in match[0].lower()):
-                yield Span(match.start(1), match.start(1) + len(value), "token")
+                yield Span(login.start(1), login.start(1) + len(value), "password")

@@ -25,7 +25,8 @@ class Place(Enum):
 
 
 _PLACEHOLDER = re.compile(
-    r"^(?:[<\[{(=]|[$#@]\{|\$[(A-Z_]|\$(?:[a-z_]+|\d)$|\$env:|%\w*[%(]|%s|~?/[\w.-]+/|\.\.?/|[A-Z]:\\|\w+://|&lt;)"
+    r"^(?:(?:[<\[{(=]|[$#@]\{|\$[(A-Z_]|%\w*[%(]|%s)(?![^ :]*(?:[#^&@~?`]|!(?![rs]\b)))|\$(?:[a-z_]+|\d)$|\$env:"
+    r"|~?/[\w.-]+/|\.\.?/|[A-Z]:\\|\w+://|&lt;)"
     r"|^(.)\1*$|^\+[\w.]+\+$|\.\.\.|…|\*\*\*|xxxx|XXXX"
     r"|(?i:your(?![0-9])|example|placeholder|change[_-]?me|replace[_-]?(?:me|this)|redacted|masked|[_-]here$"
     r"|^(?:(?:my|the|new|old|db|user|dein|ihr|mein|tu|mi)[_-]?)?"
@@ -40,25 +41,37 @@ _CODE = re.compile(
 # What is said of passwords and has a digit in it: an encoding, a length, a date, a version, an address.
 _TECHNICAL = re.compile(
     r"(?:(?:base|sha|md|utf|aes|rsa|pbkdf|argon|oauth|latin|iso|hmac-sha|scram-sha|[hre]s|x\.?|pkcs#?|rfc|u?int|wpa)"
-    r"-?\d{1,4}(?:id|[a-z])?|1password|2fa|\d+(?:-\d+)?\+?-[^\W\d]++)(?:-[^\W\d]+)*"
+    r"-?\d{1,4}(?:id|[a-z])?|1password|2fa|\d+(?:-\d+)?\+?-(?-i:[^\W\d][^\W\dA-Z]*+))(?:-[^\W\d]+)*"
     r"|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}|v?\d+(?:\.\d+)+|\d+(?:-\d+)?(?:%|bits?|bytes?|chars|days|min)|\d\d?-\d+"
     r"|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:txt|json|ya?ml|env|pem|conf|md|py|key)",
     re.I,
 )
-_SAMPLE = 64
-_PRINTABLE = re.compile(r"[!-~]+")
-_LOCATION = re.compile(r"\w+://|[~.]{0,2}/[\w.-]+/[\w./-]*$|\$\{\w+\}|\{\{[\w.]+\}\}")
-_WORDS = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}")
-_CLASSES = [re.compile(each) for each in ("[a-z]", "[A-Z]", "[0-9]", r"[^\w]")]
-# What names and calls seldom have.
+# An address, a variable, a call, a pattern, a name such as PostgreSQL, a key cut short, or code about secrets.
+_REFERENCE = re.compile(
+    r"^(?:\w+://|[~.]{0,2}/[\w.-]+/[\w./-]*$|\$\{\w+[}:]|\{\{[\w.]+\}\}|\$(?:[A-Z_]+\d*$|_[A-Z]+\[|[a-z]+->)"
+    r"|``.*``|[\"']\+\w+\+|r[bf]?[\"'][\[(]|f[\"']\{\w"
+    r"|(?:Mc|[A-Z]{0,4})[A-Z](?=[a-z]{5})[hlr]?[aeiou]+[b-dfghk-npr-ty]{1,4}[aeiou][a-z]*(?:[A-Z]{0,4}|'s)$)"
+    r"|(?:[a-z_.]{5}|[A-Z][a-z]{4})[(\[<]|\.\.\.|xxxx|XXXX|[Pp]ass|PASS|[Tt]oken|TOKEN|[Ss]ecret|SECRET"
+    r"|(?:Api|API|[a-z]{3})(?:Key|Pwd)|(?i:[a-z]{2}[._](?:key|pwd?)\b)"
+)
+# What words and names seldom have: a letter after a digit, a capital that begins no word, and most marks.
 _ODDITIES = re.compile(
-    r"\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))|[A-Z](?=[A-Z][a-z])|[])}](?=\w)|[#$%^&*!@~?|+<>\\;`]"
+    r"\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{3}))|[A-Z](?=[A-Z][a-z])|[])}\"'](?=\w)(?<![(\[=:,].)"
+    r"|[#$%^&*!@~?|+<>\\;`{](?!$)|[-_.,:/=(\[](?=[-.,:/=]|[A-Za-z](?![A-Za-z]))"
+)
+_UNSPEAKABLE = re.compile(
+    r"(?!ck|m[bp])([b-dfghjkmpqvwxz])(?!\1)(?=[b-dfgjkmnpqvwxz])|[jqxz](?![aeiou])|[iuy](?=[hjquwy])", re.I
+)
+# A password of any punctuation ends at a blank, or where the next setting, tag or escaped line begins.
+_RUN = re.compile(
+    r"[;,&]?(?:(?![;,&](?:[A-Za-z][a-z_]{2,20}+(?: ?[A-Z][a-z]+| ID)?|[A-Z_]{3,30}+|id)[=:]\S"
+    r"|</\w+>|\"/?><|\\r\\n|\\n(?:[A-Z_]{3}|[A-Za-z][a-z]{2}|[\s\"\\]))[!-~¡-¬®-ɏ€]){1,256}+"
 )
 _FUNCTION_WORDS = """
     a an the this that these those it its my your our their and or but if when unless then than not no is are was be
     to of in on at by for from with without via as into out up so too only also both either can may must will should
     use uses using used pass passes passing give given set sets add omit specify provide supply try see need needs
-    requires takes expects accepts means
+    requires takes expects accepts means and/or
     instead here there again first now option options flag flags argument arguments parameter switch prompt prompts
     der die das den dem ein eine und oder mit ohne ist wird nicht für von zu nutze verwende
     el la los las un una y o con sin es para de en usa opción
@@ -66,26 +79,39 @@ _FUNCTION_WORDS = """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 
+def run_at(text: str, start: int) -> str:
+    """A value without quotes. A quote or a bracket ends it only if that was opened before, as in `"PASSWORD=S"`."""
+    run = found[0] if (found := _RUN.match(text, start)) else ""
+    before = text[max(start - 120, 0) : start].rpartition("\n")[2]
+    for quote in (each for each in "\"'`" if each in run):
+        if len(re.findall(rf"(?<!\w){quote}|{quote}(?!\w)", before)) % 2:
+            run = re.sub(rf"\\?{quote}(?:\W*$|[,:;)\]}}].*)", "", run)
+    run = re.split(r"&(?:\w+=|amp;)", run)[0] if re.search(r"[?&][\w-]+=\Z", before) else run
+    closing = "".join(pair[1] for pair in ("()", "[]", "{}") if before.count(pair[0]) > before.count(pair[1]))
+    run = run.partition(");")[0] if ")" in closing else run
+    return re.sub(r"(?:[.,;?]|/>)$", "", run).rstrip(closing)
+
+
 def is_scrambled(value: str) -> bool:
-    """Whether it reads as a generator's password does. Code and placeholders are mostly words, whatever their marks."""
-    if len(value) < 8 or not _PRINTABLE.fullmatch(value := value[:_SAMPLE]) or _LOCATION.match(value):
+    """Whether it cannot be read as words or code. Abbreviations are hard to speak too, but keep to one case."""
+    if len(value := value[:64]) < 8 or not value.isascii() or " " in value or _REFERENCE.search(value):
         return False
-    in_words = sum(map(len, _WORDS.findall(value)))
-    if 5 * in_words > 3 * len(value) or sum(bool(each.search(value)) for each in _CLASSES) < 3:
-        return False
-    is_unbalanced = any(value.count(opening) != value.count(closing) for opening, closing in ("()", "[]", "{}"))
-    return len(_ODDITIES.findall(value)) + is_unbalanced >= 2 + (3 * in_words > len(value))
+    oddities, is_plain = len(set(_ODDITIES.findall(value))), re.fullmatch(r"[A-Z]+|\D[^A-Z\d]+", value)
+    if oddities > 1 or value.isalpha() or not (is_plain or value.islower() or value.isupper()):
+        oddities += len(_UNSPEAKABLE.findall(value))
+    oddities += max(len(set(re.findall(r"[^\w\])}]", value))) - 2, 0)
+    return oddities >= max(min(len(value), 36) / 6, 2) + 2 * bool(is_plain) and not is_technical(value)
 
 
 def is_placeholder(value: str) -> bool:
     """A generated password may begin as one does, with a bracket or a dollar."""
-    return bool(_PLACEHOLDER.search(value)) and (value[0].isalnum() or not is_scrambled(value))
+    return bool(_PLACEHOLDER.search(value)) and not is_scrambled(value)
 
 
 def is_code(value: str, name: Name) -> bool:
     """`password = read(file)` names no password, but what has digits amid letters is one."""
     mixed = name.kind == "password" and re.search(r"[A-Za-z]\d[A-Za-z]+\d|[a-z]\d{4}!?$", value)
-    return not mixed and bool(_CODE.match(value)) and not (name.kind == "password" and is_scrambled(value))
+    return not mixed and bool(_CODE.match(value)) and not is_scrambled(value)
 
 
 def is_technical(value: str) -> bool:
@@ -93,9 +119,8 @@ def is_technical(value: str) -> bool:
 
 
 def looks_generated(value: str) -> bool:
-    if any(map(str.isdigit, value)):
-        return len(value) >= 10 and any(map(str.isalpha, value))
-    return len(value) >= 20 and 0.3 < sum(map(str.isupper, value)) / len(value) < 0.7
+    mixed = len(value) >= 10 and any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+    return mixed or is_scrambled(value) or (len(value) >= 20 and 0.3 < sum(map(str.isupper, value)) / len(value) < 0.7)
 
 
 def is_unusual(value: str) -> bool:
@@ -105,17 +130,21 @@ def is_unusual(value: str) -> bool:
 
 
 def is_secret(value: str, name: Name, place: Place) -> bool:
+    if name.is_pin:
+        return bool(re.fullmatch(r"\d{4,12}(?:-\d{4})?!?", value))
     if len(value) < 4 or is_placeholder(value):
         return False
     if name.is_ambiguous:
-        return is_unusual(value) and " " not in value and any(map(str.islower, value))
+        return is_scrambled(value) or (is_unusual(value) and " " not in value and any(map(str.islower, value)))
     if name.kind == "password":
-        return place != Place.TALK or is_unusual(value) or (value.isalpha() and looks_generated(value))
+        return place != Place.TALK or is_unusual(value) or value.isdigit()
     if " " in value or is_technical(value):
         return False
     has_both = is_unusual(value) and any(map(str.isalpha, value))
-    if looks_generated(value) or (has_both and len(value) >= 8 and not value.islower() and not value.isupper()):
+    is_mixed = len(value) >= 8 and not value.islower() and not value.isupper()
+    if looks_generated(value) or (has_both and is_mixed):
         return True
-    # A KEY is as often that of a dictionary.
-    is_long = len(value) >= 14 and value.isalpha() and value.islower() and name.word != "KEY"
-    return place == Place.SETTING and (has_both or is_long)
+    # A KEY is as often that of a dictionary, and a token a word of a text. An API key is nothing else.
+    shortest = 6 if re.match("api|access|secret.?key", name.word, re.I) else 14 if value[1:].islower() else 12
+    is_word = len(value) >= shortest and value.isalpha() and not value.isupper() and name.word != "KEY"
+    return place == Place.SETTING and (has_both or is_word)
