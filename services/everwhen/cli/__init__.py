@@ -1,5 +1,6 @@
 """The `everwhen` command. Results go to standard output; progress, notices and errors to standard error."""
 
+import atexit
 import gc
 import os
 import signal
@@ -7,8 +8,9 @@ import sys
 
 
 def main() -> None:
-    # At the default, collections take a tenth of the start.
+    # At the default, collections take a tenth of the start, and those at the exit a quarter of a short command.
     gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     # gRPC's own log lines would repeat, less clearly, what the errors say.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # As exits, these run the clean-ups, which stop a throw-away server and delete its store.
