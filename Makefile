@@ -7,7 +7,7 @@ CORE_SOURCES := $(shell find retrieval_core/src -type f) retrieval_core/Cargo.to
 # Cargo cannot reach make's job server, and would warn of it.
 unexport MAKEFLAGS
 
-.PHONY: install demo core-tests test lint protos pins wheel-check
+.PHONY: install demo core-tests test test-slow lint protos pins wheel-check
 
 install: .venv/.installed
 
@@ -31,7 +31,10 @@ core-tests:
 	cargo test $(CRATE) --quiet
 
 test: install core-tests
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest -m "not slow" --numprocesses 3 --dist loadfile --no-loadscope-reorder
+
+test-slow: install
+	$(BIN)/pytest -m slow
 
 lint: install
 	$(BIN)/ruff check .

@@ -81,6 +81,7 @@ def live(system, way):
     return month.run(system, way, list(Desk(TINY, 3).days()), lambda *_: None)
 
 
+@pytest.mark.slow
 def test_mem0_keeps_every_value_and_cannot_replay(tmp_path, models):
     with Mem0Provider(tmp_path, models) as mem0:
         scores = live(mem0, month.Way.STRUCTURED)
@@ -91,6 +92,7 @@ def test_mem0_keeps_every_value_and_cannot_replay(tmp_path, models):
     assert (scores.replay, list(scores.unsupported)) == (None, ["replay"])
 
 
+@pytest.mark.slow
 def test_graphiti_replays_and_reads_no_text_without_an_llm(tmp_path, models):
     with GraphitiProvider(tmp_path, models) as graphiti:
         scores = live(graphiti, month.Way.STRUCTURED)
@@ -114,6 +116,7 @@ class FindsNothing(BaseHTTPRequestHandler):
         self.wfile.write(json.dumps({"choices": [{"message": message}], "usage": {"total_tokens": 7}}).encode())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("provider", [Mem0Provider, GraphitiProvider])
 def test_the_configured_llm_is_used_and_its_tokens_are_counted(tmp_path, model, provider):
     with ThreadingHTTPServer(("127.0.0.1", 0), FindsNothing) as server:

@@ -6,6 +6,7 @@ from tests.conftest import lacking
 from tests.support.postgres import NotInstalled
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(600)
 def test_no_fault_loses_doubles_or_hides_a_write(tmp_path):
     try:
