@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -52,11 +53,12 @@ def postgres():
 
 @pytest.fixture(scope="session")
 def model():
-    """The default embedder, loaded once."""
+    """The default embedder, loaded once. It runs each text by itself, so a text that comes again need not run."""
     loader = EmbedderLoader(EmbedderSpec())
     loader.start()
     if loader.wait(None) is None:
         lacking("The embedding model", loader.problem)
+    loader.embedder._pooled = cache(loader.embedder._pooled)
     yield loader
     loader.stop()
 

@@ -11,7 +11,8 @@ from urllib.parse import urlencode
 from playwright.sync_api import sync_playwright
 
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-_INSTALLED = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell is the same engine without the browser's own windows, and needs far less of the processor.
+_INSTALLED = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 class NoBrowser(Exception):
@@ -24,7 +25,8 @@ def _executable(playwright):
     if Path(own := playwright.chromium.executable_path).exists():
         return own
     if os.geteuid() == 0 and shutil.which("apt-get"):
-        found, command = "/usr/bin/chromium", ["sh", "-c", "apt-get update -q && apt-get install -qy chromium"]
+        install = "apt-get install -qy --no-install-recommends chromium-headless-shell fonts-liberation"
+        found, command = "/usr/bin/chromium-headless-shell", ["sh", "-c", f"apt-get update -q && {install}"]
     else:
         found, command = own, [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]
     if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
