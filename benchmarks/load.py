@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeVar
 from benchmarks.deployment import KEY_NAME
 
 from everwhen import Client, Episode, FailedPreconditionError, UnavailableError
-from everwhen.errors import Reason
+from everwhen_client.errors import Reason
 
 T = TypeVar("T")
 

@@ -1,7 +1,7 @@
 import pytest
 
-from everwhen.errors import SetupError
 from everwhen.settings import load_settings
+from everwhen_client.errors import SetupError
 
 
 def test_flags_beat_the_environment_which_beats_the_file(tmp_path, monkeypatch):

@@ -11,15 +11,15 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
 from everwhen import service_tokens
-from everwhen.client.plans import call
-from everwhen.client.routed import RoutedTransport
-from everwhen.client.transport import AsyncTransport, RelayTransport
 from everwhen.data_folder import DataFolder
-from everwhen.errors import EverwhenError, Reason
+from everwhen.routing.transport import RoutedTransport
 from everwhen.settings import DEFAULT_PORT, Settings, reveal
 from everwhen.telemetry import traces
-from everwhen.v1 import consolidation_pb2 as pb
 from everwhen.workflows.messages import DueQuery, DueSpaces, Page, PageResult, RunEnd, RunRef, RunStart
+from everwhen_client.errors import EverwhenError, Reason
+from everwhen_client.plans import call
+from everwhen_client.transport import AsyncTransport, RelayTransport
+from everwhen_client.v1 import consolidation_pb2 as pb
 
 log = logging.getLogger(__name__)
 

@@ -12,8 +12,8 @@ from temporalio.client import Client
 from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.service import RPCError, RPCStatusCode, TLSConfig
 
-from everwhen.errors import EverwhenError, Reason, SetupError, UnavailableError
 from everwhen.settings import Settings, reveal
+from everwhen_client.errors import EverwhenError, Reason, SetupError, UnavailableError
 
 _CONNECT_TIMEOUT = timedelta(seconds=3)
 _REFUSALS = {

@@ -21,11 +21,11 @@ from temporalio.client import (
 )
 from temporalio.service import RPCError, RPCStatusCode
 
-from everwhen.errors import SetupError
 from everwhen.settings import Settings
 from everwhen.workflows.calling import SILENCE
 from everwhen.workflows.messages import Night
 from everwhen.workflows.night import ConsolidateNight
+from everwhen_client.errors import SetupError
 
 log = logging.getLogger(__name__)
 

@@ -8,12 +8,12 @@ from temporalio.common import WorkflowIDReusePolicy
 from temporalio.exceptions import WorkflowAlreadyStartedError
 from temporalio.service import RPCError
 
-from everwhen.errors import FailedPreconditionError, Reason, SetupError
 from everwhen.settings import Settings
 from everwhen.workflows.calling import SILENCE
 from everwhen.workflows.connection import Connector
 from everwhen.workflows.messages import Page, SpaceResult, SpaceWork
 from everwhen.workflows.space import ConsolidateSpace
+from everwhen_client.errors import FailedPreconditionError, Reason, SetupError
 
 _ANSWER = timedelta(seconds=4)
 _PICK_UP = timedelta(seconds=5)

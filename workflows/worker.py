@@ -11,7 +11,6 @@ from temporalio.client import Client
 from temporalio.service import RPCError
 from temporalio.worker import Worker
 
-from everwhen.errors import EverwhenError, UnavailableError
 from everwhen.settings import Settings
 from everwhen.telemetry import traces
 from everwhen.workflows.activities import HEARTBEAT_INTERVAL, Activities, service_address
@@ -19,6 +18,7 @@ from everwhen.workflows.connection import Connector
 from everwhen.workflows.night import ConsolidateNight
 from everwhen.workflows.schedule import NightlySchedule
 from everwhen.workflows.space import ConsolidateSpace
+from everwhen_client.errors import EverwhenError, UnavailableError
 
 log = logging.getLogger(__name__)
 

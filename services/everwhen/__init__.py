@@ -1,21 +1,26 @@
-"""Long-term memory for AI agents. Start with `Client`.
+"""The server of Everwhen, long-term memory for AI agents.
 
-The names of this module and the generated `everwhen.v1` are public. Every other module is private.
+It offers the names of `everwhen_client`, and the generated `everwhen.v1`. Every other module is private.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+# The server's own copy of the client comes before an installed one, which may be of another version.
+if (_bundled := f"{__path__[0]}/_bundled") not in sys.path[:1]:
+    sys.path.insert(0, _bundled)
+
 if TYPE_CHECKING:
-    from everwhen._public import *  # noqa: F403
+    from everwhen_client import *  # noqa: F403
 else:
-    # Lazy, so that importing one part of the package does not load gRPC.
+
     def __getattr__(name: str) -> object:
         if name == "__version__":
             return import_module("importlib.metadata").version("everwhen")
         if name == "__all__" or (name[0].isupper() and name in __dir__()):
-            return getattr(import_module("everwhen._public"), name)
+            return getattr(import_module("everwhen_client"), name)
         raise AttributeError(f"module 'everwhen' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return list(import_module("everwhen._public").__all__)
+        return dir(import_module("everwhen_client"))

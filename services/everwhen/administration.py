@@ -7,8 +7,6 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
-from everwhen.client.plans import Plan
-from everwhen.client.transport import Metadata, RelayTransport
 from everwhen.data_folder import DataFolder
 from everwhen.ingest.access_service import AccessService
 from everwhen.ingest.limit_service import LimitService
@@ -16,6 +14,8 @@ from everwhen.rpc.caller import LOCAL
 from everwhen.rpc.handlers import method_of
 from everwhen.settings import Settings, reveal
 from everwhen.store.database import Database, open_database, sqlite_url
+from everwhen_client.plans import Plan
+from everwhen_client.transport import Metadata, RelayTransport
 
 T = TypeVar("T")
 

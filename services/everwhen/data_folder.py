@@ -10,8 +10,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from everwhen.errors import SetupError
-from everwhen.ownership.listeners import BoundKey
+from everwhen_client.errors import SetupError
+from everwhen_client.ownership.listeners import BoundKey
 
 OWNER_KEY_PREFIX = "ew_owner_"
 

@@ -5,8 +5,8 @@ from urllib.parse import unquote
 
 from starlette.requests import Request
 
-from everwhen import ownership
-from everwhen.errors import Reason, UnauthenticatedError
+from everwhen_client import ownership
+from everwhen_client.errors import Reason, UnauthenticatedError
 
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]+)?")
 FORWARDED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "cf-connecting-ip")

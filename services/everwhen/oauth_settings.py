@@ -7,8 +7,8 @@ from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, NoDecode
 
 from everwhen import oauth
-from everwhen.errors import SetupError
 from everwhen.space_names import is_space_name
+from everwhen_client.errors import SetupError
 
 
 class OAuthSettings(BaseSettings):

@@ -5,8 +5,8 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from everwhen import oauth
-from everwhen.errors import SetupError
 from everwhen.settings import Settings
+from everwhen_client.errors import SetupError
 
 _FILE = "public.json"
 

@@ -17,7 +17,6 @@ from everwhen.consolidation.service import ConsolidationService
 from everwhen.consolidation.steps import Peers
 from everwhen.consolidation.writer import Writer
 from everwhen.data_folder import DataFolder
-from everwhen.errors import SetupError
 from everwhen.folder_traces import FolderTraces
 from everwhen.graph.service import GraphService
 from everwhen.ingest.access_service import AccessService
@@ -52,6 +51,7 @@ from everwhen.telemetry.gauges import Gauges
 from everwhen.telemetry.grpc_calls import Observer
 from everwhen.telemetry.meter import Meter
 from everwhen.telemetry.scraping import MetricsPage, judge_by
+from everwhen_client.errors import SetupError
 
 log = logging.getLogger(__name__)
 

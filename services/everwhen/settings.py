@@ -13,9 +13,9 @@ from platformdirs import user_config_path, user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
-from everwhen.errors import SetupError
 from everwhen.oauth_settings import OAuthSettings
-from everwhen.tls import Tls
+from everwhen_client.errors import SetupError
+from everwhen_client.tls import Tls
 
 DEFAULT_PORT = 7410
 DEFAULT_HTTP_PORT = 7411

@@ -2,7 +2,7 @@
 
 import re
 
-from everwhen.errors import invalid
+from everwhen_client.errors import invalid
 
 _SPACE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:@+-]{0,127}")
 

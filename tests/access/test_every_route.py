@@ -12,12 +12,13 @@ from starlette.routing import Mount, Route
 from tests.gateway.talking import ACCEPT, Assistant, message
 from tests.support.servers import free_port, is_serving
 
-from everwhen import Client, Episode, calls
+from everwhen import Client, Episode
 from everwhen.data_folder import DataFolder
 from everwhen.gateway.json_api import methods
 from everwhen.gateway.mcp_server import TOOLS
 from everwhen.rpc.permissions import LEAST_ROLES
-from everwhen.v1 import sign_in_pb2
+from everwhen_client import calls
+from everwhen_client.v1 import sign_in_pb2
 
 RANKS = {"reader": 1, "writer": 2, "reviewer": 3, "admin": 4, "foreign": 4}
 METHODS = {method.name: method for method in methods()}

@@ -8,11 +8,11 @@ from tests.support.fake_oidc import FakeProvider
 from tests.support.servers import ThreadServer, free_port
 
 from everwhen import Client, Episode, NotFoundError, PermissionDeniedError, UnauthenticatedError, UnavailableError
-from everwhen.errors import SetupError
 from everwhen.rpc import oidc_keys
 from everwhen.rpc.caller import Caller, Role
 from everwhen.rpc.oidc import OidcTokens
 from everwhen.settings import load_settings
+from everwhen_client.errors import SetupError
 
 URL = "https://memory.example"
 OTHER_KEY = ec.generate_private_key(ec.SECP256R1())

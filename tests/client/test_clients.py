@@ -10,8 +10,8 @@ from tests.support.servers import free_port
 
 import everwhen
 from everwhen import AsyncClient, AsyncMemory, Client, Episode, InvalidArgumentError, Memory, UnavailableError
-from everwhen.errors import Reason
 from everwhen.ingest.desk import Desk
+from everwhen_client.errors import Reason
 
 
 def test_importing_the_client_loads_none_of_the_servers_libraries():

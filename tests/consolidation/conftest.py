@@ -6,8 +6,8 @@ from tests.facts.conftest import plain, plain_client, plain_server  # noqa: F401
 
 from everwhen.consolidation.steps import STEPS
 from everwhen.memory.instants import DAY
-from everwhen.v1 import consolidation_pb2 as pb
-from everwhen.v1.consolidation_pb2_grpc import ConsolidationServiceStub
+from everwhen_client.v1 import consolidation_pb2 as pb
+from everwhen_client.v1.consolidation_pb2_grpc import ConsolidationServiceStub
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from everwhen import Client, Episode, FailedPreconditionError, NotFoundError
 from everwhen.consolidation.steps import Steps
 from everwhen.consolidation.timer import latest_night
 from everwhen.memory import instants
-from everwhen.v1 import consolidation_pb2 as pb
-from everwhen.v1.consolidation_pb2_grpc import ConsolidationServiceStub
+from everwhen_client.v1 import consolidation_pb2 as pb
+from everwhen_client.v1.consolidation_pb2_grpc import ConsolidationServiceStub
 
 
 def test_wordings_become_one_fact_and_a_second_run_changes_nothing(plain):

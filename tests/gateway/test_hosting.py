@@ -10,9 +10,9 @@ from tests.support.servers import free_port, is_serving
 
 from everwhen import Client
 from everwhen.data_folder import DataFolder
-from everwhen.errors import SetupError
 from everwhen.settings import load_settings
-from everwhen.v1 import access_pb2, core_pb2, ingest_pb2, retrieval_pb2
+from everwhen_client.errors import SetupError
+from everwhen_client.v1 import access_pb2, core_pb2, ingest_pb2, retrieval_pb2
 
 
 def http_of(server):

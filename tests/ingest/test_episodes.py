@@ -5,7 +5,7 @@ import grpc
 import pytest
 
 from everwhen import Client, Episode, InvalidArgumentError, NotFoundError
-from everwhen.v1 import ingest_pb2, ingest_pb2_grpc
+from everwhen_client.v1 import ingest_pb2, ingest_pb2_grpc
 
 
 def test_an_episode_comes_back_as_it_was_sent(memory):

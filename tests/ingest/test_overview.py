@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from everwhen import Episode, NotFoundError
-from everwhen.client import plans
-from everwhen.v1 import audit_pb2, ingest_pb2
+from everwhen_client import plans
+from everwhen_client.v1 import audit_pb2, ingest_pb2
 
 MARCH = datetime(2025, 3, 1, tzinfo=UTC)
 

@@ -8,11 +8,12 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from tests.cli.conftest import Command
 from tests.support.servers import free_port
 
-from everwhen import Client, EverwhenError, NotFoundError, UnauthenticatedError, UnavailableError, calls
+from everwhen import Client, EverwhenError, NotFoundError, UnauthenticatedError, UnavailableError
 from everwhen.gateway.backends import Services
 from everwhen.gateway.grpc_relay import GrpcRelay
 from everwhen.gateway.json_api import methods
-from everwhen.v1 import ingest_pb2 as pb
+from everwhen_client import calls
+from everwhen_client.v1 import ingest_pb2 as pb
 
 
 @pytest.fixture

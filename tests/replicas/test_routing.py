@@ -10,11 +10,11 @@ import pytest
 from tests.conftest import lacking
 from tests.support.servers import eventually, on_server_loop
 
-from everwhen.errors import SetupError
 from everwhen.routing.replicas import Replicas
-from everwhen.tls import Tls
-from everwhen.v1 import ingest_pb2
-from everwhen.v1 import retrieval_pb2 as pb
+from everwhen_client.errors import SetupError
+from everwhen_client.tls import Tls
+from everwhen_client.v1 import ingest_pb2
+from everwhen_client.v1 import retrieval_pb2 as pb
 
 SEARCHES = [pb.SearchRequest(spaces=[f"space-{number}"]) for number in range(90)]
 STATUS = ingest_pb2.GetStatusRequest()

@@ -12,8 +12,9 @@ from tests.support.fake_embedder import FakeEmbedder
 from tests.support.fake_llm import FakeLLM
 from tests.support.servers import eventually, on_server_loop
 
-from everwhen import Client, Episode, calls
-from everwhen.v1.retrieval_pb2 import SettleIndexRequest
+from everwhen import Client, Episode
+from everwhen_client import calls
+from everwhen_client.v1.retrieval_pb2 import SettleIndexRequest
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import grpc
 import pytest
 
 from everwhen import Episode, InvalidArgumentError, Reason
-from everwhen.v1 import core_pb2, error_reason_pb2, ingest_pb2
+from everwhen_client.v1 import core_pb2, error_reason_pb2, ingest_pb2
 
 BAD_EPISODES = [
     ("text", {"text": ""}),

@@ -9,8 +9,8 @@ from tests.facts.conftest import plain, plain_client, plain_server  # noqa: F401
 from tests.facts.stories import FEB, MAR, claim, files_with, refused, say
 
 from everwhen import AbortedError, Episode, NotFoundError, Policy, Reason, RetentionRule
-from everwhen.v1 import audit_pb2
-from everwhen.v1.audit_pb2_grpc import AuditServiceStub
+from everwhen_client.v1 import audit_pb2
+from everwhen_client.v1.audit_pb2_grpc import AuditServiceStub
 
 RULE = "Never give high doses without approval"
 

@@ -11,14 +11,15 @@ from tests.gateway.talking import call, over_stdio
 from tests.support.accounts import Listener, as_nobody
 from tests.support.servers import ThreadServer, free_port
 
-from everwhen import AsyncClient, Client, Episode, UnauthenticatedError, UnavailableError, ownership
+from everwhen import AsyncClient, Client, Episode, UnauthenticatedError, UnavailableError
 from everwhen.cli import local
-from everwhen.client.routed import RoutedTransport
 from everwhen.data_folder import DataFolder
-from everwhen.ownership import sock_diag
+from everwhen.routing.transport import RoutedTransport
 from everwhen.settings import Settings
-from everwhen.v1 import access_pb2
 from everwhen.workflows.activities import Activities
+from everwhen_client import ownership
+from everwhen_client.ownership import sock_diag
+from everwhen_client.v1 import access_pb2
 
 ROUTES = {
     "/v1/": (),

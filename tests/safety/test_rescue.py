@@ -65,7 +65,7 @@ def test_a_missing_line_costs_no_other_item(space, export, kind):
 
 
 def test_a_broken_or_doubled_line_is_named_on_both_databases(memory, export, monkeypatch):
-    monkeypatch.setattr("everwhen.client.transfer._CHUNK_BYTES", 20_000)
+    monkeypatch.setattr("everwhen_client.transfer._CHUNK_BYTES", 20_000)
     damaged, broken = [*export[:3], *export[2:]], number_of(export, "episode", b"Marea") + 1
     damaged[broken] = damaged[broken][:40] + b"\xff\n"
     del damaged[number_of(export, "support") + 1], damaged[1]

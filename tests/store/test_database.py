@@ -6,11 +6,11 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 
 from everwhen import Client, Episode, UnavailableError
-from everwhen.errors import SetupError
 from everwhen.store import spaces
 from everwhen.store.database import open_database, sqlite_url
 from everwhen.store.spaces import SpaceName
 from everwhen.store.tables import schema
+from everwhen_client.errors import SetupError
 
 ACME = SpaceName("default", "acme")
 

@@ -7,7 +7,7 @@ from google.protobuf import descriptor_pool
 from google.protobuf.message_factory import GetMessageClass
 from google.rpc import error_details_pb2, status_pb2
 
-from everwhen.errors import DOMAIN
+from everwhen_client.errors import DOMAIN
 
 
 class Refusal(Exception):

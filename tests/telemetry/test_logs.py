@@ -3,9 +3,9 @@ import logging
 
 import pytest
 
-from everwhen.errors import UnavailableError, invalid
 from everwhen.telemetry import traces
 from everwhen.telemetry.logs import Formatter
+from everwhen_client.errors import UnavailableError, invalid
 
 CANARY = "marzipan"
 

@@ -4,9 +4,9 @@ from tests.support.metrics import get, scrape
 from tests.support.servers import eventually, free_port
 
 from everwhen import Client, Episode, NotFoundError
-from everwhen.errors import UnavailableError
 from everwhen.memory.instants import DAY
 from everwhen.telemetry import gauges
+from everwhen_client.errors import UnavailableError
 
 
 def test_the_figures(start, database_url, monkeypatch):

@@ -16,8 +16,8 @@ from tests.support.servers import environment, eventually, free_port, is_serving
 
 from everwhen import Client, EverwhenError
 from everwhen.data_folder import DataFolder
-from everwhen.errors import SetupError
 from everwhen.telemetry import traces
+from everwhen_client.errors import SetupError
 
 CANARY = "marzipan"
 SEARCH, TOOL, META, FAULT, HTTP_FAULT = (digit * 32 for digit in "12345")

@@ -11,9 +11,9 @@ from everwhen import (
     Policy,
     RetentionRule,
 )
-from everwhen.client import plans
 from everwhen.ingest.inheriting import Spreader
-from everwhen.v1 import tenants_pb2 as pb
+from everwhen_client import plans
+from everwhen_client.v1 import tenants_pb2 as pb
 
 
 def two_values(memory, attribute="zork"):

@@ -8,13 +8,13 @@ import pytest
 from tests.support.servers import eventually, is_serving
 
 from everwhen import Client, Episode, InvalidArgumentError, PermissionDeniedError, ResourceExhaustedError
-from everwhen.client import batches
 from everwhen.data_folder import DataFolder
 from everwhen.ingest import quotas
 from everwhen.ingest.service import IngestService
 from everwhen.rpc import admission
 from everwhen.rpc.admission import TokenBucket
-from everwhen.v1 import ingest_pb2
+from everwhen_client import batches
+from everwhen_client.v1 import ingest_pb2
 
 
 def refusal(call, *arguments):

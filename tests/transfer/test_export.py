@@ -17,8 +17,8 @@ from everwhen import (
 )
 from everwhen.ingest import verifying
 from everwhen.store import tables, transfer
-from everwhen.v1.transfer_pb2 import RestoreSpaceRequest
-from everwhen.v1.transfer_pb2_grpc import TransferServiceStub
+from everwhen_client.v1.transfer_pb2 import RestoreSpaceRequest
+from everwhen_client.v1.transfer_pb2_grpc import TransferServiceStub
 
 RISK = {"subject": "Fennwerk", "attribute": "risk level"}
 MOMENTS = [MARCH + timedelta(days) for days in (-40, -10, 1, 400)]
@@ -85,7 +85,7 @@ def test_every_table_of_a_space_is_exported_or_left_on_purpose():
 
 
 def test_an_export_during_writes_verifies_and_its_pending_work_is_done(client, memory, monkeypatch):
-    monkeypatch.setattr("everwhen.client.transfer._CHUNK_BYTES", 20_000)
+    monkeypatch.setattr("everwhen_client.transfer._CHUNK_BYTES", 20_000)
     memory.add_episodes(Episode(f"I work at Firm{n} GmbH.", speaker=f"P{n}") for n in range(20))
     with ThreadPoolExecutor(1) as pool:
         writing = pool.submit(lambda: [memory.record_fact(**RISK, value=str(n)) for n in range(15)])
@@ -161,7 +161,7 @@ def test_a_job_that_nobody_could_finish_is_refused(shared_client, space, revisio
     ],
 )
 def test_a_damaged_export_leaves_nothing(start, damage, words, monkeypatch):
-    monkeypatch.setattr("everwhen.client.transfer._CHUNK_BYTES", 100)
+    monkeypatch.setattr("everwhen_client.transfer._CHUNK_BYTES", 100)
     server = start(None)
     with Client(server.address) as client:
         client.space("a").add_episodes([Episode("The key is in the blue box.", occurred_at=datetime.now(UTC))])

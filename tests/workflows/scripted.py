@@ -1,6 +1,6 @@
 """A consolidation service that does no work, for tests of the order of calls and of what follows a failure."""
 
-from everwhen.v1 import consolidation_pb2 as pb
+from everwhen_client.v1 import consolidation_pb2 as pb
 
 STEPS = [pb.STEP_CONDENSE, pb.STEP_RATE, pb.STEP_CHECK, pb.STEP_RETAIN, pb.STEP_SUMMARISE]
 

@@ -11,10 +11,10 @@ from tests.conftest import lacking
 from tests.support.relay import Refusal
 from tests.support.servers import on_server_loop
 
-from everwhen.errors import SetupError, UnavailableError
 from everwhen.settings import Settings
 from everwhen.workflows.connection import Connector
 from everwhen.workflows.worker import work
+from everwhen_client.errors import SetupError, UnavailableError
 
 
 @pytest.fixture(scope="module")

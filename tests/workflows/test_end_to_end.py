@@ -17,8 +17,8 @@ from tests.workflows.saved import readable
 
 from everwhen import Client, Policy, RetentionRule
 from everwhen.data_folder import DataFolder
-from everwhen.v1 import consolidation_pb2 as pb
 from everwhen.workflows.messages import Tally
+from everwhen_client.v1 import consolidation_pb2 as pb
 
 SPACES = ["harbour-tove", "clinic-mara", "yard-oren"]
 CALLS = [

@@ -10,10 +10,10 @@ from tests.consolidation.story import fill
 from tests.support.servers import eventually, free_port
 
 from everwhen import Client, FailedPreconditionError, UnavailableError
-from everwhen.v1 import consolidation_pb2 as pb
-from everwhen.v1.consolidation_pb2_grpc import ConsolidationServiceStub
 from everwhen.workflows import starter
 from everwhen.workflows.starter import Starter
+from everwhen_client.v1 import consolidation_pb2 as pb
+from everwhen_client.v1.consolidation_pb2_grpc import ConsolidationServiceStub
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from everwhen.settings import Settings
 from everwhen.telemetry import traces
 from everwhen.workflows.activities import Activities
 from everwhen.workflows.messages import DueQuery
+from everwhen_client import tracing
 
 
 def test_doctor_finds_the_schedule_and_the_worker(temporal, queue, start_worker):
@@ -29,7 +30,7 @@ def test_a_workers_call_continues_the_trace_of_its_activity(start, monkeypatch):
 
     def begin(name, parent, is_server):
         begun.append((name, parent))
-        return traces.Place("1" * 32, f"{len(begun):016x}", "01"), lambda outcome: None
+        return tracing.Place("1" * 32, f"{len(begun):016x}", "01"), lambda outcome: None
 
     server = start(None)
     monkeypatch.setattr(traces, "_exporter", SimpleNamespace(begin=begin))

@@ -13,9 +13,9 @@ from tests.workflows.saved import readable, save
 from tests.workflows.scripted import STEPS
 
 from everwhen import service_tokens
-from everwhen.v1 import consolidation_pb2 as pb
 from everwhen.workflows import calling
 from everwhen.workflows.messages import Tally
+from everwhen_client.v1 import consolidation_pb2 as pb
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ import pytest
 from tests.support.servers import free_port, on_server_loop
 from tests.workflows.scripted import STEPS
 
-from everwhen.errors import FailedPreconditionError, Reason, UnavailableError
 from everwhen.settings import Settings
-from everwhen.v1 import consolidation_pb2 as pb
 from everwhen.workflows import starter
 from everwhen.workflows.starter import Starter
+from everwhen_client.errors import FailedPreconditionError, Reason, UnavailableError
+from everwhen_client.v1 import consolidation_pb2 as pb
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from everwhen import Cardinality, Fact, FactResult, Operation
-from everwhen.errors import invalid
 from everwhen.evaluation.contestant import Recalled
 from everwhen.language.token_estimate import estimate
+from everwhen_client import Cardinality, Fact, FactResult, Operation
+from everwhen_client.errors import invalid
 
 
 def wording(text: str | None, subject: str | None, attribute: str | None, value: str | None) -> str:

@@ -10,11 +10,11 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any, Self
 
-from everwhen import Cardinality, Episode, Fact, FactResult, Operation, UnimplementedError
 from everwhen.adapters import _shared
 from everwhen.adapters.models import SharedModels
-from everwhen.errors import SetupError
 from everwhen.evaluation.contestant import Recalled
+from everwhen_client import Cardinality, Episode, Fact, FactResult, Operation, UnimplementedError
+from everwhen_client.errors import SetupError
 
 _NEEDS_LLM = "without an LLM, Graphiti reads neither sentences nor conversations"
 

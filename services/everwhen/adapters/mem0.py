@@ -13,11 +13,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
-from everwhen import Cardinality, Episode, EverwhenError, Fact, FactResult, Operation, UnimplementedError
 from everwhen.adapters import _shared
 from everwhen.adapters.models import SharedModels
-from everwhen.errors import SetupError
 from everwhen.evaluation.contestant import Recalled
+from everwhen_client import Cardinality, Episode, EverwhenError, Fact, FactResult, Operation, UnimplementedError
+from everwhen_client.errors import SetupError
 
 _PACKAGE = "mem0ai==2.2.1"
 _USER = {"user_id": "everwhen"}

@@ -19,7 +19,7 @@ def main() -> None:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
     from everwhen.cli.app import app
     from everwhen.cli.output import complain
-    from everwhen.errors import EverwhenError
+    from everwhen_client.errors import EverwhenError
 
     try:
         app(prog_name="everwhen")

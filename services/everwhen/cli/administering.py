@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TypeVar
 
-from everwhen.client.plans import Plan
-from everwhen.client.transport import BlockingTransport
 from everwhen.settings import load_settings, reveal
+from everwhen_client.plans import Plan
+from everwhen_client.transport import BlockingTransport
 
 T = TypeVar("T")
 

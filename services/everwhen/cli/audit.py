@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from everwhen import FactDifference
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import (
@@ -24,6 +23,7 @@ from everwhen.cli.output import (
 from everwhen.cli.views.differences import differences, show_difference
 from everwhen.cli.views.facts import period
 from everwhen.cli.views.hits import show_hits
+from everwhen_client import FactDifference
 
 app = typer.Typer(
     no_args_is_help=True, help="Verify the journal, compare moments, replay searches.", rich_markup_mode=None

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from everwhen import Conflict
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import complain, say, show_json
 from everwhen.cli.views.facts import show_conflict, show_facts
+from everwhen_client import Conflict
 
 
 def suggest_decisions(call: Invocation, conflict: Conflict | None = None, fact_id: str = "FACT_ID") -> None:

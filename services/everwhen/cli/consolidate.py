@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from everwhen import Run, RunStep
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import complain, count, say, show_json
 from everwhen.cli.progress import counting
 from everwhen.cli.views.runs import show_run, show_runs
+from everwhen_client import Run, RunStep
 
 _DOING = {
     RunStep.CONDENSE: "Condensing",

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from everwhen import Block, BlockResult
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import complain, joined, local_time, plain, say, say_after, show_json, show_notices
+from everwhen_client import Block, BlockResult
 
 
 @on_space

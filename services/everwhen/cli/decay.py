@@ -15,13 +15,13 @@ import everwhen
 from everwhen.cli import local, options
 from everwhen.cli.output import as_json_text, show_json
 from everwhen.cli.progress import counting
-from everwhen.errors import SetupError, invalid
 from everwhen.evaluation.contestant import Contestant
 from everwhen.evaluation.decay import month, report
 from everwhen.evaluation.decay.desk import SMALL, Desk, Size
 from everwhen.evaluation.decay.month import Way
 from everwhen.evaluation.decay.own import Everwhen
 from everwhen.settings import Settings, load_settings, reveal
+from everwhen_client.errors import SetupError, invalid
 
 if TYPE_CHECKING:
     from everwhen.adapters.models import SharedModels

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from everwhen import Client, Defaults, Policy
 from everwhen.cli import local, options
 from everwhen.cli.output import complain, count, local_time, say, show_json
 from everwhen.cli.policy import read_policy
 from everwhen.cli.rules import show_rules
 from everwhen.cli.views.runs import describe_policy
+from everwhen_client import Client, Defaults, Policy
 
 
 def defaults(

@@ -4,10 +4,10 @@ import sys
 
 import typer
 
-from everwhen import DeletionReport
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation
 from everwhen.cli.output import complain, count, fail_if_unscrubbed, say, show_json
+from everwhen_client import DeletionReport
 
 
 def delete_space(call: Invocation, *, dry_run: bool, yes: bool) -> None:

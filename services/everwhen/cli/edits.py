@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from everwhen import FactResult
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.options import Etag, FactId, Reason, Sources
 from everwhen.cli.output import complain, say, show_json
 from everwhen.cli.views.facts import show_edit, show_facts
+from everwhen_client import FactResult
 
 
 def _report(call: Invocation, result: FactResult, *, undoable: bool = True, withdraws: bool = False) -> None:

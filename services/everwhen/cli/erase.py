@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from everwhen import ErasureReport
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import complain, fail_if_unscrubbed, say, show_json
 from everwhen.cli.views.erasure import describe, is_empty
+from everwhen_client import ErasureReport
 
 
 @on_space

@@ -10,12 +10,12 @@ import typer
 from everwhen.cli import decay, local, options
 from everwhen.cli.output import count, say, show_json, show_table
 from everwhen.cli.progress import counting
-from everwhen.errors import InvalidArgumentError
 from everwhen.evaluation import fact_pairs, typos
 from everwhen.evaluation import locomo as locomo_set
 from everwhen.evaluation import longmemeval as longmemeval_set
 from everwhen.evaluation import xquad as xquad_set
 from everwhen.evaluation.recall import ARMS, FULL, PRECISE, WITHOUT_EACH, Ranking, Row
+from everwhen_client.errors import InvalidArgumentError
 
 app = typer.Typer(no_args_is_help=True, help="Measure Everwhen, and others beside it.", rich_markup_mode=None)
 app.command()(decay.decay)

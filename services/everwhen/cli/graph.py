@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from everwhen import Change
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import complain, say, show_json, show_notices, show_table
 from everwhen.cli.views.facts import show_facts
 from everwhen.cli.views.graph import named, show_path, show_profile, show_related
+from everwhen_client import Change
 
 Name = Annotated[str, typer.Argument(help="A person, company, project, place or thing.")]
 Limit = Annotated[int, typer.Option(min=1, help="The most entries of each kind.")]

@@ -8,14 +8,13 @@ from typing import NoReturn
 
 import typer
 
-from everwhen import DeadlineExceededError, EverwhenError, UnavailableError, priority
+from everwhen import priority
 from everwhen.cli import local, progress
 from everwhen.cli.invocation import Invocation
 from everwhen.cli.output import complain, count, say, show_json
 from everwhen.cli.views.imports import describe_report, headline, show_findings, show_report
 from everwhen.cli.views.runs import describe_policy
 from everwhen.data_folder import DataFolder
-from everwhen.errors import invalid
 from everwhen.importers import log_folders, read
 from everwhen.loading.choices import Choices
 from everwhen.loading.follower import PAUSE_SECONDS, Follower
@@ -23,6 +22,8 @@ from everwhen.loading.loader import Loader, has_imports
 from everwhen.loading.registry import Followed, Registry
 from everwhen.loading.report import Report
 from everwhen.settings import load_settings
+from everwhen_client import DeadlineExceededError, EverwhenError, UnavailableError
+from everwhen_client.errors import invalid
 
 
 def import_once(call: Invocation, paths: Sequence[Path], choices: Choices, *, dry_run: bool) -> None:

@@ -9,8 +9,8 @@ from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, Concatenate
 
-from everwhen import Client, Memory
 from everwhen.cli import local, options
+from everwhen_client import Client, Memory
 
 
 @dataclass

@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from everwhen import AccessRole, Key
 from everwhen.cli import options
 from everwhen.cli.administering import carry_out
 from everwhen.cli.output import as_json as fields_of
 from everwhen.cli.output import complain, local_time, say, show_json, show_table
-from everwhen.client import access
+from everwhen_client import AccessRole, Key, access
 
 app = typer.Typer(no_args_is_help=True, help="Create, list and revoke API keys.", rich_markup_mode=None)
 

@@ -7,7 +7,7 @@ import typer
 from everwhen.cli import options
 from everwhen.cli.administering import carry_out
 from everwhen.cli.output import say, show_json, show_table
-from everwhen.client import tenants
+from everwhen_client import tenants
 
 
 def _limit(help: str) -> Any:

@@ -11,14 +11,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from everwhen import Client, EverwhenError, Tls, UnauthenticatedError, publication
+from everwhen import publication
 from everwhen.cli.output import complain
 from everwhen.cli.progress import await_model
-from everwhen.client.transport import is_loopback
 from everwhen.data_folder import DataFolder, RunningServer
-from everwhen.errors import SetupError
-from everwhen.ownership import listeners
 from everwhen.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, load_settings, reveal
+from everwhen_client import Client, EverwhenError, Tls, UnauthenticatedError
+from everwhen_client.errors import SetupError
+from everwhen_client.ownership import listeners
+from everwhen_client.transport import is_loopback
 
 _START_SECONDS = 120
 _STOP_SECONDS = 120

@@ -23,9 +23,9 @@ def mcp(
     """Serve MCP on standard input and output."""
     import asyncio
 
-    from everwhen.client.transport import RelayTransport
     from everwhen.gateway.backends import FoundServer
     from everwhen.gateway.scope import Scope
+    from everwhen_client.transport import RelayTransport
 
     settings = load_settings(data=data, address=address, mcp_space=space)
     logs.configure(settings, as_json=settings.log_format == "json")

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from everwhen import Cardinality
-from everwhen.errors import invalid
+from everwhen_client import Cardinality
+from everwhen_client.errors import invalid
 
 
 class UsageError(typer.BadParameter):

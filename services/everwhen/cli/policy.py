@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from everwhen import Disposal, Kind, Policy, RetentionRule
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import count, say, show_json
 from everwhen.cli.views.runs import describe_policy, show_changes
-from everwhen.errors import invalid
+from everwhen_client import Disposal, Kind, Policy, RetentionRule
+from everwhen_client.errors import invalid
 
 
 @on_space

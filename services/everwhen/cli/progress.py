@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from rich.progress import BarColumn, DownloadColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from everwhen import Client, ModelState, UnimplementedError
 from everwhen.cli.output import complain, err
+from everwhen_client import Client, ModelState, UnimplementedError
 
 _SECONDS_A_LINE = 10
 log = logging.getLogger(__name__)

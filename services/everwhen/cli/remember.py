@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from everwhen import Claim, Episode, Notice, Operation, Outcome
 from everwhen.cli import options
 from everwhen.cli.conflicts import suggest_decisions
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import say, show_json, show_notices
 from everwhen.cli.progress import await_model
 from everwhen.cli.views.facts import show_claim, show_facts
+from everwhen_client import Claim, Episode, Notice, Operation, Outcome
 
 _SAID = {
     Outcome.ADDED: "Remembered as {}.",

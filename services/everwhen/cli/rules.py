@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from everwhen import AttributeRule
 from everwhen.cli import options
 from everwhen.cli.deleting import delete_space
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import complain, count, local_time, say, show_json, show_table
+from everwhen_client import AttributeRule
 
 
 @on_space

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from everwhen import Kind
 from everwhen.cli import local, options
 from everwhen.cli.output import complain, say, show_json, show_notices
 from everwhen.cli.progress import await_model
 from everwhen.cli.views.hits import show_hits
+from everwhen_client import Kind
 
 
 def search(

@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from everwhen import Status
 from everwhen.cli import local, options
 from everwhen.cli.output import count, say, show_json, show_table
 from everwhen.cli.progress import ModelBar, ModelLog
 from everwhen.data_folder import DataFolder
-from everwhen.errors import SetupError
 from everwhen.settings import load_settings
 from everwhen.telemetry import logs
+from everwhen_client import Status
+from everwhen_client.errors import SetupError
 
 _SPACES_SHOWN = 20
 

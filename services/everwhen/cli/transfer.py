@@ -13,12 +13,12 @@ from typing import Annotated
 
 import typer
 
-from everwhen import Fact
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import complain, count, say, show_json
 from everwhen.cli.progress import counting
-from everwhen.errors import invalid
+from everwhen_client import Fact
+from everwhen_client.errors import invalid
 
 _COLUMNS = "subject attribute value text valid_from valid_to cardinality id recorded_from disputed pinned sources"
 

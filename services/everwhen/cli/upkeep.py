@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from everwhen import Feedback, SummaryScope
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import complain, count, joined, plain, say, say_after, show_json
+from everwhen_client import Feedback, SummaryScope
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Episodes, facts or summaries.")]
 

@@ -13,7 +13,7 @@ from everwhen.memory.rivalry import Worded
 from everwhen.store import changes, claims, facts, graph, journal, lookup, neighbours, spaces, standing
 from everwhen.store.disposal import Disposer
 from everwhen.store.runs import Run
-from everwhen.v1 import upkeep_pb2 as pb
+from everwhen_client.v1 import upkeep_pb2 as pb
 
 _REVISIONS_A_PAGE = 500
 _ITEMS_A_PAGE = 1000

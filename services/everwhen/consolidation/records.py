@@ -6,14 +6,14 @@ from dataclasses import asdict
 from sqlalchemy import Connection
 
 from everwhen.consolidation import planning
-from everwhen.errors import AbortedError, Reason
 from everwhen.memory import ids, retention
 from everwhen.memory.instants import DAY, LATEST, SECOND, Instant
 from everwhen.memory.reporting import Line
 from everwhen.rpc import messages
 from everwhen.store import changes, journal, lookup, runs, spaces, standing, summaries
 from everwhen.store.runs import Run, State
-from everwhen.v1 import consolidation_pb2 as pb
+from everwhen_client.errors import AbortedError, Reason
+from everwhen_client.v1 import consolidation_pb2 as pb
 
 SCHEDULE = "schedule"
 """The actor of nightly runs."""

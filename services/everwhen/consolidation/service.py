@@ -11,7 +11,6 @@ from everwhen.consolidation import planning, records
 from everwhen.consolidation.steps import STEPS, Peers, Steps
 from everwhen.consolidation.timer import Timer
 from everwhen.consolidation.writer import Writer
-from everwhen.errors import AbortedError, EverwhenError, invalid, not_found
 from everwhen.memory import retention
 from everwhen.memory.instants import LATEST
 from everwhen.rpc import fields, policies
@@ -24,7 +23,8 @@ from everwhen.store import changes, runs, spaces
 from everwhen.store.database import Database
 from everwhen.store.runs import Run
 from everwhen.store.spaces import Space
-from everwhen.v1 import consolidation_pb2 as pb
+from everwhen_client.errors import AbortedError, EverwhenError, invalid, not_found
+from everwhen_client.v1 import consolidation_pb2 as pb
 
 
 class Starter(Protocol):

@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 from everwhen.consolidation import planning, topics
 from everwhen.consolidation.planning import Plan
 from everwhen.consolidation.writer import Writer, withdrawal
-from everwhen.errors import UnavailableError
 from everwhen.memory import reporting, retention
 from everwhen.memory.instants import SECOND
 from everwhen.memory.names import family_of, family_of_key
@@ -22,8 +21,9 @@ from everwhen.store.backlog import Task
 from everwhen.store.database import Database
 from everwhen.store.runs import Run
 from everwhen.store.spaces import Space
-from everwhen.v1 import consolidation_pb2 as pb
-from everwhen.v1 import graph_pb2, retrieval_pb2, upkeep_pb2
+from everwhen_client.errors import UnavailableError
+from everwhen_client.v1 import consolidation_pb2 as pb
+from everwhen_client.v1 import graph_pb2, retrieval_pb2, upkeep_pb2
 
 STEPS = pb.STEP_CONDENSE, pb.STEP_RATE, pb.STEP_CHECK, pb.STEP_RETAIN, pb.STEP_SUMMARISE
 

@@ -9,7 +9,6 @@ from functools import partial
 
 from everwhen.consolidation import records
 from everwhen.consolidation.steps import STEPS, Steps
-from everwhen.errors import AbortedError, EverwhenError, Reason, UnavailableError
 from everwhen.memory import instants
 from everwhen.memory.instants import SECOND, Instant
 from everwhen.rpc.background import Signal, Tasks
@@ -17,6 +16,7 @@ from everwhen.store import runs, spaces
 from everwhen.store.database import Database
 from everwhen.store.runs import Run
 from everwhen.store.spaces import Space, SpaceDeletedError, SpaceName
+from everwhen_client.errors import AbortedError, EverwhenError, Reason, UnavailableError
 
 log = logging.getLogger(__name__)
 

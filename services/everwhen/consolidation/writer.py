@@ -14,7 +14,7 @@ from everwhen.models import llm
 from everwhen.rpc import messages
 from everwhen.store import usage
 from everwhen.store.database import Database
-from everwhen.v1 import upkeep_pb2 as pb
+from everwhen_client.v1 import upkeep_pb2 as pb
 
 log = logging.getLogger(__name__)
 

@@ -3,11 +3,11 @@
 from sqlalchemy import Connection
 
 from everwhen.doctor.findings import Finding, fail, ok, skip, warn
-from everwhen.errors import SetupError
 from everwhen.memory import instants
 from everwhen.settings import Settings
 from everwhen.store import deletions, disk, figures, migrations
 from everwhen.store.database import look_into, system_clock
+from everwhen_client.errors import SetupError
 
 _LONG_BACKLOG = 10_000
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from everwhen.data_folder import DataFolder
 from everwhen.doctor import certificates, database, folder, models, servers
 from everwhen.doctor.findings import Finding, fail, ok, skip
-from everwhen.errors import SetupError
 from everwhen.settings import Settings, load_settings, reveal
 from everwhen.store.database import sqlite_url
 from everwhen.telemetry import traces
+from everwhen_client.errors import SetupError
 
 
 def examine(data: Path | None, address: str | None) -> Iterator[Finding]:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from everwhen import Client, EverwhenError, ModelState, Tls, UnauthenticatedError, UnimplementedError, calls
-from everwhen.client.transport import is_loopback
 from everwhen.data_folder import DataFolder, RunningServer
 from everwhen.doctor import database
 from everwhen.doctor.findings import Finding, Verdict, fail, ok, skip, warn
 from everwhen.settings import Settings, reveal
+from everwhen_client import Client, EverwhenError, ModelState, Tls, UnauthenticatedError, UnimplementedError, calls
+from everwhen_client.transport import is_loopback
 
 SERVICES = ("ingest", "retrieval", "graph", "consolidation")
 _SECONDS = 5.0

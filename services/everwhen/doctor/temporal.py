@@ -10,10 +10,10 @@ from temporalio.client import Client
 from temporalio.service import RPCError, RPCStatusCode
 
 from everwhen.doctor.findings import Finding, fail, ok, skip, warn
-from everwhen.errors import EverwhenError
 from everwhen.settings import Settings
 from everwhen.workflows.connection import Connector
 from everwhen.workflows.schedule import schedule_id
+from everwhen_client.errors import EverwhenError
 
 _PATIENCE = timedelta(seconds=5)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from everwhen import Episode, Fact, MemoryProvider
+from everwhen_client import Episode, Fact, MemoryProvider
 
 
 @dataclass(frozen=True)

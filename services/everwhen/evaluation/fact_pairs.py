@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from everwhen import Client, Memory
-from everwhen.errors import invalid
+from everwhen_client import Client, Memory
+from everwhen_client.errors import invalid
 
 _OUTCOMES = ("replace", "coexist", "same")
 _OLDER, _NEWER = datetime(2026, 1, 15, tzinfo=UTC), datetime(2026, 2, 15, tzinfo=UTC)

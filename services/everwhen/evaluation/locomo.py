@@ -12,11 +12,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from everwhen import Client, Episode, Memory
-from everwhen.errors import invalid
 from everwhen.evaluation import recall
 from everwhen.evaluation.recall import FULL, Asked, Progress, Question, Ranking, Row
 from everwhen.language.token_estimate import estimate
+from everwhen_client import Client, Episode, Memory
+from everwhen_client.errors import invalid
 
 CONTEXT_BUDGET = 2000
 

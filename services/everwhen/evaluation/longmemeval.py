@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from statistics import fmean
 
-from everwhen import Client, Episode, Memory
-from everwhen.errors import invalid
 from everwhen.evaluation import recall
 from everwhen.evaluation.recall import FULL, Progress, Question, Ranking, Row
+from everwhen_client import Client, Episode, Memory
+from everwhen_client.errors import invalid
 
 _DEPTH = 100
 

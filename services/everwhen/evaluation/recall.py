@@ -8,8 +8,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, TypeAlias
 
-from everwhen import Episode, FailedPreconditionError, Hits, Memory
-from everwhen.errors import invalid
+from everwhen_client import Episode, FailedPreconditionError, Hits, Memory
+from everwhen_client.errors import invalid
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import ascii_lowercase
 
-from everwhen.errors import invalid
+from everwhen_client.errors import invalid
 
 _WORD = re.compile(r"[^\W\d_]{5,}")
 

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from everwhen import Client, Episode, Memory
-from everwhen.errors import invalid
 from everwhen.evaluation import recall
 from everwhen.evaluation.recall import Progress, Question, Ranking, Row
+from everwhen_client import Client, Episode, Memory
+from everwhen_client.errors import invalid
 
 
 @dataclass(frozen=True)

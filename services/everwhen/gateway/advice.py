@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from pydantic import ValidationError
 
-from everwhen.errors import EverwhenError, Reason
 from everwhen.gateway.views import one_line
+from everwhen_client.errors import EverwhenError, Reason
 
 _UNSURE = "A write may or may not be stored. Try again shortly; if it fails again, tell the user that memory is down."
 _FOR_THE_USER = "Tell the user; this cannot be done from here."

@@ -9,11 +9,11 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from everwhen.client.routed import RoutedTransport
-from everwhen.client.transport import AsyncTransport, Metadata
-from everwhen.errors import EverwhenError, Reason, UnavailableError
 from everwhen.routing.replicas import Replicas
-from everwhen.tls import Tls
+from everwhen.routing.transport import RoutedTransport
+from everwhen_client.errors import EverwhenError, Reason, UnavailableError
+from everwhen_client.tls import Tls
+from everwhen_client.transport import AsyncTransport, Metadata
 
 log = logging.getLogger(__name__)
 

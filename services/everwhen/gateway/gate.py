@@ -4,11 +4,11 @@ from urllib.parse import unquote
 
 from starlette.requests import Request
 
-from everwhen import calls, oauth
-from everwhen.client import access
-from everwhen.client.transport import Backend, RelayTransport
-from everwhen.errors import Reason, UnauthenticatedError
+from everwhen import oauth
 from everwhen.local_requests import credential_needed, is_owners_request
+from everwhen_client import access, calls
+from everwhen_client.errors import Reason, UnauthenticatedError
+from everwhen_client.transport import Backend, RelayTransport
 
 
 class Gate:

@@ -13,14 +13,14 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
-from everwhen.errors import EverwhenError, FailedPreconditionError, Reason, UnavailableError
 from everwhen.gateway.backends import Services, host_of
 from everwhen.gateway.json_api import methods
 from everwhen.local_requests import FORWARDED, credential_needed
 from everwhen.routing.replicas import Headers, is_unanswered
 from everwhen.rpc.handlers import IsOwners, fail
 from everwhen.settings import Settings
-from everwhen.v1 import access_pb2
+from everwhen_client.errors import EverwhenError, FailedPreconditionError, Reason, UnavailableError
+from everwhen_client.v1 import access_pb2
 
 _VIA = "everwhen-via"
 # Less than the time that a stopping server gives its calls, after which it would cancel them.

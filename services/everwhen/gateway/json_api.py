@@ -15,12 +15,11 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from everwhen import v1
-from everwhen.client import plans
-from everwhen.errors import EverwhenError, invalid
 from everwhen.gateway.gate import Gate
 from everwhen.gateway.guard import unless_json
 from everwhen.gateway.statuses import failure, refusal
+from everwhen_client import plans, v1
+from everwhen_client.errors import EverwhenError, invalid
 
 
 def methods() -> Iterator[MethodDescriptor]:

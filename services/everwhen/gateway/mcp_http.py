@@ -9,12 +9,12 @@ from typing import Any
 from starlette import types as asgi
 from starlette.requests import Request
 
-from everwhen.errors import EverwhenError, invalid
 from everwhen.gateway.gate import Gate
 from everwhen.gateway.guard import unless_json
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.statuses import failure
 from everwhen.settings import Settings
+from everwhen_client.errors import EverwhenError, invalid
 
 
 def _names(values: list[str]) -> list[str]:

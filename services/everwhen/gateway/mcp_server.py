@@ -15,7 +15,6 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 from pydantic import ValidationError
 
-from everwhen.errors import EverwhenError, NotFoundError
 from everwhen.gateway import advice, views
 from everwhen.gateway.reading import Context, Fetch, Related, Search
 from everwhen.gateway.scope import Scope
@@ -23,6 +22,8 @@ from everwhen.gateway.secrets import Masker
 from everwhen.gateway.tool import Tool
 from everwhen.gateway.writing import EditBlock, Forget, Remember, Revise
 from everwhen.telemetry import traces
+from everwhen_client import tracing
+from everwhen_client.errors import EverwhenError, NotFoundError
 
 INSTRUCTIONS = """\
 Everwhen is the user's long-term memory, shared by their assistants.
@@ -63,7 +64,7 @@ class _Handlers:
         if (kind := TOOLS.get(params.name)) is None:
             raise _error(types.INVALID_PARAMS, f"there is no tool {params.name!r}; there are {', '.join(TOOLS)}")
         # MCP's own place for a trace is the message, and it comes before that of the HTTP request.
-        parent = traces.parse((request.meta or {}).get(traces.HEADER)) or traces.current()
+        parent = traces.parse((request.meta or {}).get(tracing.HEADER)) or tracing.current.get()
         with traces.span(f"tools/call {kind.name}", parent) as outcome:
             result = await self._run(kind, request, params)
             outcome.attributes = {"mcp.method.name": "tools/call", "gen_ai.tool.name": kind.name}

@@ -4,16 +4,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from everwhen.client.clients import AsyncMemory
-from everwhen.client.episodes import Episode
-from everwhen.client.facts import Fact
-from everwhen.client.values import Notice
-from everwhen.errors import EverwhenError, PermissionDeniedError, invalid
 from everwhen.gateway import views
 from everwhen.gateway.scope import Item, Scope
 from everwhen.gateway.tool import Time, Tool
 from everwhen.gateway.views import View
 from everwhen.memory import relevance
+from everwhen_client.clients import AsyncMemory
+from everwhen_client.episodes import Episode
+from everwhen_client.errors import EverwhenError, PermissionDeniedError, invalid
+from everwhen_client.facts import Fact
+from everwhen_client.values import Notice
 
 _PAGE_CHARACTERS = 20_000
 _CHANGES_SHOWN = 20

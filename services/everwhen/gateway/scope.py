@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from everwhen.client.clients import AsyncMemory
-from everwhen.client.episodes import Episode
-from everwhen.client.facts import Fact
-from everwhen.client.transport import AsyncTransport
-from everwhen.client.upkeep import Summary
-from everwhen.errors import FailedPreconditionError, NotFoundError
+from everwhen_client.clients import AsyncMemory
+from everwhen_client.episodes import Episode
+from everwhen_client.errors import FailedPreconditionError, NotFoundError
+from everwhen_client.facts import Fact
+from everwhen_client.transport import AsyncTransport
+from everwhen_client.upkeep import Summary
 
 Item = Episode | Fact | Summary
 

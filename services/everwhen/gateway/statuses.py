@@ -6,7 +6,7 @@ from typing import Any
 
 from starlette.responses import JSONResponse
 
-from everwhen.errors import DOMAIN, EverwhenError
+from everwhen_client.errors import DOMAIN, EverwhenError
 
 # As in google/rpc/code.proto. The other codes are 500.
 _HTTP_STATUSES = {

@@ -7,12 +7,12 @@ from contextlib import suppress
 from datetime import datetime, time
 from typing import Any
 
-from everwhen.client.conflicts import Conflict
-from everwhen.client.episodes import Episode
-from everwhen.client.facts import Fact, FactResult
-from everwhen.client.search import Hit
-from everwhen.client.values import Notice
 from everwhen.language import invisible
+from everwhen_client.conflicts import Conflict
+from everwhen_client.episodes import Episode
+from everwhen_client.facts import Fact, FactResult
+from everwhen_client.search import Hit
+from everwhen_client.values import Notice
 
 View = dict[str, Any]
 

@@ -13,8 +13,8 @@ from everwhen.memory.names import family_of_key, likeness
 from everwhen.rpc import messages
 from everwhen.rpc.fact_messages import Describer
 from everwhen.store import claims, episodes, graph
-from everwhen.v1 import core_pb2
-from everwhen.v1 import graph_pb2 as pb
+from everwhen_client.v1 import core_pb2
+from everwhen_client.v1 import graph_pb2 as pb
 
 _EXCERPT_CHARACTERS = 120
 _WEIGHED_FACTS = 200

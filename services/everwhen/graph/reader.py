@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 
 from sqlalchemy import Connection
 
-from everwhen.errors import invalid
 from everwhen.graph.walk import Edge, Neighbourhood
 from everwhen.language.talk import name_candidates
 from everwhen.memory.claims import Claim
@@ -14,7 +13,8 @@ from everwhen.memory.mentions import Mention
 from everwhen.memory.names import family_of, family_of_key, keys_meant
 from everwhen.store import changes, graph, names
 from everwhen.store.graph import View
-from everwhen.v1 import graph_pb2 as pb
+from everwhen_client.errors import invalid
+from everwhen_client.v1 import graph_pb2 as pb
 
 # Links are made from an entity's latest mentions, so that their cost does not grow with its past.
 _EPISODES_A_LINK_READ = 100

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from everwhen.errors import NotFoundError, Reason
 from everwhen.graph import answers
 from everwhen.graph.reader import GraphReader
 from everwhen.rpc import fields
@@ -13,8 +12,9 @@ from everwhen.rpc.moments import Moments, fix_moments, read_moments
 from everwhen.rpc.paging import Page
 from everwhen.store.database import Database
 from everwhen.store.graph import View
-from everwhen.v1 import core_pb2
-from everwhen.v1 import graph_pb2 as pb
+from everwhen_client.errors import NotFoundError, Reason
+from everwhen_client.v1 import core_pb2
+from everwhen_client.v1 import graph_pb2 as pb
 
 T = TypeVar("T")
 

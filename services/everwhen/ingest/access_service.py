@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from everwhen.errors import NotFoundError, Reason, invalid
 from everwhen.rpc import fields, messages
 from everwhen.rpc.authentication import TRUSTED_SECONDS, caller_of, digest_of
 from everwhen.rpc.caller import Caller, Role, is_own_actor
@@ -16,7 +15,8 @@ from everwhen.rpc.paging import Page
 from everwhen.store import keys
 from everwhen.store.database import Database
 from everwhen.store.keys import Key
-from everwhen.v1 import access_pb2 as pb
+from everwhen_client.errors import NotFoundError, Reason, invalid
+from everwhen_client.v1 import access_pb2 as pb
 
 _ROLES = {role.value: role.name.lower() for role in Role if Role.READER <= role <= Role.ADMIN}
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:@+-]{0,63}")

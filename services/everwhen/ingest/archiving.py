@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from everwhen.errors import FailedPreconditionError, Reason
 from everwhen.ingest import unquoting
 from everwhen.ingest.book import Book
 from everwhen.memory.changes import Body, Change, withdrawn_claims
 from everwhen.memory.edits import pinned_claims
 from everwhen.memory.journal import Action
 from everwhen.store import changes, claims, episodes, facts, lookup, standing
+from everwhen_client.errors import FailedPreconditionError, Reason
 
 
 def archive(book: Book, ids: Sequence[str], reason: str, *, forget: bool, also_read_only: bool) -> Change | None:

@@ -2,7 +2,6 @@
 
 from sqlalchemy import Connection
 
-from everwhen.errors import invalid, not_found
 from everwhen.ingest import journal_lines, verifying
 from everwhen.ingest.desk import Desk
 from everwhen.ingest.erasure import listing
@@ -17,7 +16,8 @@ from everwhen.rpc.paging import Page
 from everwhen.store import changes, facts, journal, spaces
 from everwhen.store.changes import Topic
 from everwhen.store.erasure.scope import Scope
-from everwhen.v1 import audit_pb2 as pb
+from everwhen_client.errors import invalid, not_found
+from everwhen_client.v1 import audit_pb2 as pb
 
 
 class AuditService(Service):

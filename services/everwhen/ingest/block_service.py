@@ -7,7 +7,6 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from everwhen.errors import AbortedError, FailedPreconditionError, NotFoundError, Reason, invalid
 from everwhen.ingest import block_writing
 from everwhen.ingest.book import Book
 from everwhen.ingest.desk import Desk
@@ -19,7 +18,8 @@ from everwhen.rpc.handlers import Service
 from everwhen.rpc.moments import fix_moments
 from everwhen.rpc.paging import Page
 from everwhen.store import blocks, facts, journal, lookup, spaces
-from everwhen.v1 import blocks_pb2 as pb
+from everwhen_client.errors import AbortedError, FailedPreconditionError, NotFoundError, Reason, invalid
+from everwhen_client.v1 import blocks_pb2 as pb
 
 _LABEL = re.compile(r"\w[\w ./-]{0,63}(?<! )")
 _TEXT_BYTES = 4 * rules.LARGEST_LIMIT

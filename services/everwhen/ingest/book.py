@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from everwhen.errors import NotFoundError, Reason
 from everwhen.ingest.regions import Regions
 from everwhen.memory import increments, rivalry, verdicts
 from everwhen.memory.changes import Body, Change, has_turns, named_claims, new_change, open_doubts, withdrawn_claims
@@ -30,6 +29,7 @@ from everwhen.store import changes, claims, disputed, episodes, facts, neighbour
 from everwhen.store.changes import Topic
 from everwhen.store.journal import JournalWriter
 from everwhen.store.names import Registry
+from everwhen_client.errors import NotFoundError, Reason
 
 _FEW_CLAIMS = 16
 

@@ -11,7 +11,7 @@ from everwhen.rpc import fact_messages
 from everwhen.rpc.caller import Caller
 from everwhen.store import disputed, facts
 from everwhen.store.spaces import Space
-from everwhen.v1 import facts_pb2 as pb
+from everwhen_client.v1 import facts_pb2 as pb
 
 _REASONS = {reason.value: pb.ConflictReason.Value(f"CONFLICT_REASON_{reason.name}") for reason in ConflictReason}
 

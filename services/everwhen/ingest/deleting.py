@@ -7,7 +7,6 @@ from typing import Protocol
 from google.protobuf import json_format
 from sqlalchemy import Connection
 
-from everwhen.errors import FailedPreconditionError, Reason
 from everwhen.memory.defaults import ACTOR, policy_in
 from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action
@@ -17,7 +16,8 @@ from everwhen.store.changes import Topic
 from everwhen.store.deletions import Deletion, Stage
 from everwhen.store.keys import Key
 from everwhen.store.spaces import Space, SpaceName
-from everwhen.v1 import ingest_pb2 as pb
+from everwhen_client.errors import FailedPreconditionError, Reason
+from everwhen_client.v1 import ingest_pb2 as pb
 
 # No space can be called so. A key without any pattern would reach them all.
 _DELETED = "(deleted)"

@@ -26,7 +26,7 @@ from everwhen.rpc.embedding import Embedding
 from everwhen.store import backlog, deletions, disk, replies
 from everwhen.store.backlog import Pending, Task
 from everwhen.store.database import Database
-from everwhen.v1 import core_pb2, ingest_pb2
+from everwhen_client.v1 import core_pb2, ingest_pb2
 
 R = TypeVar("R")
 T = TypeVar("T")

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from everwhen.errors import AbortedError, FailedPreconditionError, Reason, invalid, not_found
 from everwhen.ingest import unquoting
 from everwhen.ingest.book import Book, find_sources
 from everwhen.memory import edits
@@ -16,6 +15,7 @@ from everwhen.memory.journal import Action
 from everwhen.memory.verdicts import Operation, Verdict
 from everwhen.store import changes, claims, episodes, facts, lookup, names, standing
 from everwhen.store.lookup import latest_version
+from everwhen_client.errors import AbortedError, FailedPreconditionError, Reason, invalid, not_found
 
 
 @dataclass(frozen=True, slots=True)

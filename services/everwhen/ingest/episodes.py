@@ -18,7 +18,7 @@ from everwhen.rpc.embedding import Embedding
 from everwhen.store import episodes, erasing, facts, replies, spaces
 from everwhen.store.journal import JournalWriter
 from everwhen.store.spaces import Space, SpaceName
-from everwhen.v1 import core_pb2
+from everwhen_client.v1 import core_pb2
 
 _ROLES: dict[int, str] = {core_pb2.ROLE_UNSPECIFIED: "user"} | {code: name for name, code in messages.ROLES.items()}
 _VERSIONINGS: dict[int, Versioning] = {

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from everwhen.errors import UnavailableError
 from everwhen.ingest import jobs
 from everwhen.ingest.book import Book
 from everwhen.ingest.influx import Influx
@@ -29,6 +28,7 @@ from everwhen.store import backlog, episodes, graph, spaces
 from everwhen.store.backlog import Lane, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space
+from everwhen_client.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from everwhen.memory.verdicts import Operation, Verdict
 from everwhen.rpc import fact_messages, messages
 from everwhen.store import facts
 from everwhen.store.journal import JournalWriter
-from everwhen.v1 import facts_pb2 as pb
+from everwhen_client.v1 import facts_pb2 as pb
 
 _OPERATIONS = {operation.value: pb.Operation.Value(f"OPERATION_{operation.name}") for operation in Operation}
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from everwhen.errors import invalid
 from everwhen.ingest.editing import Edit
 from everwhen.memory.attributes import Attributes
 from everwhen.memory.changes import RuleBody
 from everwhen.memory.claims import Draft
 from everwhen.rpc import fields, messages
-from everwhen.v1 import facts_pb2 as pb
+from everwhen_client.errors import invalid
+from everwhen_client.v1 import facts_pb2 as pb
 
 _TEXT_BYTES = 16 * 1024
 _VALUE_BYTES = 4 * 1024

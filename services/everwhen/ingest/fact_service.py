@@ -7,7 +7,6 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from everwhen.errors import invalid, not_found
 from everwhen.ingest import conflict_lists, editing, fact_replies, fact_requests, history
 from everwhen.ingest.book import Book, find_sources
 from everwhen.ingest.desk import Desk
@@ -26,8 +25,9 @@ from everwhen.rpc.paging import Page
 from everwhen.store import changes, defaults, facts, names, spaces
 from everwhen.store.lookup import latest_version
 from everwhen.store.spaces import Space, SpaceName
-from everwhen.v1 import core_pb2
-from everwhen.v1 import facts_pb2 as pb
+from everwhen_client.errors import invalid, not_found
+from everwhen_client.v1 import core_pb2
+from everwhen_client.v1 import facts_pb2 as pb
 
 # Joins the ids of the changes that one call made, so that one call undoes them.
 _AND = "+"

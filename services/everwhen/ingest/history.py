@@ -16,7 +16,7 @@ from everwhen.rpc import fact_messages, messages
 from everwhen.store import changes, claims, episodes, facts, journal
 from everwhen.store.lookup import latest_version
 from everwhen.store.spaces import Space
-from everwhen.v1 import facts_pb2 as pb
+from everwhen_client.v1 import facts_pb2 as pb
 
 
 def page(

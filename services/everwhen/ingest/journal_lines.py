@@ -6,7 +6,7 @@ from everwhen.memory.claims import Claim
 from everwhen.memory.journal import Entry
 from everwhen.rpc import messages
 from everwhen.store import changes, journal, lookup
-from everwhen.v1 import audit_pb2, ingest_pb2
+from everwhen_client.v1 import audit_pb2, ingest_pb2
 
 _CHARACTERS = 200
 

@@ -5,7 +5,6 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from everwhen.errors import UnavailableError
 from everwhen.ingest import jobs
 from everwhen.ingest.jobs import Due
 from everwhen.memory.instants import SECOND, Instant
@@ -14,6 +13,7 @@ from everwhen.store import leases
 from everwhen.store.backlog import Lane, Task
 from everwhen.store.database import Database
 from everwhen.store.leases import JobKey
+from everwhen_client.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 

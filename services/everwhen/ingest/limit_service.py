@@ -10,7 +10,7 @@ from everwhen.rpc.caller import Caller
 from everwhen.rpc.handlers import Service
 from everwhen.store import backlog, limits
 from everwhen.store.database import Database
-from everwhen.v1 import tenants_pb2 as pb
+from everwhen_client.v1 import tenants_pb2 as pb
 
 
 class LimitService(Service):

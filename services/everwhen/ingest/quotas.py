@@ -9,13 +9,13 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from everwhen.errors import Reason, ResourceExhaustedError
 from everwhen.ingest.writing import Write
 from everwhen.rpc.admission import Admission
 from everwhen.store import backlog, limits, replies, spaces
 from everwhen.store.backlog import Task
 from everwhen.store.database import Database
 from everwhen.store.limits import Limits
+from everwhen_client.errors import Reason, ResourceExhaustedError
 
 T = TypeVar("T")
 

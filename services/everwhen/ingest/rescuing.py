@@ -9,7 +9,6 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from everwhen.errors import InvalidArgumentError, Reason
 from everwhen.ingest.book import Book
 from everwhen.ingest.writing import Write
 from everwhen.memory.blocks import Block
@@ -24,6 +23,7 @@ from everwhen.store import blocks, changes, claims, episodes, erasing, gaps, jou
 from everwhen.store.changes import Topic
 from everwhen.store.journal import JournalWriter
 from everwhen.store.spaces import Space
+from everwhen_client.errors import InvalidArgumentError, Reason
 
 _PAGE = 1000
 _MOST_LOST_ENTRIES = 100_000

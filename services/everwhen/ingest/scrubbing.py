@@ -5,13 +5,13 @@ import logging
 import time
 from contextlib import suppress
 
-from everwhen.errors import UnavailableError
 from everwhen.rpc.background import Signal, wait
 from everwhen.store import backlog, deletions, disk, spaces
 from everwhen.store.backlog import Lane, Task
 from everwhen.store.database import Database
 from everwhen.store.deletions import Deletion, Stage
 from everwhen.store.spaces import SpaceDeletedError
+from everwhen_client.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,6 @@ from importlib import metadata
 
 from sqlalchemy import Connection
 
-from everwhen.errors import Reason, UnavailableError, invalid, not_found
 from everwhen.ingest import deleting, journal_lines
 from everwhen.ingest import episodes as adding
 from everwhen.ingest.book import Book
@@ -42,8 +41,9 @@ from everwhen.store import (
 )
 from everwhen.store.backlog import Task
 from everwhen.store.spaces import Space
-from everwhen.v1 import core_pb2
-from everwhen.v1 import ingest_pb2 as pb
+from everwhen_client.errors import Reason, UnavailableError, invalid, not_found
+from everwhen_client.v1 import core_pb2
+from everwhen_client.v1 import ingest_pb2 as pb
 
 _OUTCOMES = {outcome: pb.Outcome.Value(f"OUTCOME_{outcome.name}") for outcome in Outcome}
 # Keeps an ordinary page under the 4 MiB that gRPC clients accept by default.

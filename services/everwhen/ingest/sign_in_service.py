@@ -11,7 +11,6 @@ from google.protobuf.duration_pb2 import Duration
 from sqlalchemy import Connection
 
 from everwhen import oauth
-from everwhen.errors import FailedPreconditionError, Reason, UnauthenticatedError, invalid
 from everwhen.rpc.authentication import caller_of, digest_of, key_id_in, refused
 from everwhen.rpc.caller import Caller, Role
 from everwhen.rpc.handlers import Service
@@ -20,7 +19,8 @@ from everwhen.settings import Settings
 from everwhen.store import grants, keys
 from everwhen.store.database import Database
 from everwhen.store.grants import Grant
-from everwhen.v1 import sign_in_pb2 as pb
+from everwhen_client.errors import FailedPreconditionError, Reason, UnauthenticatedError, invalid
+from everwhen_client.v1 import sign_in_pb2 as pb
 
 _CLIENT, _CODE, _REFRESH_TOKEN = "ewi", "ewc", "ewr"
 

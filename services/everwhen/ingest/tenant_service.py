@@ -5,7 +5,6 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from everwhen.errors import Reason, invalid
 from everwhen.ingest import conflict_lists, fact_replies, fact_requests
 from everwhen.ingest.desk import Desk
 from everwhen.ingest.inheriting import Spreader
@@ -18,7 +17,8 @@ from everwhen.rpc.handlers import Service
 from everwhen.rpc.paging import Page
 from everwhen.store import defaults
 from everwhen.store.defaults import Version
-from everwhen.v1 import tenants_pb2 as pb
+from everwhen_client.errors import Reason, invalid
+from everwhen_client.v1 import tenants_pb2 as pb
 
 _WAIT_SECONDS = 1.0
 

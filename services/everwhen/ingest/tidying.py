@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from everwhen.errors import FailedPreconditionError, NotFoundError
 from everwhen.ingest import editing, erasing, summarising
 from everwhen.ingest.book import Book, Prepared
 from everwhen.memory import condensing, ids, reporting, retention, rivalry, usefulness
@@ -16,7 +15,8 @@ from everwhen.memory.summaries import Summary
 from everwhen.rpc import fields, messages
 from everwhen.store import changes, episodes, facts, journal, lookup, neighbours, standing, summaries
 from everwhen.store.disposal import Disposer
-from everwhen.v1 import upkeep_pb2 as pb
+from everwhen_client.errors import FailedPreconditionError, NotFoundError
+from everwhen_client.v1 import upkeep_pb2 as pb
 
 _SUMMARY_BYTES = 16 * 1024
 

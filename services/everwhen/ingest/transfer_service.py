@@ -11,14 +11,6 @@ from typing import Any, NamedTuple, TypeAlias
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
-from everwhen.errors import (
-    FailedPreconditionError,
-    InvalidArgumentError,
-    NotFoundError,
-    Reason,
-    ResourceExhaustedError,
-    invalid,
-)
 from everwhen.ingest import rescuing, upgrading, verifying
 from everwhen.ingest.desk import Desk
 from everwhen.ingest.quotas import Quota
@@ -34,7 +26,15 @@ from everwhen.rpc.handlers import Service
 from everwhen.store import backlog, export_format, lookup, replies, spaces, transfer
 from everwhen.store.backlog import Task
 from everwhen.store.spaces import Space, SpaceName
-from everwhen.v1 import transfer_pb2 as pb
+from everwhen_client.errors import (
+    FailedPreconditionError,
+    InvalidArgumentError,
+    NotFoundError,
+    Reason,
+    ResourceExhaustedError,
+    invalid,
+)
+from everwhen_client.v1 import transfer_pb2 as pb
 
 Records: TypeAlias = dict[str, list[dict[str, Any]]]
 

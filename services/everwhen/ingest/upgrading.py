@@ -11,7 +11,6 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from everwhen.errors import UnavailableError
 from everwhen.ingest.book import Book
 from everwhen.memory import mentions, refiling
 from everwhen.memory.changes import Body, Change, EntitiesBody, in_force, named_claims
@@ -29,6 +28,7 @@ from everwhen.store.changes import Topic
 from everwhen.store.database import Database
 from everwhen.store.journal import JournalWriter
 from everwhen.store.spaces import Space, SpaceName
+from everwhen_client.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 

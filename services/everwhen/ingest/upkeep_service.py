@@ -7,7 +7,6 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from everwhen.errors import FailedPreconditionError, Reason, not_found
 from everwhen.ingest import archiving, tidying
 from everwhen.ingest.book import Book
 from everwhen.ingest.desk import Desk
@@ -26,7 +25,8 @@ from everwhen.store import changes, defaults, lookup, runs, spaces, summaries
 from everwhen.store.changes import Topic
 from everwhen.store.replies import Request
 from everwhen.store.spaces import SpaceName
-from everwhen.v1 import upkeep_pb2 as pb
+from everwhen_client.errors import FailedPreconditionError, Reason, not_found
+from everwhen_client.v1 import upkeep_pb2 as pb
 
 _LINES_UNDONE_A_CALL = 500
 

@@ -9,7 +9,6 @@ from functools import partial
 from sqlalchemy import Connection
 
 from everwhen import _core
-from everwhen.errors import UnavailableError
 from everwhen.ingest import jobs
 from everwhen.ingest.influx import Influx
 from everwhen.ingest.jobs import Due
@@ -26,6 +25,7 @@ from everwhen.store.backlog import Lane, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space
 from everwhen.store.vectors import Vector
+from everwhen_client.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 

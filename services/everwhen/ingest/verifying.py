@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
 
-from everwhen.errors import invalid
 from everwhen.memory import defaults, erasure, mentions
 from everwhen.memory.blocks import Block
 from everwhen.memory.changes import Body, Change, named_claims
@@ -22,6 +21,7 @@ from everwhen.memory.summaries import Summary
 from everwhen.store import blocks, changes, claims, episodes, facts, graph, journal, lookup, spaces, standing, summaries
 from everwhen.store.changes import Topic
 from everwhen.store.spaces import Space, SpaceName
+from everwhen_client.errors import invalid
 
 _BEYOND = 2**62
 _Row: TypeAlias = Episode | Claim | Change | Summary | Block

@@ -6,7 +6,6 @@ from typing import Generic, TypeVar
 
 from sqlalchemy import Connection
 
-from everwhen.errors import NotFoundError, Reason
 from everwhen.ingest.book import NewText
 from everwhen.ingest.inheriting import journal_writer
 from everwhen.memory.instants import Instant
@@ -16,6 +15,7 @@ from everwhen.store.journal import JournalWriter
 from everwhen.store.replies import Request
 from everwhen.store.spaces import SpaceDeletedError, SpaceName
 from everwhen.store.vectors import Vector
+from everwhen_client.errors import NotFoundError, Reason
 
 T = TypeVar("T")
 

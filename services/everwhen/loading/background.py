@@ -8,12 +8,12 @@ from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
 
-from everwhen import Client, EverwhenError, Memory
 from everwhen.data_folder import DataFolder
-from everwhen.errors import SetupError
 from everwhen.loading.follower import PAUSE_SECONDS, Follower
 from everwhen.loading.registry import Followed, Health, Registry
 from everwhen.loading.report import Report
+from everwhen_client import Client, EverwhenError, Memory
+from everwhen_client.errors import SetupError
 
 log = logging.getLogger(__name__)
 

@@ -1,6 +1,8 @@
 """Imports a block, unless that would overwrite what someone else wrote, or bring back what was erased."""
 
-from everwhen import (
+from everwhen.importers import Block, Skipped, Unreadable
+from everwhen.memory.imports import BLOCK_REASON
+from everwhen_client import (
     AbortedError,
     Episode,
     FailedPreconditionError,
@@ -9,8 +11,6 @@ from everwhen import (
     NotFoundError,
     Outcome,
 )
-from everwhen.importers import Block, Skipped, Unreadable
-from everwhen.memory.imports import BLOCK_REASON
 
 # The server's default, which applies where the source has no limit.
 _DEFAULT_LIMIT = 2000

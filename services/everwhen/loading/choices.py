@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from everwhen.errors import invalid
 from everwhen.importers import Options
 from everwhen.importers.decoding import MARK_ERRORS
 from everwhen.importers.fitting import NAME_BYTES
+from everwhen_client.errors import invalid
 
 _OFFSET = re.compile(r"[+-](?:[01]\d|2[0-3]):[0-5]\d")
 

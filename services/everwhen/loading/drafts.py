@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime
 
-from everwhen import Claim, Episode
 from everwhen.importers import Fact, Kind, Message
 from everwhen.importers.times import AssumedZone
 from everwhen.memory.imports import IMPORTED_FROM
+from everwhen_client import Claim, Episode
 
 
 def time_of(record: Message | Fact) -> datetime | None:

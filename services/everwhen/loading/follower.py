@@ -7,11 +7,11 @@ from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path
 
-from everwhen import Memory
 from everwhen.importers import Bookmark, Unreadable, find_logs, read_appended
 from everwhen.loading.choices import Choices
 from everwhen.loading.loader import Loader
 from everwhen.loading.report import Report
+from everwhen_client import Memory
 
 PAUSE_SECONDS = 2.0
 """Between two looks at the logs."""

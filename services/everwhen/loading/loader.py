@@ -10,13 +10,13 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from everwhen import Claim, Episode, InvalidArgumentError, Memory, NotFoundError, Outcome
 from everwhen.importers import Block, Fact, Message, Record, Skipped, Unreadable
 from everwhen.loading import drafts, rows
 from everwhen.loading.blocks import load_block
 from everwhen.loading.choices import Choices
 from everwhen.loading.report import Report
 from everwhen.memory.imports import IMPORTED_FROM
+from everwhen_client import Claim, Episode, InvalidArgumentError, Memory, NotFoundError, Outcome
 
 T = TypeVar("T")
 R = TypeVar("R")

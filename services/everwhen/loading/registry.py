@@ -17,10 +17,10 @@ from typing import Any
 from filelock import FileLock
 
 from everwhen.data_folder import DataFolder
-from everwhen.errors import InvalidArgumentError, SetupError
 from everwhen.importers import Bookmark
 from everwhen.importers.following import BOOKMARK_VERSION
 from everwhen.loading.choices import Choices
+from everwhen_client.errors import InvalidArgumentError, SetupError
 
 _VERSION = 1
 _HEALTH = "health.json"

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from everwhen import Outcome
 from everwhen.importers import Fact, Kind, Message, Position, Skipped, Unreadable, Warned
 from everwhen.importers.records import Content
 from everwhen.importers.times import AssumedZone
+from everwhen_client import Outcome
 
 _REASONS = 500
 _POSITIONS_A_REASON = 100

@@ -2,9 +2,9 @@
 
 from collections.abc import Container
 
-from everwhen import Memory
 from everwhen.importers import Fact
 from everwhen.importers.formats.facts_csv import FILE
+from everwhen_client import Memory
 
 
 def may_be_changed_back(row: Fact) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from everwhen.errors import invalid
 from everwhen.language.attributes import known_attribute, usual_cardinality
 from everwhen.memory.changes import Change, RuleBody, in_force
 from everwhen.memory.claims import Cardinality, attribute_key
+from everwhen_client.errors import invalid
 
 
 @dataclass(frozen=True, slots=True)

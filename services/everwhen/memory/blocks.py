@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from everwhen.errors import FailedPreconditionError, Reason, invalid
 from everwhen.memory import ids, journal
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import Instant
+from everwhen_client.errors import FailedPreconditionError, Reason, invalid
 
 DEFAULT_LIMIT = 2000
 LARGEST_LIMIT = 100_000

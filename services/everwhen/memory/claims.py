@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, TypedDict
 
-from everwhen.errors import invalid
 from everwhen.language import keys
 from everwhen.memory import ids, journal, names, values
 from everwhen.memory.instants import LATEST, Instant
 from everwhen.memory.values import short
+from everwhen_client.errors import invalid
 
 _NAME_CHARACTERS = 80
 _DIGESTED = (

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from everwhen.errors import Reason, invalid
 from everwhen.memory import ids, journal
 from everwhen.memory.instants import Instant, to_datetime
+from everwhen_client.errors import Reason, invalid
 
 
 class Outcome(StrEnum):

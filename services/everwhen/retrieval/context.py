@@ -8,7 +8,6 @@ from datetime import UTC, timedelta
 from google.protobuf.timestamp_pb2 import Timestamp
 from sqlalchemy import Connection
 
-from everwhen.errors import invalid
 from everwhen.language.comparison.person import is_first_person
 from everwhen.language.keys import OWNER_KEY
 from everwhen.memory import ids, instants
@@ -25,8 +24,9 @@ from everwhen.rpc.fact_messages import Describer
 from everwhen.rpc.moments import Moments
 from everwhen.store import blocks, changes, episodes, facts, outdated, standing, summaries
 from everwhen.store.spaces import Space
-from everwhen.v1 import core_pb2
-from everwhen.v1 import retrieval_pb2 as pb
+from everwhen_client.errors import invalid
+from everwhen_client.v1 import core_pb2
+from everwhen_client.v1 import retrieval_pb2 as pb
 
 _DEFAULT_BUDGET = 2000
 _DEFAULT_SHARE = 0.3

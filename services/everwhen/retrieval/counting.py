@@ -2,12 +2,12 @@
 
 import asyncio
 
-from everwhen.errors import FailedPreconditionError, Reason, SetupError, invalid
 from everwhen.language.token_estimate import estimate
 from everwhen.memory.context import Count
 from everwhen.models import ModelUnavailableError
 from everwhen.models.tokenizer import load_counter
 from everwhen.settings import Settings
+from everwhen_client.errors import FailedPreconditionError, Reason, SetupError, invalid
 
 
 class Counters:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from everwhen import _core
-from everwhen.errors import InternalError
 from everwhen.language.attributes import known_attribute
 from everwhen.language.talk import spoken_periods
 from everwhen.memory.changes import Body
@@ -21,6 +20,7 @@ from everwhen.memory.summaries import Summary
 from everwhen.store import changes, claims, episodes, facts, journal, spaces, standing, summaries, vectors
 from everwhen.store.lookup import Item
 from everwhen.store.spaces import Space
+from everwhen_client.errors import InternalError
 
 _ENTRIES = 2000
 _CHARACTERS = 8_000_000

@@ -23,8 +23,8 @@ from everwhen.rpc.fact_messages import Describer
 from everwhen.rpc.moments import Moments
 from everwhen.store import episodes, facts, outdated, standing, summaries
 from everwhen.store.spaces import Space
-from everwhen.v1 import core_pb2
-from everwhen.v1 import retrieval_pb2 as pb
+from everwhen_client.v1 import core_pb2
+from everwhen_client.v1 import retrieval_pb2 as pb
 
 _WHOLE_CHARACTERS = 1200
 _FACTS_JOINED = 20

@@ -8,13 +8,13 @@ from collections import OrderedDict
 from dataclasses import dataclass
 
 from everwhen import _core
-from everwhen.errors import EverwhenError, InternalError, Reason, SetupError
 from everwhen.memory.instants import Instant
 from everwhen.retrieval import index_files
 from everwhen.retrieval.space_index import Resources, SpaceIndex
 from everwhen.rpc.background import Tasks
 from everwhen.store import deletions, figures, journal, spaces
 from everwhen.store.spaces import Space, SpaceDeletedError
+from everwhen_client.errors import EverwhenError, InternalError, Reason, SetupError
 
 log = logging.getLogger(__name__)
 

@@ -2,13 +2,13 @@
 
 import asyncio
 
-from everwhen.errors import EverwhenError
 from everwhen.retrieval.query import Link, Query
 from everwhen.rpc import messages
 from everwhen.rpc.caller import Caller
 from everwhen.rpc.peers import Peer
-from everwhen.v1 import core_pb2
-from everwhen.v1 import graph_pb2 as pb
+from everwhen_client.errors import EverwhenError
+from everwhen_client.v1 import core_pb2
+from everwhen_client.v1 import graph_pb2 as pb
 
 _SECONDS = 2.0
 _QUERY_CHARACTERS = 1000

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from everwhen import _core
-from everwhen.errors import invalid
 from everwhen.language.dates import DateMention, query_period
 from everwhen.memory import instants
 from everwhen.memory.instants import Instant
@@ -13,7 +12,8 @@ from everwhen.rpc import fields, messages
 from everwhen.rpc.caller import Caller
 from everwhen.rpc.moments import Moments
 from everwhen.store.spaces import SpaceName
-from everwhen.v1 import retrieval_pb2 as pb
+from everwhen_client.errors import invalid
+from everwhen_client.v1 import retrieval_pb2 as pb
 
 Link: TypeAlias = tuple[int, int, int | None, float]
 

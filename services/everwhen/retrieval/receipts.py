@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from everwhen.errors import not_found
 from everwhen.memory import ids
 from everwhen.memory.instants import LATEST
 from everwhen.retrieval.hits import Shown
@@ -15,7 +14,8 @@ from everwhen.store import receipts, spaces
 from everwhen.store.database import Database
 from everwhen.store.receipts import Receipt, StoredHit
 from everwhen.store.spaces import Space, SpaceName
-from everwhen.v1 import retrieval_pb2 as pb
+from everwhen_client.errors import not_found
+from everwhen_client.v1 import retrieval_pb2 as pb
 
 
 async def store(

@@ -23,7 +23,7 @@ from everwhen.retrieval.query import SHORTLIST, Query
 from everwhen.settings import Settings
 from everwhen.store import lookup
 from everwhen.store.database import Database
-from everwhen.v1 import core_pb2
+from everwhen_client.v1 import core_pb2
 
 if TYPE_CHECKING:
     from everwhen.models.reranker import LocalReranker

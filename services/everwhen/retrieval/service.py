@@ -10,7 +10,6 @@ from typing import TypeVar
 from sqlalchemy import Connection
 
 from everwhen import _core
-from everwhen.errors import UnavailableError, not_found
 from everwhen.memory import relevance
 from everwhen.memory.usefulness import Counts
 from everwhen.models import ModelUnavailableError
@@ -32,8 +31,9 @@ from everwhen.settings import Settings
 from everwhen.store import backlog, defaults, lookup, replies, spaces
 from everwhen.store.database import Database
 from everwhen.store.spaces import SpaceName
-from everwhen.v1 import core_pb2
-from everwhen.v1 import retrieval_pb2 as pb
+from everwhen_client.errors import UnavailableError, not_found
+from everwhen_client.v1 import core_pb2
+from everwhen_client.v1 import retrieval_pb2 as pb
 
 log = logging.getLogger(__name__)
 

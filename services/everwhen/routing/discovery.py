@@ -6,7 +6,7 @@ import re
 import socket
 from typing import NamedTuple
 
-from everwhen.errors import SetupError
+from everwhen_client.errors import SetupError
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from everwhen.v1 import retrieval_pb2 as pb
+from everwhen_client.v1 import retrieval_pb2 as pb
 
 FOR_EVERY_REPLICA = (pb.FlushRecallsRequest, pb.SettleIndexRequest)
 """These concern what each replica holds for itself."""

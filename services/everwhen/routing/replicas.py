@@ -14,12 +14,11 @@ import grpc
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from everwhen import calls
-from everwhen.ownership.listeners import Listener, ListenerCheck
 from everwhen.routing import placement
 from everwhen.routing.discovery import Discovery, Endpoint
-from everwhen.telemetry import traces
-from everwhen.tls import Tls
+from everwhen_client import calls, tracing
+from everwhen_client.ownership.listeners import Listener, ListenerCheck
+from everwhen_client.tls import Tls
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +83,7 @@ class _Replica:
         if kind not in self._callables:
             method, channel = calls.method_for(kind), self._channels[-1]
             make = channel.unary_stream if method.server_streaming else channel.unary_unary
-            self._callables[kind] = traces.propagating(make(f"/{method.containing_service.full_name}/{method.name}"))
+            self._callables[kind] = tracing.propagating(make(f"/{method.containing_service.full_name}/{method.name}"))
         return self._callables[kind]
 
     async def close(self) -> None:

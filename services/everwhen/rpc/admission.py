@@ -7,13 +7,13 @@ from contextlib import asynccontextmanager, contextmanager
 
 from google.protobuf.descriptor import MethodDescriptor
 
-from everwhen.errors import Reason, ResourceExhaustedError
 from everwhen.rpc.authentication import TRUSTED_SECONDS
 from everwhen.rpc.caller import Caller, Role
 from everwhen.settings import Settings
 from everwhen.store import limits
 from everwhen.store.database import Database
 from everwhen.store.limits import Limits
+from everwhen_client.errors import Reason, ResourceExhaustedError
 
 _BUSY_SECONDS = 0.1
 # The gateway asks this before each MCP request, which would otherwise count twice.

@@ -9,14 +9,15 @@ from dataclasses import replace
 from typing import TypeAlias
 from urllib.parse import unquote
 
-from everwhen import calls, service_tokens
-from everwhen.errors import Reason, UnauthenticatedError, invalid
+from everwhen import service_tokens
 from everwhen.local_requests import FORWARDED, credential_needed
 from everwhen.memory.instants import Instant
 from everwhen.rpc.caller import LOCAL, Caller, Role
 from everwhen.store import keys
 from everwhen.store.database import Database
 from everwhen.store.keys import Key
+from everwhen_client import calls
+from everwhen_client.errors import Reason, UnauthenticatedError, invalid
 
 Verifier: TypeAlias = Callable[[str], Awaitable[Caller | None]]
 """Reads another kind of bearer token. None if it is not of that kind, and an error if it is and fails."""

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from everwhen.errors import UnavailableError
 from everwhen.store.spaces import SpaceDeletedError
+from everwhen_client.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from fnmatch import fnmatchcase
 
-from everwhen.errors import PermissionDeniedError, Reason
 from everwhen.rpc import fields
 from everwhen.store.spaces import SpaceName
+from everwhen_client.errors import PermissionDeniedError, Reason
 
 
 class Role(IntEnum):

@@ -8,7 +8,7 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from everwhen.errors import invalid
+from everwhen_client.errors import invalid
 
 
 def decode(kind: type[Message], data: bytes) -> Message:

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from everwhen.errors import FailedPreconditionError, Reason, invalid
 from everwhen.models import Embedder, EmbedderLoader
-from everwhen.v1 import core_pb2, ingest_pb2
+from everwhen_client.errors import FailedPreconditionError, Reason, invalid
+from everwhen_client.v1 import core_pb2, ingest_pb2
 
 _STAGES = {
     "downloading": ingest_pb2.MODEL_STATE_DOWNLOADING,

@@ -11,7 +11,7 @@ from everwhen.memory.instants import Instant
 from everwhen.rpc.messages import CARDINALITIES, timestamp
 from everwhen.store import claims, facts, tallies
 from everwhen.store.tallies import Tally
-from everwhen.v1 import core_pb2
+from everwhen_client.v1 import core_pb2
 
 _SOURCES = 1000
 

@@ -8,11 +8,11 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from everwhen.errors import invalid
 from everwhen.memory import instants
 from everwhen.memory.instants import Instant
 from everwhen.space_names import space_name as space_name
 from everwhen.store.replies import Request
+from everwhen_client.errors import invalid
 
 T = TypeVar("T")
 

@@ -18,12 +18,12 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from google.rpc import error_details_pb2, status_pb2
 
-from everwhen.errors import DOMAIN, EverwhenError, InternalError, Reason
 from everwhen.rpc.admission import Admission
 from everwhen.rpc.authentication import Authenticator
 from everwhen.rpc.caller import STRANGER, Caller, Role
 from everwhen.rpc.decoding import decode
 from everwhen.rpc.permissions import LEAST_ROLES
+from everwhen_client.errors import DOMAIN, EverwhenError, InternalError, Reason
 
 log = logging.getLogger(__name__)
 

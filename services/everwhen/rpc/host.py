@@ -14,14 +14,14 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 
-from everwhen.errors import EverwhenError, SetupError
 from everwhen.local_requests import is_owners_call
 from everwhen.rpc import handlers
 from everwhen.rpc.admission import Admission
 from everwhen.rpc.authentication import Authenticator
 from everwhen.rpc.handlers import Context, IsOwners, Service
 from everwhen.settings import Settings
-from everwhen.tls import read_pem
+from everwhen_client.errors import EverwhenError, SetupError
+from everwhen_client.tls import read_pem
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.ids import Prefix
 from everwhen.memory.instants import SECOND, Instant
 from everwhen.memory.summaries import Scope
-from everwhen.v1 import core_pb2, upkeep_pb2
+from everwhen_client.v1 import core_pb2, upkeep_pb2
 
 ROLES: dict[str, core_pb2.Role.ValueType] = {
     "user": core_pb2.ROLE_USER,

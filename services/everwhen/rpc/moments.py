@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from everwhen.errors import Reason, invalid
 from everwhen.memory import instants
 from everwhen.memory.instants import SECOND, Instant
 from everwhen.rpc import fields
 from everwhen.store import journal, spaces
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space, SpaceName
-from everwhen.v1 import core_pb2
+from everwhen_client.errors import Reason, invalid
+from everwhen_client.v1 import core_pb2
 
 # A caller's "now" from a clock that runs this much ahead is waited for, and not refused.
 _SKEW = SECOND // 4

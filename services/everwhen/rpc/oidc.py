@@ -7,12 +7,12 @@ from typing import Any
 import jwt
 
 from everwhen import oauth
-from everwhen.errors import PermissionDeniedError, Reason
 from everwhen.rpc.authentication import refused
 from everwhen.rpc.caller import Caller, Role, is_own_actor
 from everwhen.rpc.oidc_keys import ProviderKeys
 from everwhen.settings import Settings
 from everwhen.space_names import is_space_name
+from everwhen_client.errors import PermissionDeniedError, Reason
 
 _ALGORITHMS = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA")
 _LEEWAY_SECONDS = 30

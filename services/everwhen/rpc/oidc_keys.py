@@ -11,7 +11,7 @@ import httpx2
 import jwt
 
 from everwhen import oauth
-from everwhen.errors import Reason, UnavailableError
+from everwhen_client.errors import Reason, UnavailableError
 
 log = logging.getLogger(__name__)
 

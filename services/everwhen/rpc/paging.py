@@ -8,8 +8,8 @@ from typing import Generic, TypeVar, cast
 
 from google.protobuf.message import Message
 
-from everwhen.errors import invalid
 from everwhen.rpc import fields
+from everwhen_client.errors import invalid
 
 C = TypeVar("C")
 

@@ -5,11 +5,12 @@ from typing import TypeVar, cast
 import grpc
 from google.protobuf.message import Message
 
-from everwhen import calls, service_tokens
-from everwhen.errors import DeadlineExceededError, Reason, UnavailableError, UnimplementedError
+from everwhen import service_tokens
 from everwhen.routing.replicas import Replicas
 from everwhen.rpc.caller import Caller
-from everwhen.tls import Tls
+from everwhen_client import calls
+from everwhen_client.errors import DeadlineExceededError, Reason, UnavailableError, UnimplementedError
+from everwhen_client.tls import Tls
 
 M = TypeVar("M", bound=Message)
 

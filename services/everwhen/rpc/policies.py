@@ -2,10 +2,10 @@
 
 import math
 
-from everwhen.errors import invalid
 from everwhen.memory.retention import Policy, Rule
 from everwhen.rpc import fields, messages
-from everwhen.v1 import upkeep_pb2 as pb
+from everwhen_client.errors import invalid
+from everwhen_client.v1 import upkeep_pb2 as pb
 
 _RULES = 50
 _DAYS = 365_000

@@ -14,8 +14,8 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
-from everwhen.errors import UnavailableError
 from everwhen.settings import Settings
+from everwhen_client.errors import UnavailableError
 
 
 class _Server(uvicorn.Server):

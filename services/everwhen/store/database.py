@@ -20,10 +20,10 @@ from filelock import AsyncFileLock
 from sqlalchemy import URL, Connection, ExceptionContext, NullPool, create_engine, event, exc, func, make_url, select
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from everwhen.errors import Reason, SetupError, UnavailableError
 from everwhen.memory.instants import Instant
 from everwhen.store import disk, migrations, statistics
 from everwhen.store.spaces import Space, SpaceName, require
+from everwhen_client.errors import Reason, SetupError, UnavailableError
 
 P = ParamSpec("P")
 T = TypeVar("T")

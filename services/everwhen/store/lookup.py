@@ -5,13 +5,13 @@ from typing import TypeAlias
 
 from sqlalchemy import Connection, select
 
-from everwhen.errors import not_found
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact
 from everwhen.memory.ids import SHORT_ID, Prefix
 from everwhen.memory.summaries import Summary
 from everwhen.store import claims, episodes, facts, summaries, tables
+from everwhen_client.errors import not_found
 
 Item: TypeAlias = Episode | Claim | Summary
 """What a search can return. A claim stands for the fact that it heads."""

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
-from everwhen.errors import Reason, invalid
 from everwhen.store.tables import replies
+from everwhen_client.errors import Reason, invalid
 
 
 @dataclass(frozen=True, slots=True)

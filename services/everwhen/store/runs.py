@@ -7,11 +7,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
-from everwhen.errors import FailedPreconditionError, Reason, not_found
 from everwhen.memory.instants import Instant
 from everwhen.memory.reporting import Line
 from everwhen.store.rows import columns_of, row_of
 from everwhen.store.tables import nights, run_changes, runs
+from everwhen_client.errors import FailedPreconditionError, Reason, not_found
 
 ACTOR = "consolidation"
 """Whom the journal names for a run's changes."""

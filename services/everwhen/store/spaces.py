@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, or_, select, true, update
 
-from everwhen.errors import Reason, UnavailableError
 from everwhen.memory.instants import Instant
 from everwhen.memory.journal import GENESIS
 from everwhen.store.rows import columns_of
 from everwhen.store.tables import spaces
+from everwhen_client.errors import Reason, UnavailableError
 
 KEY_VERSION = 2
 

@@ -9,10 +9,10 @@ from typing import Protocol
 from prometheus_client.core import GaugeMetricFamily as Gauge
 from sqlalchemy import Connection
 
-from everwhen.errors import UnavailableError
 from everwhen.memory.instants import SECOND
 from everwhen.store import figures
 from everwhen.store.database import Database
+from everwhen_client.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 

@@ -11,6 +11,7 @@ import grpc
 
 from everwhen.telemetry import traces
 from everwhen.telemetry.meter import Meter
+from everwhen_client import tracing
 
 # By OpenTelemetry's conventions, the other codes are the caller's errors and do not mark a server's span.
 _FAULTS = {"UNKNOWN", "DEADLINE_EXCEEDED", "UNIMPLEMENTED", "INTERNAL", "UNAVAILABLE", "DATA_LOSS"}
@@ -67,7 +68,7 @@ class Observer(grpc.aio.ServerInterceptor):
 
     @contextmanager
     def _observed(self, method: str, rpc: str, context: Any) -> Iterator[None]:
-        header = next((value for name, value in context.invocation_metadata() or () if name == traces.HEADER), None)
+        header = next((value for name, value in context.invocation_metadata() or () if name == tracing.HEADER), None)
         with traces.span(method, traces.parse(header), is_server=True) as outcome:
             code = "OK"
             try:

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from everwhen.telemetry import traces
 from everwhen.telemetry.meter import Meter
+from everwhen_client import tracing
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def observed(app: ASGIApp, meter: Meter) -> ASGIApp:
                 status = message["status"]
             await send(message)
 
-        parent = traces.parse(Headers(scope=scope).get(traces.HEADER))
+        parent = traces.parse(Headers(scope=scope).get(tracing.HEADER))
         with traces.span(f"{method} {route}", parent, is_server=True) as outcome:
             try:
                 await app(scope, receive, note_status)

@@ -12,7 +12,8 @@ from typing import Any
 from pydantic import SecretStr
 
 from everwhen.settings import Settings
-from everwhen.telemetry import redaction, traces
+from everwhen.telemetry import redaction
+from everwhen_client import tracing
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ class Formatter(logging.Formatter):
             "logger": record.name,
             "message": redaction.without_keys(redaction.message_of(record), self._secrets),
         }
-        if place := traces.current():
+        if place := tracing.current.get():
             line |= {"trace_id": place.trace_id, "span_id": place.span_id}
         if record.exc_info and (error := record.exc_info[1]):
             line["exception"] = redaction.without_keys(redaction.trace_of(error), self._secrets)

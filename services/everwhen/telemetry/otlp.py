@@ -12,7 +12,8 @@ from opentelemetry.sdk.resources import OTELResourceDetector, Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
-from everwhen.telemetry.traces import Outcome, Place
+from everwhen.telemetry.traces import Outcome
+from everwhen_client.tracing import Place
 
 log = logging.getLogger(__name__)
 

@@ -5,16 +5,16 @@ import re
 import traceback
 from collections.abc import Collection, Iterator, Mapping
 
-from everwhen.errors import EverwhenError
+from everwhen_client.errors import EverwhenError
 
 # Exceptions whose messages speak of files, addresses and settings. They are given by name, so that none is imported.
 _TELLING_ERRORS = {
-    "everwhen.errors.SetupError",
-    "everwhen.errors.UnavailableError",
-    "everwhen.errors.UnauthenticatedError",
-    "everwhen.errors.UnimplementedError",
-    "everwhen.errors.DeadlineExceededError",
-    "everwhen.errors.InternalError",
+    "everwhen_client.errors.SetupError",
+    "everwhen_client.errors.UnavailableError",
+    "everwhen_client.errors.UnauthenticatedError",
+    "everwhen_client.errors.UnimplementedError",
+    "everwhen_client.errors.DeadlineExceededError",
+    "everwhen_client.errors.InternalError",
     "everwhen.models.llm.contract.EndpointDownError",
     "everwhen.models.llm.contract.BadAnswerError",
     "everwhen._core.DamagedIndexError",
@@ -22,7 +22,7 @@ _TELLING_ERRORS = {
     "builtins.ModuleNotFoundError",
 }
 # Ours, and libraries that are never handed memory. The others build messages from requests, as the MCP SDK does.
-_TELLING_LOGGERS = re.compile(r"(everwhen|temporalio|opentelemetry\.(exporter|sdk))(\.|$)")
+_TELLING_LOGGERS = re.compile(r"(everwhen|everwhen_client|temporalio|opentelemetry\.(exporter|sdk))(\.|$)")
 # These write constant messages, with anything else in the arguments.
 _TEMPLATE_LOGGERS = re.compile(r"(uvicorn|sqlalchemy\.pool)(\.|$)")
 _KEY = re.compile(r"ew_\w+_[0-9a-f]{64}")

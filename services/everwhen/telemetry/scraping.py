@@ -8,7 +8,6 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Metric, generate_latest
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
-from everwhen.errors import EverwhenError, UnauthenticatedError
 from everwhen.local_requests import is_owners_request
 from everwhen.rpc.authentication import Authenticator, digest_of
 from everwhen.rpc.caller import Role
@@ -17,6 +16,7 @@ from everwhen.store import figures
 from everwhen.store.database import Database
 from everwhen.telemetry.gauges import Gauges
 from everwhen.telemetry.meter import Meter
+from everwhen_client.errors import EverwhenError, UnauthenticatedError
 
 Judge: TypeAlias = Callable[[str | None], Awaitable[bool]]
 """Whether a bearer token, or the owner with none, may read the metrics. An `UnauthenticatedError` if it is nobody's."""

@@ -6,28 +6,18 @@ Names and attributes must come from fixed sets: never from a request, and never 
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
-from everwhen.errors import SetupError
+from everwhen_client.errors import SetupError
+from everwhen_client.tracing import Place, current
 
 if TYPE_CHECKING:
     from everwhen.telemetry.otlp import Exporter
 
-HEADER = "traceparent"
-
 _TRACEPARENT = re.compile(r"(?!ff)([0-9a-f]{2})-(?!0{32})([0-9a-f]{32})-(?!0{16})([0-9a-f]{16})-([0-9a-f]{2})(-.*)?")
-
-
-class Place(NamedTuple):
-    """A span's place in its trace, in hexadecimal."""
-
-    trace_id: str
-    span_id: str
-    flags: str
 
 
 @dataclass(slots=True)
@@ -38,12 +28,7 @@ class Outcome:
     error: str | None = None
 
 
-_current: ContextVar[Place | None] = ContextVar("trace", default=None)
 _exporter: "Exporter | None" = None
-
-
-def current() -> Place | None:
-    return _current.get()
 
 
 def parse(traceparent: object) -> Place | None:
@@ -86,9 +71,9 @@ def stop() -> None:
 @contextmanager
 def span(name: str, parent: Place | None, *, is_server: bool = False) -> Iterator[Outcome]:
     """Without a parent it begins a trace, whatever the surrounding code is part of."""
-    outcome, before = Outcome(), _current.get()
+    outcome, before = Outcome(), current.get()
     place, end = _exporter.begin(name, parent, is_server) if _exporter else (parent, None)
-    _current.set(place)
+    current.set(place)
     try:
         yield outcome
     except Exception as error:
@@ -97,17 +82,6 @@ def span(name: str, parent: Place | None, *, is_server: bool = False) -> Iterato
         raise
     finally:
         # Not `reset`, which fails when another task closes an abandoned stream.
-        _current.set(before)
+        current.set(before)
         if end:
             end(outcome)
-
-
-def propagating(call: Callable[..., Any]) -> Callable[..., Any]:
-    """A gRPC callable that names the current span in each call."""
-
-    def traced(request: object, *, metadata: Any = None, **options: Any) -> Any:
-        if place := _current.get():
-            metadata = (*(metadata or ()), (HEADER, "-".join(("00", *place))))
-        return call(request, metadata=metadata, **options)
-
-    return traced

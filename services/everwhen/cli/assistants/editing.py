@@ -6,7 +6,7 @@ from everwhen.cli.assistants.catalogue import LocalAssistant
 from everwhen.cli.assistants.config_file import ConfigFile
 from everwhen.cli.assistants.launch import is_everwhen, merged
 from everwhen.cli.assistants.servers import Entry, Servers, UnusableConfiguration
-from everwhen.errors import SetupError
+from everwhen_client.errors import SetupError
 
 
 class Outcome(StrEnum):

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from everwhen.cli.assistants.servers import Entry
-from everwhen.errors import SetupError
 from everwhen.settings import load_settings
+from everwhen_client.errors import SetupError
 
 _FIND_SETTINGS = ("EVERWHEN_CONFIG", "XDG_CONFIG_HOME")
 # The embedder is among these because a server that starts with another one computes every vector again.

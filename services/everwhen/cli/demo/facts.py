@@ -2,12 +2,12 @@
 
 from datetime import datetime
 
-from everwhen import Episode, FactResult, Memory
 from everwhen.cli.output import count, plain, say, say_after
 from everwhen.cli.views.erasure import describe
 from everwhen.cli.views.facts import show_claim, show_conflict, show_edit, show_facts
 from everwhen.cli.views.history import show_timeline
 from everwhen.cli.views.hits import show_hits
+from everwhen_client import Episode, FactResult, Memory
 
 _CUSTOMER = "Fennwerk"
 _RISK = "risk level"

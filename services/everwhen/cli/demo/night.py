@@ -1,9 +1,9 @@
 """The demo's fourth chapter: a night's consolidation."""
 
-from everwhen import Memory
 from everwhen.cli.demo.facts import step
 from everwhen.cli.output import say
 from everwhen.cli.views.runs import show_run
+from everwhen_client import Memory
 
 _WORDINGS = ["The school opens at nine.", "The school opens at 9 am.", "At nine o'clock the school opens."]
 

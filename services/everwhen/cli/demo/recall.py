@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from everwhen import Episode, Memory
 from everwhen.cli.output import say, show_notices
 from everwhen.cli.views.hits import show_hits
+from everwhen_client import Episode, Memory
 
 # Each conversation with how many days ago it took place.
 _HISTORY = {

@@ -2,12 +2,12 @@
 
 from datetime import datetime, timedelta
 
-from everwhen import Episode, Memory
 from everwhen.cli.demo.facts import step
 from everwhen.cli.output import say
 from everwhen.cli.views.facts import show_facts
 from everwhen.cli.views.graph import show_path, show_related
 from everwhen.cli.views.hits import show_hits
+from everwhen_client import Episode, Memory
 
 # Each turn with how many days ago it was said.
 _TALK = [

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from rich.text import Text
 
-from everwhen import Fact
 from everwhen.cli.output import local_time, out
+from everwhen_client import Fact
 
 _DATE_CELLS = 10
 _GLYPHS = {"true": "█#", "disputed": "▒?", "withdrawn": "×x", "open": ">>", "axis": "─-", "tick": "┬+"}

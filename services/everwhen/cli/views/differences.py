@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from everwhen import Fact
 from everwhen.cli.output import local_time, plain, say_after
 from everwhen.cli.views.facts import period
+from everwhen_client import Fact
 
 _STYLES = {"new": "green", "changed": "cyan", "WRONG": "bold red", "disputed": "yellow"}
 

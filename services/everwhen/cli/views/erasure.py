@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from everwhen import ErasureEntry, ErasureReport
 from everwhen.cli.output import count
+from everwhen_client import ErasureEntry, ErasureReport
 
 
 def is_empty(report: ErasureReport) -> bool:

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 from rich.text import Text
 
-from everwhen import Conflict, ConflictReason, Fact, FactResult, Operation
 from everwhen.cli.output import joined, local_time, plain, say, say_after, say_notes
+from everwhen_client import Conflict, ConflictReason, Fact, FactResult, Operation
 
 _WHY_IN_CONFLICT = {
     ConflictReason.UNKNOWN_CARDINALITY: "Can these hold at once?",

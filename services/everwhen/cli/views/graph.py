@@ -1,8 +1,8 @@
 """Entities, and what connects them."""
 
-from everwhen import Entity, EntityPath, Fact, Link, Profile, Related
 from everwhen.cli.output import complain, count, local_time, plain, say, say_after, say_notes, show_table
 from everwhen.cli.views.facts import show_fact, show_facts
+from everwhen_client import Entity, EntityPath, Fact, Link, Profile, Related
 
 
 def named(entity: Entity) -> str:

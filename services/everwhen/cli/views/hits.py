@@ -4,9 +4,9 @@ import re
 
 from rich.text import Text
 
-from everwhen import Hit, Hits
 from everwhen.cli.output import joined, plain, say, say_after, when
 from everwhen.cli.views.facts import marked, period
+from everwhen_client import Hit, Hits
 
 
 def show_hits(hits: Hits, *, ids: bool = True) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 
 from everwhen.cli.output import complain, count, say
 from everwhen.data_folder import DataFolder
-from everwhen.errors import SetupError
 from everwhen.loading.registry import Registry
 from everwhen.loading.report import Findings, Report
+from everwhen_client.errors import SetupError
 
 _REASONS_SHOWN = 10
 _POSITIONS_SHOWN = 3

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.text import Text
 
-from everwhen import Policy, RetentionRule, Run, RunChange
 from everwhen.cli.output import count, joined, local_time, out, plain, say, say_after, shortened, show_table
+from everwhen_client import Policy, RetentionRule, Run, RunChange
 
 _SHOWN_OF_A_KIND = 5
 _PLURALS = {"episode": "episodes", "fact": "ended facts", "summary": "summaries"}

@@ -13,7 +13,7 @@ from importlib.resources import files
 from itertools import product
 from typing import Any, NamedTuple
 
-from everwhen.errors import invalid
+from everwhen_client.errors import invalid
 
 START = datetime(2025, 3, 3, tzinfo=UTC)
 RISK, OWNER, ADDRESS = ATTRIBUTES = ("risk level", "owner", "address")

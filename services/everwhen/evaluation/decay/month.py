@@ -7,12 +7,12 @@ from enum import StrEnum
 from statistics import fmean
 from typing import TypeAlias
 
-from everwhen import Episode, Fact, FactResult, UnimplementedError
 from everwhen.evaluation.contestant import Contestant
 from everwhen.evaluation.decay.desk import Conversation, Correction, Day, Slot
 from everwhen.evaluation.decay.scoring import Judge
 from everwhen.evaluation.recall import Progress
 from everwhen.language.token_estimate import estimate
+from everwhen_client import Episode, Fact, FactResult, UnimplementedError
 
 CONTEXT_TOKENS = 1000
 AGENT_PROMPT_TOKENS = 4000

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from everwhen import Client, Episode, Fact, FailedPreconditionError, ModelState
 from everwhen.evaluation.contestant import Recalled
+from everwhen_client import Client, Episode, Fact, FailedPreconditionError, ModelState
 
 
 class Everwhen:

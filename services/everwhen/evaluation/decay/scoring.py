@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from everwhen import Fact
 from everwhen.evaluation.contestant import Recalled
 from everwhen.evaluation.decay.desk import Day, Slot
+from everwhen_client import Fact
 
 
 def _sentences(text: str) -> list[str]:

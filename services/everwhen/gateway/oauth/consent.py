@@ -6,12 +6,12 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from everwhen import oauth
-from everwhen.client.transport import Backend
-from everwhen.errors import PermissionDeniedError, UnauthenticatedError, invalid
 from everwhen.gateway.oauth import pages
 from everwhen.gateway.oauth.provider import ask, find_client
-from everwhen.v1 import access_pb2
-from everwhen.v1 import sign_in_pb2 as pb
+from everwhen_client.errors import PermissionDeniedError, UnauthenticatedError, invalid
+from everwhen_client.transport import Backend
+from everwhen_client.v1 import access_pb2
+from everwhen_client.v1 import sign_in_pb2 as pb
 
 
 async def answer(request: Request, public_url: str, backend: Backend) -> Response:

@@ -12,11 +12,11 @@ from mcp.server.auth.settings import ClientRegistrationOptions
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from everwhen.client.transport import Backend
-from everwhen.errors import EverwhenError, InvalidArgumentError, Reason, UnauthenticatedError
 from everwhen.gateway.oauth import consent, pages
 from everwhen.gateway.oauth.provider import ClaimedClient, Provider, find_client
 from everwhen.gateway.statuses import failure
+from everwhen_client.errors import EverwhenError, InvalidArgumentError, Reason, UnauthenticatedError
+from everwhen_client.transport import Backend
 
 _ERRORS_BY_FIELD = {
     "name": "invalid_client_metadata",

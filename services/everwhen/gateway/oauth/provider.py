@@ -24,9 +24,9 @@ from pydantic import AnyUrl
 from starlette.requests import Request
 
 from everwhen import oauth
-from everwhen.client import plans
-from everwhen.client.transport import Backend, RelayTransport
-from everwhen.v1 import sign_in_pb2 as pb
+from everwhen_client import plans
+from everwhen_client.transport import Backend, RelayTransport
+from everwhen_client.v1 import sign_in_pb2 as pb
 
 M = TypeVar("M", bound=Message)
 

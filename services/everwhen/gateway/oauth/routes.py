@@ -10,8 +10,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from everwhen import oauth
-from everwhen.client.transport import Backend
 from everwhen.settings import Settings
+from everwhen_client.transport import Backend
 
 _RESOURCE_METADATA = "/.well-known/oauth-protected-resource"
 _FORM = "application/x-www-form-urlencoded"

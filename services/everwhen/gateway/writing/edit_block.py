@@ -5,7 +5,6 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from everwhen.errors import invalid
 from everwhen.gateway import views
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.secrets import Masker
@@ -13,6 +12,7 @@ from everwhen.gateway.tool import Tool, is_filler
 from everwhen.gateway.views import View
 from everwhen.importers import masking
 from everwhen.memory.blocks import LARGEST_LIMIT
+from everwhen_client.errors import invalid
 
 _EDITS = {"append", "old", "rewrite", "page_in"}
 

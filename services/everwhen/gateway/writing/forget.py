@@ -6,11 +6,11 @@ from functools import partial
 
 from pydantic import Field, StrictBool
 
-from everwhen.client.audit import ErasureReport
-from everwhen.errors import AbortedError
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.tool import Tool
 from everwhen.gateway.views import View
+from everwhen_client.audit import ErasureReport
+from everwhen_client.errors import AbortedError
 
 _DOUBTS_SHOWN = 20
 _PARTS_SHOWN = 50

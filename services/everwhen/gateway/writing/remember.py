@@ -4,15 +4,15 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from everwhen.client.clients import AsyncMemory
-from everwhen.client.episodes import Episode
-from everwhen.errors import invalid
 from everwhen.gateway import views
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.secrets import Masker
 from everwhen.gateway.tool import Time, Tool
 from everwhen.gateway.views import View
 from everwhen.gateway.writing.reporting import report
+from everwhen_client.clients import AsyncMemory
+from everwhen_client.episodes import Episode
+from everwhen_client.errors import invalid
 
 
 class Remember(Tool):

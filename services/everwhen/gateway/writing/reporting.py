@@ -1,10 +1,10 @@
 """What the reply to a write of a fact says."""
 
-from everwhen.client.clients import AsyncMemory
-from everwhen.client.facts import FactResult
-from everwhen.errors import EverwhenError
 from everwhen.gateway import views
 from everwhen.gateway.views import View
+from everwhen_client.clients import AsyncMemory
+from everwhen_client.errors import EverwhenError
+from everwhen_client.facts import FactResult
 
 _ATTRIBUTES_SHOWN = 50
 

@@ -4,14 +4,14 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from everwhen.client.facts import Fact
-from everwhen.errors import FailedPreconditionError, Reason, invalid
 from everwhen.gateway import views
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.secrets import Masker
 from everwhen.gateway.tool import Time, Tool
 from everwhen.gateway.views import View
 from everwhen.gateway.writing.reporting import report
+from everwhen_client.errors import FailedPreconditionError, Reason, invalid
+from everwhen_client.facts import Fact
 
 _CONFLICT_PREFIX = "co_"
 

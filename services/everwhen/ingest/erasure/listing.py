@@ -9,7 +9,7 @@ from typing import NotRequired, TypedDict
 from everwhen.memory.blocks import label_of
 from everwhen.rpc import messages
 from everwhen.store.erasure.scope import ALONG, ASKED, Entry, Scope, Sort, excerpt
-from everwhen.v1 import audit_pb2 as pb
+from everwhen_client.v1 import audit_pb2 as pb
 
 _IDS_REPORTED = 1000
 # Well within the 4 MiB that a gRPC client takes by default.

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from everwhen.errors import FailedPreconditionError, Reason, not_found
 from everwhen.ingest.erasure.by_subject import Search
 from everwhen.ingest.erasure.doubts import add_doubts
 from everwhen.ingest.erasure.entity import Entity
@@ -21,7 +20,8 @@ from everwhen.store.erasure import copies, reasons
 from everwhen.store.erasure.scope import ASKED, Scope
 from everwhen.store.erasure.sources import Sources
 from everwhen.store.spaces import Space
-from everwhen.v1 import audit_pb2 as pb
+from everwhen_client.errors import FailedPreconditionError, Reason, not_found
+from everwhen_client.v1 import audit_pb2 as pb
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 from sqlalchemy import Connection
 
-from everwhen.errors import FailedPreconditionError
 from everwhen.ingest.erasure.fields import Field
 from everwhen.language.naming import Subject
 from everwhen.memory.retention import Rule
 from everwhen.store import changes
 from everwhen.store.changes import Topic
 from everwhen.store.erasure.scope import Entry, Scope, Sort, excerpt
+from everwhen_client.errors import FailedPreconditionError
 
 _IN_FORCE = "It is a retention rule that may name the subject. Adding it takes it out of the space's policy."
 _FORMER = "It is a former retention rule that may name the subject. Adding it erases that version of the policy."

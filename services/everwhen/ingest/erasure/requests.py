@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from everwhen.errors import AbortedError, NotFoundError, Reason
 from everwhen.ingest import erasing
 from everwhen.ingest.book import Book
 from everwhen.ingest.desk import Desk
@@ -18,7 +17,8 @@ from everwhen.store import changes
 from everwhen.store.erasure.reasons import doubt_of_record
 from everwhen.store.erasure.scope import Scope
 from everwhen.store.spaces import Space
-from everwhen.v1 import audit_pb2 as pb
+from everwhen_client.errors import AbortedError, NotFoundError, Reason
+from everwhen_client.v1 import audit_pb2 as pb
 
 _PREVIEWS_KEPT = 4
 

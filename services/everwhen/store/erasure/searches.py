@@ -7,7 +7,7 @@ from everwhen.store.erasure.evidence import Evidence, surest
 from everwhen.store.erasure.scope import ASKED, Entry, Scope, Sort, excerpt
 from everwhen.store.receipts import Receipt
 from everwhen.store.spaces import Space
-from everwhen.v1 import retrieval_pb2
+from everwhen_client.v1 import retrieval_pb2
 
 
 def words_of(receipt: Receipt) -> list[str]:

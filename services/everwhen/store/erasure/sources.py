@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from sqlalchemy import Connection
 
-from everwhen.errors import not_found
 from everwhen.memory.blocks import Block, conversation_of
 from everwhen.memory.claims import Claim, Stance
 from everwhen.memory.episodes import Episode
@@ -13,6 +12,7 @@ from everwhen.memory.ids import Prefix
 from everwhen.store import blocks, changes, claims, episodes, facts, summaries
 from everwhen.store.erasure.scope import Scope, Version, excerpt
 from everwhen.store.lookup import latest_version
+from everwhen_client.errors import not_found
 
 
 class Sources:

@@ -8,7 +8,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
-from everwhen.errors import SetupError
+from everwhen_client.errors import SetupError
 
 
 def revisions(connection: Connection) -> tuple[str | None, list[str]]:

@@ -1,0 +1,199 @@
+"""Entities and their connections."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from everwhen_client import plans, wire
+from everwhen_client.edits import Change, read_change
+from everwhen_client.facts import Fact, read_fact
+from everwhen_client.plans import Plan, call
+from everwhen_client.v1 import facts_pb2
+from everwhen_client.v1 import graph_pb2 as pb
+from everwhen_client.values import FrozenList, Notice, Results
+
+
+class EntityType(StrEnum):
+    PERSON = "person"
+    COMPANY = "company"
+    PROJECT = "project"
+    PLACE = "place"
+    THING = "thing"
+
+
+@dataclass(frozen=True)
+class Entity:
+    """`hops` and `closeness`, from 0 to 1, are measured from the entity that was asked about."""
+
+    name: str
+    type: EntityType
+    aliases: Sequence[str]
+    hops: int
+    closeness: float
+
+
+@dataclass(frozen=True)
+class Link:
+    """Two entities that are mentioned together, in the episodes `sources` among others."""
+
+    first: str
+    second: str
+    strength: float
+    sources: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Related:
+    """The entity itself comes first, and then the closest. `truncated` says that a bound left something out."""
+
+    entities: Sequence[Entity]
+    facts: Sequence[Fact]
+    links: Sequence[Link]
+    truncated: bool
+    notices: Sequence[Notice]
+
+
+@dataclass(frozen=True)
+class EntityPath:
+    """`steps[n]` connects `entities[n]` with the next. Both are empty if no path was found."""
+
+    entities: Sequence[Entity]
+    steps: Sequence[Fact | Link]
+    truncated: bool
+    notices: Sequence[Notice]
+
+
+@dataclass(frozen=True)
+class Mention:
+    episode_id: str
+    name: str
+    occurred_at: datetime
+    excerpt: str
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`facts` hold at the moment asked for. `timeline` has the ended ones too, in order of their start."""
+
+    entity: Entity
+    facts: Sequence[Fact]
+    timeline: Sequence[Fact]
+    mentions: Sequence[Mention]
+    truncated: bool
+
+
+@dataclass(frozen=True)
+class MergeProposal:
+    entity: Entity
+    into: Entity
+    reason: str
+
+
+def _entity(message: pb.Entity) -> Entity:
+    kind = wire.enum_value(EntityType, pb.EntityType, message.type)
+    return Entity(message.name, kind, FrozenList(message.aliases), message.hops, message.closeness)
+
+
+def _link(message: pb.Link) -> Link:
+    return Link(message.first, message.second, message.strength, FrozenList(message.sources))
+
+
+def related(
+    space: str,
+    name: str,
+    depth: int = 2,
+    valid_at: datetime | None = None,
+    known_at: datetime | None = None,
+    *,
+    fan_out: int = 25,
+    limit: int = 100,
+) -> Plan[Related]:
+    """What lies within `depth` hops of an entity, by facts and by being mentioned together. Empty if it is unknown."""
+    bounds = {"depth": depth, "fan_out": fan_out, "limit": limit}
+    request = wire.build(pb.GetRelatedRequest, space=space, name=name, valid_at=valid_at, known_at=known_at, **bounds)
+    found = yield from call(request, pb.GetRelatedResponse)
+    return Related(
+        FrozenList(map(_entity, found.entities)),
+        FrozenList(map(read_fact, found.facts)),
+        FrozenList(map(_link, found.links)),
+        found.truncated,
+        wire.notices(found.notices),
+    )
+
+
+def path(
+    space: str,
+    start: str,
+    end: str,
+    *,
+    depth: int = 4,
+    valid_at: datetime | None = None,
+    known_at: datetime | None = None,
+) -> Plan[EntityPath]:
+    """A shortest chain of facts and links from one entity to another."""
+    request = wire.build(
+        pb.FindPathRequest, space=space, start=start, end=end, depth=depth, valid_at=valid_at, known_at=known_at
+    )
+    found = yield from call(request, pb.FindPathResponse)
+    steps = FrozenList(
+        read_fact(step.fact) if step.HasField("fact") else _link(step.link)
+        for step in found.steps
+        if step.WhichOneof("connection")
+    )
+    return EntityPath(FrozenList(map(_entity, found.entities)), steps, found.truncated, wire.notices(found.notices))
+
+
+def profile(
+    space: str, name: str, *, limit: int = 100, valid_at: datetime | None = None, known_at: datetime | None = None
+) -> Plan[Profile]:
+    """An entity's facts, its timeline and its latest mentions."""
+    request = wire.build(
+        pb.GetProfileRequest, space=space, name=name, limit=limit, valid_at=valid_at, known_at=known_at
+    )
+    found = yield from call(request, pb.GetProfileResponse)
+    return Profile(
+        _entity(found.entity),
+        FrozenList(map(read_fact, found.facts)),
+        FrozenList(map(read_fact, found.timeline)),
+        FrozenList(Mention(m.episode_id, m.name, wire.moment(m.occurred_at), m.excerpt) for m in found.mentions),
+        found.truncated,
+    )
+
+
+def merge_proposals(space: str) -> Plan[Results[MergeProposal]]:
+    """Pairs of entities whose names are alike. None is ever merged by itself."""
+    pages = yield from plans.all_pages(
+        wire.build(pb.ListMergeProposalsRequest, space=space), pb.ListMergeProposalsResponse
+    )
+    found = (MergeProposal(_entity(p.entity), _entity(p.into), p.reason) for page in pages for p in page.proposals)
+    return Results(tuple(found), wire.notices(pages[0].notices))
+
+
+def merge_entities(
+    space: str, name: str, into: str, reason: str = "", *, request_id: str | None = None
+) -> Plan[Change]:
+    """Make `name` an alias of `into`. Their facts then replace and dispute each other. `undo` takes it back.
+
+    "I" without a speaker is the entity `user`, so `merge_entities("user", "Tove")` names the space's owner.
+    """
+    values = {"space": space, "name": name, "into": into, "reason": reason, "request_id": plans.request_id(request_id)}
+    return read_change(
+        (yield from call(wire.build(facts_pb2.MergeEntitiesRequest, **values), facts_pb2.MergeEntitiesResponse)).change
+    )
+
+
+def split_entities(
+    space: str, name: str, other: str, reason: str = "", *, request_id: str | None = None
+) -> Plan[Change]:
+    """Say that `name` is not `other`: it leaves their merge, if they had one, and the pair is not proposed again."""
+    values = {
+        "space": space,
+        "name": name,
+        "other": other,
+        "reason": reason,
+        "request_id": plans.request_id(request_id),
+    }
+    return read_change(
+        (yield from call(wire.build(facts_pb2.SplitEntitiesRequest, **values), facts_pb2.SplitEntitiesResponse)).change
+    )

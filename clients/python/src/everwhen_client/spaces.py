@@ -1,0 +1,241 @@
+"""Spaces, their background work, and the server's status."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from everwhen_client import plans, wire
+from everwhen_client.errors import PermissionDeniedError, UnauthenticatedError, UnimplementedError
+from everwhen_client.plans import Plan, call
+from everwhen_client.v1 import ingest_pb2 as pb
+from everwhen_client.v1 import retrieval_pb2
+from everwhen_client.values import FrozenList, Notice
+
+log = logging.getLogger("everwhen")
+
+
+@dataclass(frozen=True)
+class SpaceInfo:
+    """`backlog` counts the items that wait for background work."""
+
+    name: str
+    revision: int
+    created_at: datetime | None
+    episode_count: int
+    backlog: int
+    hold: bool
+    receipts: bool
+    extraction: bool
+    stored_bytes: int
+    uid: str | None = None
+    """Never given to a later space of the same name. The server's log names a space by it."""
+
+
+@dataclass(frozen=True)
+class Settled:
+    """`pending` is 0 unless some work cannot be done at present, and then `notices` says why."""
+
+    pending: int
+    notices: tuple[Notice, ...]
+
+
+@dataclass(frozen=True)
+class DeletionReport:
+    """What went with a space, or would go. `fact_count` counts the facts that were true at the time.
+
+    `followed` are the logs that the server stops following, and the keys are given by id. `notices` says why bytes of
+    the space may still be in the server's files, if they may.
+    """
+
+    dry_run: bool
+    existed: bool
+    episode_count: int
+    fact_count: int
+    receipt_count: int
+    stored_bytes: int
+    revision: int
+    followed: Sequence[str]
+    revoked_keys: Sequence[str]
+    narrowed_keys: Sequence[str]
+    notices: tuple[Notice, ...]
+
+
+class ModelState(StrEnum):
+    READY = "ready"
+    DOWNLOADING = "downloading"
+    CONVERTING = "converting"
+    LOADING = "loading"
+    UNAVAILABLE = "unavailable"
+    OFF = "off"
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    name: str | None
+    state: ModelState
+    problem: str | None
+    dimensions: int | None
+    downloaded_bytes: int
+    total_bytes: int
+
+
+@dataclass(frozen=True)
+class LlmStatus:
+    """`problem` says why the `backlog` of episodes is delayed, if it is."""
+
+    model: str
+    problem: str | None
+    backlog: int
+    tokens_today: int
+    tokens_total: int
+    daily_token_cap: int
+
+
+@dataclass(frozen=True)
+class Status:
+    version: str
+    database: str
+    embedder: ModelStatus
+    space_count: int
+    backlog: int
+    llm: LlmStatus | None
+    vector_backlog: int
+    """Those items of `backlog` that wait for their vectors."""
+    disk_problem: str | None = None
+    """Why writes fail, or why erased text cannot leave the database's files."""
+
+
+def _read_space(message: pb.Space) -> SpaceInfo:
+    created_at = wire.optional_moment(message, "created_at")
+    return SpaceInfo(
+        message.name,
+        message.revision,
+        created_at,
+        message.episode_count,
+        message.backlog,
+        message.hold,
+        message.receipts,
+        message.extraction,
+        message.stored_bytes,
+        message.uid or None,
+    )
+
+
+def info(space: str) -> Plan[SpaceInfo]:
+    """The space's revision and counts."""
+    response = yield from call(wire.build(pb.GetSpaceRequest, space=space), pb.GetSpaceResponse)
+    return _read_space(response.space)
+
+
+def configure(
+    space: str,
+    *,
+    hold: bool | None = None,
+    receipts: bool | None = None,
+    extraction: bool | None = None,
+    reset: Sequence[str] = (),
+    reason: str = "",
+    request_id: str | None = None,
+) -> Plan[SpaceInfo]:
+    """Set or lift a legal hold, have every search leave a receipt, or switch extraction from episodes off.
+
+    `reset` returns "receipts" or "extraction" to the tenant's default.
+    """
+    request = wire.build(
+        pb.UpdateSpaceRequest,
+        space=space,
+        hold=hold,
+        receipts=receipts,
+        extraction=extraction,
+        reset=reset,
+        reason=reason,
+        request_id=plans.request_id(request_id),
+    )
+    return _read_space((yield from call(request, pb.UpdateSpaceResponse)).space)
+
+
+def delete(space: str, *, dry_run: bool = False, request_id: str | None = None) -> Plan[DeletionReport]:
+    """Delete the space for good, with its name and its journal, and wait until it has left the server's files.
+
+    Keys that name it lose it, and those that name no other are revoked.
+    """
+    request = wire.build(pb.DeleteSpaceRequest, space=space, dry_run=dry_run, request_id=plans.request_id(request_id))
+    done = latest = yield from call(request, pb.DeleteSpaceResponse)
+    try:
+        # Without a deletion there is none to repeat, and a second request could meet a new space.
+        while done.existed and latest.pending and not latest.notices:
+            latest = yield from call(request, pb.DeleteSpaceResponse)
+        if not dry_run:
+            yield from _settle_index(space)
+    except (UnauthenticatedError, PermissionDeniedError):
+        if not (done.revoked_keys or done.narrowed_keys):
+            raise
+        message = "This key has lost the space, and so cannot wait for the files. The server finishes by itself."
+        latest.notices.add(missing="wait", message=message)
+    for notice in latest.notices:
+        log.warning("The space is deleted. %s", notice.message)
+    counts = done.episode_count, done.fact_count, done.receipt_count, done.stored_bytes, done.revision
+    lists = FrozenList(done.followed), FrozenList(done.revoked_keys), FrozenList(done.narrowed_keys)
+    return DeletionReport(dry_run, done.existed, *counts, *lists, wire.notices(latest.notices))
+
+
+def spaces() -> Plan[list[SpaceInfo]]:
+    """Every space that has been written to, by name."""
+    return plans.pages(pb.ListSpacesRequest(), pb.ListSpacesResponse, lambda page: map(_read_space, page.spaces))
+
+
+def settle(space: str, *, on_progress: Callable[[int], object] | None = None) -> Plan[Settled]:
+    """Wait for the background work on all that was acknowledged. `on_progress` is told how many items are left.
+
+    Work that cannot be done, as when the embedder cannot be had, is not waited for: a warning is logged instead.
+    """
+    request = wire.build(pb.SettleRequest, space=space)
+    while True:
+        response = yield from call(request, pb.SettleResponse)
+        if on_progress:
+            on_progress(response.pending)
+        if not response.pending or response.notices:
+            break
+        request.revision = response.revision
+    for notice in response.notices:
+        log.warning("%d items of %s are not settled. %s", response.pending, space, notice.message)
+    yield from _settle_index(space)
+    return Settled(response.pending, wire.notices(response.notices))
+
+
+def _settle_index(space: str) -> Plan[None]:
+    request = retrieval_pb2.SettleIndexRequest(space=space)
+    try:
+        while not (yield from call(request, retrieval_pb2.SettleIndexResponse)).settled:
+            pass
+    except UnimplementedError:
+        log.debug("this address hosts ingest alone, so there is no index to wait for")
+
+
+def status() -> Plan[Status]:
+    """The server's version, database, embedder and backlog."""
+    response = yield from call(pb.GetStatusRequest(), pb.GetStatusResponse)
+    model = response.embedder
+    embedder = ModelStatus(
+        name=model.name or None,
+        state=wire.enum_value(ModelState, pb.ModelState, model.state),
+        problem=model.problem or None,
+        dimensions=model.dimensions or None,
+        downloaded_bytes=model.downloaded_bytes,
+        total_bytes=model.total_bytes,
+    )
+    llm = response.llm
+    counts = llm.backlog, llm.tokens_today, llm.tokens_total, llm.daily_token_cap
+    consulted = LlmStatus(llm.model, llm.problem or None, *counts) if response.HasField("llm") else None
+    return Status(
+        version=response.version,
+        database=response.database,
+        embedder=embedder,
+        space_count=response.space_count,
+        backlog=response.backlog,
+        llm=consulted,
+        vector_backlog=response.vector_backlog,
+        disk_problem=response.disk_problem or None,
+    )

@@ -1,0 +1,137 @@
+"""Python values to and from protobuf. What protobuf cannot carry is refused here, by the field's name."""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime, timedelta, timezone
+from enum import StrEnum
+from functools import cache
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
+
+import tzlocal
+from google.protobuf.descriptor import EnumDescriptor
+from google.protobuf.message import Message
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from everwhen_client.errors import invalid
+from everwhen_client.v1 import core_pb2
+from everwhen_client.values import Notice
+
+M = TypeVar("M", bound=Message)
+E = TypeVar("E", bound=StrEnum)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def build(kind: type[M], prefix: str = "", /, **values: Any) -> M:
+    """Make a message. None leaves a field unset, a datetime becomes a Timestamp, and an enum takes its plain string."""
+    message = kind()
+    for name, value in values.items():
+        if value is None:
+            continue
+        try:
+            _set(message, name, value)
+        except UnicodeError:
+            raise invalid(prefix + name, "is not valid Unicode: it holds half of a surrogate pair") from None
+        except (TypeError, ValueError, OverflowError) as error:
+            raise invalid(prefix + name, str(error) if isinstance(error, _Unfit) else f"is unfit: {error}") from None
+    return message
+
+
+class _Unfit(ValueError):
+    """Its text continues a sentence that begins with the field's name."""
+
+
+def _set(message: Message, name: str, value: Any) -> None:
+    field = message.DESCRIPTOR.fields_by_name[name]
+    if field.type == field.TYPE_STRING and not field.is_repeated:
+        setattr(message, name, _text(value))
+    elif field.is_repeated and field.message_type and field.message_type.GetOptions().map_entry:
+        if not isinstance(value, Mapping) or not all(isinstance(part, str) for pair in value.items() for part in pair):
+            raise _Unfit("must map strings to strings")
+        getattr(message, name).update({_text(key): _text(text) for key, text in value.items()})
+    elif field.is_repeated:
+        items = [value] if isinstance(value, str) else value.tolist() if hasattr(value, "tolist") else list(value)
+        if field.type == field.TYPE_FLOAT and len(items) == 0:
+            raise _Unfit("must not be empty")
+        if field.enum_type:
+            items = [_enum_number(field.enum_type, item) for item in items]  # type: ignore[arg-type]
+        getattr(message, name).extend(map(_text, items) if field.type == field.TYPE_STRING else items)
+    elif field.message_type is Timestamp.DESCRIPTOR:
+        delta = _aware(value) - _EPOCH
+        stamp = getattr(message, name)
+        stamp.seconds, stamp.nanos = delta.days * 86400 + delta.seconds, delta.microseconds * 1000
+    elif field.message_type:
+        getattr(message, name).CopyFrom(value)
+    elif field.enum_type:
+        setattr(message, name, _enum_number(field.enum_type, value))  # type: ignore[arg-type]
+    else:
+        setattr(message, name, value)
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise _Unfit(f"must be a string, not {type(value).__name__}")
+    value.encode()
+    return value
+
+
+def _aware(value: object) -> datetime:
+    if not isinstance(value, datetime) or value.utcoffset() is None:
+        raise _Unfit("must be a datetime with a time zone")
+    return value
+
+
+@cache
+def _enum_numbers(enum: EnumDescriptor) -> dict[str, int]:
+    prefix = enum.values_by_number[0].name.removesuffix("UNSPECIFIED")
+    return {value.name.removeprefix(prefix).lower(): value.number for value in enum.values if value.number}
+
+
+def _enum_number(enum: EnumDescriptor, value: object) -> int:
+    numbers = _enum_numbers(enum)
+    if not isinstance(value, str) or value not in numbers:
+        raise _Unfit(f"must be one of {', '.join(numbers)}, not {value!r}")
+    return numbers[value]
+
+
+@cache
+def enum_value(kind: type[E], enum: Any, number: int) -> E:
+    """The member of `kind` for a number of the protobuf `enum`."""
+    return kind(next(name for name, value in _enum_numbers(enum.DESCRIPTOR).items() if value == number))
+
+
+def utc_offset(value: object) -> int | None:
+    offset = value.utcoffset() if isinstance(value, datetime) else None
+    return None if offset is None else int(offset.total_seconds())
+
+
+def time_zone(value: object) -> str | None:
+    """The name of a datetime's zone. One with a bare offset is in this machine's zone, if that has the same offset."""
+    if not isinstance(value, datetime) or value.tzname() in (None, "UTC"):
+        return None
+    if isinstance(value.tzinfo, ZoneInfo):
+        return value.tzinfo.key
+    here = _local_zone()
+    return here.key if here and here.utcoffset(value) == value.utcoffset() else None
+
+
+@cache
+def _local_zone() -> ZoneInfo | None:
+    """None where the machine's zone has no name, as with `TZ=CET-1`. The offset then has to do."""
+    try:
+        return ZoneInfo(name) if (name := tzlocal.get_localzone_name()) else None
+    except (LookupError, ValueError, OSError):
+        return None
+
+
+def moment(stamp: Timestamp, offset_seconds: int = 0) -> datetime:
+    utc = _EPOCH + timedelta(seconds=stamp.seconds, microseconds=stamp.nanos // 1000)
+    return utc.astimezone(timezone(timedelta(seconds=offset_seconds))) if offset_seconds else utc
+
+
+def optional_moment(message: Message, name: str) -> datetime | None:
+    return moment(getattr(message, name)) if message.HasField(name) else None
+
+
+def notices(messages: Iterable[core_pb2.Notice]) -> tuple[Notice, ...]:
+    return tuple(Notice(message.missing, message.message) for message in messages)

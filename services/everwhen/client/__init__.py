@@ -1,1 +1,0 @@
-"""The Python client. It imports gRPC and the generated messages, and nothing of the server."""

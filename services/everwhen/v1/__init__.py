@@ -1,1 +1,0 @@
-"""Generated from protos/ by `make protos`. Do not edit."""
