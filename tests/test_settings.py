@@ -1,6 +1,6 @@
 import pytest
 
-from everwhen.settings import load_settings
+from everwhen.hosting.settings import load_settings
 from everwhen_client.errors import SetupError
 
 

@@ -10,11 +10,11 @@ from google.protobuf.message import Message
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
-from everwhen import service_tokens
-from everwhen.data_folder import DataFolder
-from everwhen.routing.transport import RoutedTransport
-from everwhen.settings import DEFAULT_PORT, Settings, reveal
-from everwhen.telemetry import traces
+from everwhen.hosting.auth import service_tokens
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.hosting.routing.transport import RoutedTransport
+from everwhen.hosting.settings import DEFAULT_PORT, Settings, reveal
+from everwhen.hosting.telemetry import traces
 from everwhen.workflows.messages import DueQuery, DueSpaces, Page, PageResult, RunEnd, RunRef, RunStart
 from everwhen_client.errors import EverwhenError, Reason
 from everwhen_client.plans import call

@@ -12,7 +12,7 @@ from temporalio.client import Client
 from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.service import RPCError, RPCStatusCode, TLSConfig
 
-from everwhen.settings import Settings, reveal
+from everwhen.hosting.settings import Settings, reveal
 from everwhen_client.errors import EverwhenError, Reason, SetupError, UnavailableError
 
 _CONNECT_TIMEOUT = timedelta(seconds=3)

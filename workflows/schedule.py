@@ -21,7 +21,7 @@ from temporalio.client import (
 )
 from temporalio.service import RPCError, RPCStatusCode
 
-from everwhen.settings import Settings
+from everwhen.hosting.settings import Settings
 from everwhen.workflows.calling import SILENCE
 from everwhen.workflows.messages import Night
 from everwhen.workflows.night import ConsolidateNight

@@ -8,7 +8,7 @@ from temporalio.common import WorkflowIDReusePolicy
 from temporalio.exceptions import WorkflowAlreadyStartedError
 from temporalio.service import RPCError
 
-from everwhen.settings import Settings
+from everwhen.hosting.settings import Settings
 from everwhen.workflows.calling import SILENCE
 from everwhen.workflows.connection import Connector
 from everwhen.workflows.messages import Page, SpaceResult, SpaceWork

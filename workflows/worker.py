@@ -11,8 +11,8 @@ from temporalio.client import Client
 from temporalio.service import RPCError
 from temporalio.worker import Worker
 
-from everwhen.settings import Settings
-from everwhen.telemetry import traces
+from everwhen.hosting.settings import Settings
+from everwhen.hosting.telemetry import traces
 from everwhen.workflows.activities import HEARTBEAT_INTERVAL, Activities, service_address
 from everwhen.workflows.connection import Connector
 from everwhen.workflows.night import ConsolidateNight

@@ -3,7 +3,7 @@ import pytest
 from tests.support.servers import ThreadServer, free_port
 
 from everwhen import AccessRole, Client
-from everwhen.data_folder import DataFolder
+from everwhen.hosting.data_folder import DataFolder
 
 
 @pytest.fixture(scope="package")

@@ -13,10 +13,10 @@ from tests.gateway.talking import ACCEPT, Assistant, message
 from tests.support.servers import free_port, is_serving
 
 from everwhen import Client, Episode
-from everwhen.data_folder import DataFolder
 from everwhen.gateway.json_api import methods
 from everwhen.gateway.mcp_server import TOOLS
-from everwhen.rpc.permissions import LEAST_ROLES
+from everwhen.hosting.auth.permissions import LEAST_ROLES
+from everwhen.hosting.data_folder import DataFolder
 from everwhen_client import calls
 from everwhen_client.v1 import sign_in_pb2
 

@@ -18,8 +18,8 @@ from everwhen import (
     Tls,
     UnauthenticatedError,
     UnavailableError,
-    service_tokens,
 )
+from everwhen.hosting.auth import service_tokens
 from everwhen.memory.instants import DAY
 
 

@@ -5,7 +5,7 @@ from tests.support.metrics import get
 from tests.support.servers import free_port
 
 from everwhen import Client, UnauthenticatedError
-from everwhen.data_folder import DataFolder
+from everwhen.hosting.data_folder import DataFolder
 
 TOKEN = "a-token-for-the-scraper"
 ELSEWHERE = [{"Host": "memory.example.com"}, {"X-Forwarded-For": "127.0.0.1"}, {"CF-Connecting-IP": "127.0.0.1"}]

@@ -8,10 +8,10 @@ from tests.support.fake_oidc import FakeProvider
 from tests.support.servers import ThreadServer, free_port
 
 from everwhen import Client, Episode, NotFoundError, PermissionDeniedError, UnauthenticatedError, UnavailableError
-from everwhen.rpc import oidc_keys
-from everwhen.rpc.caller import Caller, Role
-from everwhen.rpc.oidc import OidcTokens
-from everwhen.settings import load_settings
+from everwhen.hosting.auth import oidc_keys
+from everwhen.hosting.auth.caller import Caller, Role
+from everwhen.hosting.auth.oidc import OidcTokens
+from everwhen.hosting.settings import load_settings
 from everwhen_client.errors import SetupError
 
 URL = "https://memory.example"

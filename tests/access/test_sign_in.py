@@ -14,7 +14,7 @@ from tests.support.servers import free_port
 from tests.support.signing_in import CALLBACK, VERIFIER, Visitor, bearer, query_of
 
 from everwhen import Client, UnauthenticatedError
-from everwhen.data_folder import DataFolder
+from everwhen.hosting.data_folder import DataFolder
 
 URL = "https://memory.example"
 

@@ -7,7 +7,7 @@ from tests.gateway.talking import Assistant, call, over_stdio
 from tests.support.signing_in import Visitor, bearer
 
 from everwhen.cli.local import stop_server
-from everwhen.data_folder import DataFolder
+from everwhen.hosting.data_folder import DataFolder
 
 URL = "https://tunnel.example"
 

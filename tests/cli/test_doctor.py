@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from tests.support.servers import free_port
 
 from everwhen import Client
-from everwhen.data_folder import DataFolder
+from everwhen.hosting.data_folder import DataFolder
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from tests.importers.support import lines, write
 from tests.support.servers import environment, eventually
 
 from everwhen import Client
-from everwhen.loading import background
-from everwhen.loading.report import Report
+from everwhen.importers.loading import background
+from everwhen.importers.loading.report import Report
 
 
 def turn(text, session="s"):

@@ -10,7 +10,7 @@ from tests.support.servers import free_port
 
 import everwhen
 from everwhen import AsyncClient, AsyncMemory, Client, Episode, InvalidArgumentError, Memory, UnavailableError
-from everwhen.ingest.desk import Desk
+from everwhen.ingest.writes.committer import Desk
 from everwhen_client.errors import Reason
 
 

@@ -12,13 +12,13 @@ from xml.etree import ElementTree
 import pytest
 
 from everwhen import Episode, InvalidArgumentError, MemoryProvider, UnimplementedError
-from everwhen.adapters.graphiti import GraphitiProvider
-from everwhen.adapters.mem0 import Mem0Provider
-from everwhen.adapters.models import Llm, SharedModels
-from everwhen.evaluation.contestant import Recalled
+from everwhen.evaluation.adapters.graphiti import GraphitiProvider
+from everwhen.evaluation.adapters.mem0 import Mem0Provider
+from everwhen.evaluation.adapters.models import Llm, SharedModels
 from everwhen.evaluation.decay import month
-from everwhen.evaluation.decay.desk import SMALL, Desk, Size
+from everwhen.evaluation.decay.scenario import SMALL, Desk, Size
 from everwhen.evaluation.decay.scoring import Judge
+from everwhen.evaluation.system_under_test import Recalled
 
 TINY = Size(3, 8, 80)
 

@@ -4,8 +4,8 @@ import pytest
 from tests.facts.stories import ALLERGY, APR, FEB, JAN, JUL, JUN, MAR, claim, files_with, periods, refused, say, values
 
 from everwhen import Claim, Client, Episode, FailedPreconditionError, InvalidArgumentError, NotFoundError, Reason
-from everwhen.rpc import authentication
-from everwhen.rpc.caller import Caller, Role
+from everwhen.hosting.auth import authentication
+from everwhen.hosting.auth.caller import Caller, Role
 
 WORD = "marzipan"
 TARGETS = {

@@ -10,7 +10,7 @@ import pytest
 from tests.facts.stories import ALLERGY, RISK, ZONE, claim, periods, say, values
 
 from everwhen import Claim, NotFoundError, UnavailableError
-from everwhen.ingest import recording
+from everwhen.ingest.facts import recording
 from everwhen.memory import claims as rules
 
 START = datetime(2000, 1, 1, tzinfo=UTC)

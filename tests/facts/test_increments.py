@@ -10,9 +10,9 @@ import pytest
 from tests.facts.stories import ALLERGY, RISK, ZONE, seeds
 
 from everwhen import Claim, Episode, EverwhenError
-from everwhen.ingest import recording
-from everwhen.ingest.book import Book
-from everwhen.ingest.regions import Regions
+from everwhen.ingest.facts import recording
+from everwhen.ingest.facts.regions import Regions
+from everwhen.ingest.writes.transaction import Book
 from everwhen.memory import facts, verdicts
 from everwhen.store.facts import state_of
 

@@ -9,8 +9,8 @@ from tests.gateway.talking import Assistant
 from tests.support.servers import free_port, is_serving
 
 from everwhen import Client
-from everwhen.data_folder import DataFolder
-from everwhen.settings import load_settings
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.hosting.settings import load_settings
 from everwhen_client.errors import SetupError
 from everwhen_client.v1 import access_pb2, core_pb2, ingest_pb2, retrieval_pb2
 

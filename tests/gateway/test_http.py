@@ -3,9 +3,9 @@
 import pytest
 from tests.gateway.talking import ACCEPT, Assistant, message
 
-from everwhen.data_folder import DataFolder
 from everwhen.gateway.backends import host_of
 from everwhen.gateway.json_api import methods
+from everwhen.hosting.data_folder import DataFolder
 
 ADD = "/v1/IngestService/AddEpisodes"
 JSON = {"Content-Type": "application/json"}

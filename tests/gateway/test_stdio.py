@@ -11,7 +11,7 @@ from tests.support.servers import environment
 
 from everwhen import Client
 from everwhen.cli.local import stop_server
-from everwhen.data_folder import DataFolder
+from everwhen.hosting.data_folder import DataFolder
 
 LOCAL = {"port": 0, "embedder": "none"}
 

@@ -17,7 +17,7 @@ from tests.importers.support import (
     write,
 )
 
-from everwhen.importers import Block, Fact, Message, Unreadable, Warned, fitting, json_stream
+from everwhen.importers import Block, Fact, Message, Unreadable, Warned, json_stream, sanitising
 
 TEXT_SAMPLES = [
     *(SAMPLES / name for name in ("chatgpt/conversations.json", "gemini/MyActivity.de.html", "perplexity/thread.md")),
@@ -108,17 +108,17 @@ def test_a_fact_that_is_too_long_becomes_an_episode(tmp_path):
 
 
 def test_the_limits_are_the_servers():
-    from everwhen.ingest import fact_requests
-    from everwhen.rpc import fields
+    from everwhen.hosting.api import fields
+    from everwhen.ingest.facts import fact_requests
 
     for name in ("TEXT_BYTES", "NAME_BYTES", "KEY_BYTES"):
-        assert getattr(fitting, name) == getattr(fields, name)
+        assert getattr(sanitising, name) == getattr(fields, name)
     assert (fact_requests._TEXT_BYTES, fact_requests._VALUE_BYTES) == (
-        fitting.FACT_TEXT_BYTES,
-        fitting.FACT_VALUE_BYTES,
+        sanitising.FACT_TEXT_BYTES,
+        sanitising.FACT_VALUE_BYTES,
     )
-    assert fitting.METADATA_BYTES + fitting.TITLE_BYTES < fields.METADATA_BYTES
-    assert fitting.METADATA_PAIRS < fields.METADATA_PAIRS
+    assert sanitising.METADATA_BYTES + sanitising.TITLE_BYTES < fields.METADATA_BYTES
+    assert sanitising.METADATA_PAIRS < fields.METADATA_PAIRS
 
 
 @pytest.mark.parametrize(

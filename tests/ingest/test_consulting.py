@@ -15,7 +15,7 @@ def nantes(turns, known):
 
 @pytest.fixture
 def llm(monkeypatch):
-    monkeypatch.setattr("everwhen.ingest.consulting._FIRST_PAUSE_SECONDS", 0.02)
+    monkeypatch.setattr("everwhen.ingest.pipeline.llm_extraction._FIRST_PAUSE_SECONDS", 0.02)
     with FakeLLM() as fake:
         yield fake
 
@@ -136,7 +136,7 @@ def test_a_text_that_always_fails_lengthens_no_pause_but_its_own(consulted, llm)
 
 
 def test_a_turn_with_unusable_answers_is_set_aside_and_tried_again(consulted, llm, monkeypatch):
-    monkeypatch.setattr("everwhen.ingest.consulting._PARKED_SECONDS", 2.0)
+    monkeypatch.setattr("everwhen.ingest.pipeline.llm_extraction._PARKED_SECONDS", 2.0)
     _, client = consulted()
     llm.reply = lambda turns, known: "not JSON" if len(llm.requests) <= 3 else nantes(turns, known)
     client.space("a").add_episodes([FRENCH])

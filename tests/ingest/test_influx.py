@@ -1,12 +1,12 @@
 import asyncio
 
-from everwhen.ingest import influx
+from everwhen.ingest.pipeline import bulk_throttle
 from everwhen.store.backlog import Lane
 
 
 def test_only_the_bulk_lane_gives_way_to_an_import_and_not_for_ever(monkeypatch):
-    monkeypatch.setattr(influx, "_LONGEST_WAIT_SECONDS", 0.3)
-    arriving = influx.Influx()
+    monkeypatch.setattr(bulk_throttle, "_LONGEST_WAIT_SECONDS", 0.3)
+    arriving = bulk_throttle.Influx()
 
     async def waits(lane):
         task = asyncio.create_task(arriving.give_way(lane))

@@ -7,8 +7,8 @@ import pytest
 from tests.k8s.manifests import OVERLAYS, Manifests, container, labels, port_of, selects
 from tests.support.tools import ROOT
 
-from everwhen.server import SERVICES
-from everwhen.settings import Settings
+from everwhen.hosting.settings import Settings
+from everwhen.server.process import SERVICES
 
 
 @pytest.fixture(params=OVERLAYS)

@@ -24,7 +24,7 @@ from everwhen import Episode
 from everwhen.cli.app import app
 from everwhen.cli.output import as_json
 from everwhen.gateway.mcp_server import TOOLS
-from everwhen.settings import Settings
+from everwhen.hosting.settings import Settings
 
 SPACE = "compliance"
 

@@ -10,7 +10,7 @@ import pytest
 from tests.conftest import lacking
 from tests.support.servers import eventually, on_server_loop
 
-from everwhen.routing.replicas import Replicas
+from everwhen.hosting.routing.replicas import Replicas
 from everwhen_client.errors import SetupError
 from everwhen_client.tls import Tls
 from everwhen_client.v1 import ingest_pb2
@@ -54,7 +54,7 @@ def test_a_space_keeps_its_replica_and_only_a_dead_ones_spaces_move(stub, route)
 
 
 def test_other_calls_take_turns_and_a_failed_replica_is_spared_for_a_while(stub, route, monkeypatch):
-    monkeypatch.setattr("everwhen.routing.replicas._SHUNNED_SECONDS", 600)
+    monkeypatch.setattr("everwhen.hosting.routing.replicas._SHUNNED_SECONDS", 600)
     first, second = stubs = stub(), stub()
     shares(call := route(*stubs), stubs, [STATUS] * 6)
     assert (len(first.calls), len(second.calls)) == (3, 3)
@@ -113,8 +113,8 @@ def test_a_name_stands_for_its_addresses_of_the_moment_and_tls_checks_the_name(s
         asked.clear()
         eventually(lambda: len(asked) > 1)
 
-    monkeypatch.setattr("everwhen.routing.discovery.look_up", look_up)
-    monkeypatch.setattr("everwhen.routing.replicas._RESOLVE_SECONDS", 0.02)
+    monkeypatch.setattr("everwhen.hosting.routing.discovery.look_up", look_up)
+    monkeypatch.setattr("everwhen.hosting.routing.replicas._RESOLVE_SECONDS", 0.02)
     call = route(f"pods.test:{first.port}", tls=Tls(tmp_path / "pem"))
     with pytest.raises(grpc.RpcError, match=r"cannot resolve pods\.test"):
         call(STATUS)

@@ -26,15 +26,15 @@ from everwhen import (
     Policy,
     UnauthenticatedError,
 )
-from everwhen.data_folder import DataFolder
-from everwhen.ingest import extraction
-from everwhen.ingest.desk import Desk
-from everwhen.ingest.scrubbing import Scrubber
-from everwhen.loading.choices import Choices
-from everwhen.loading.follower import Follower
-from everwhen.loading.loader import Loader
-from everwhen.loading.registry import Followed, Registry
-from everwhen.loading.report import Report
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.importers.loading.choices import Choices
+from everwhen.importers.loading.follower import Follower
+from everwhen.importers.loading.loader import Loader
+from everwhen.importers.loading.registry import Followed, Registry
+from everwhen.importers.loading.report import Report
+from everwhen.ingest.erasure.scrubbing import Scrubber
+from everwhen.ingest.pipeline import extraction
+from everwhen.ingest.writes.committer import Desk
 from everwhen.memory.instants import DAY
 from everwhen.store import deletions, tables
 

@@ -10,7 +10,7 @@ from tests.safety.test_erasure import listed, memory  # noqa: F401
 
 from everwhen import Claim, Client, Episode, FailedPreconditionError, Policy, RetentionRule
 from everwhen.consolidation import planning
-from everwhen.ingest.desk import Desk
+from everwhen.ingest.writes.committer import Desk
 
 # ruff: noqa: F811
 

@@ -10,9 +10,9 @@ from tests.importers.support import SAMPLES, chatgpt, lines, messages, of, read_
 
 from everwhen import InvalidArgumentError
 from everwhen.importers import Fact, Skipped, Unreadable, Warned
-from everwhen.loading.choices import Choices
-from everwhen.loading.loader import Loader
-from everwhen.loading.report import Report
+from everwhen.importers.loading.choices import Choices
+from everwhen.importers.loading.loader import Loader
+from everwhen.importers.loading.report import Report
 
 HEADER = "subject,attribute,value,valid_from\n"
 WORDS = {

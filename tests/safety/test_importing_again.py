@@ -7,13 +7,13 @@ from tests.importers.support import SAMPLES, chatgpt, lines, messages, read_all,
 from tests.support.servers import eventually
 
 from everwhen import Client, Episode
-from everwhen.data_folder import DataFolder
+from everwhen.hosting.data_folder import DataFolder
 from everwhen.importers import read, read_appended
-from everwhen.loading import background
-from everwhen.loading.choices import Choices
-from everwhen.loading.loader import Loader
-from everwhen.loading.registry import Followed, Registry
-from everwhen.loading.report import Report
+from everwhen.importers.loading import background
+from everwhen.importers.loading.choices import Choices
+from everwhen.importers.loading.loader import Loader
+from everwhen.importers.loading.registry import Followed, Registry
+from everwhen.importers.loading.report import Report
 
 
 def load(space, path, *, dry_run=False):

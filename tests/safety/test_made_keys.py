@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from everwhen import Client, InvalidArgumentError, UnauthenticatedError
-from everwhen.data_folder import DataFolder
+from everwhen.hosting.data_folder import DataFolder
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from tests.support.servers import free_port
 
 from everwhen import Client, Episode, UnavailableError
 from everwhen.gateway.mcp_server import TOOLS
-from everwhen.ingest.book import Book
+from everwhen.ingest.writes.transaction import Book
 from everwhen.language import invisible
 
 # ruff: noqa: F811

@@ -13,9 +13,9 @@ from tests.support.servers import ThreadServer, free_port
 
 from everwhen import AsyncClient, Client, Episode, UnauthenticatedError, UnavailableError
 from everwhen.cli import local
-from everwhen.data_folder import DataFolder
-from everwhen.routing.transport import RoutedTransport
-from everwhen.settings import Settings
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.hosting.routing.transport import RoutedTransport
+from everwhen.hosting.settings import Settings
 from everwhen.workflows.activities import Activities
 from everwhen_client import ownership
 from everwhen_client.ownership import sock_diag

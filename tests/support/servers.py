@@ -14,8 +14,8 @@ import uvloop
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from sqlalchemy import text
 
-from everwhen import server
-from everwhen.settings import Settings
+from everwhen.hosting.settings import Settings
+from everwhen.server import process
 
 
 def free_port():
@@ -53,7 +53,7 @@ class ThreadServer:
 
         async def run():
             try:
-                async with server.running(self.settings, self._services, self.loader) as running:
+                async with process.running(self.settings, self._services, self.loader) as running:
                     self._stop = asyncio.Event()
                     started.set_result(running)
                     await self._stop.wait()

@@ -11,7 +11,7 @@ from temporalio.service import RPCError, RPCStatusCode
 from tests.support.postgres import NotInstalled
 from tests.support.servers import environment, eventually, free_port, is_serving, on_server_loop
 
-from everwhen.settings import Settings
+from everwhen.hosting.settings import Settings
 from everwhen.workflows.schedule import schedule_id
 from everwhen.workflows.worker import work
 

@@ -3,8 +3,8 @@ import logging
 
 import pytest
 
-from everwhen.telemetry import traces
-from everwhen.telemetry.logs import Formatter
+from everwhen.hosting.telemetry import traces
+from everwhen.hosting.telemetry.logs import Formatter
 from everwhen_client.errors import UnavailableError, invalid
 
 CANARY = "marzipan"

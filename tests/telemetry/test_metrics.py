@@ -4,8 +4,8 @@ from tests.support.metrics import get, scrape
 from tests.support.servers import eventually, free_port
 
 from everwhen import Client, Episode, NotFoundError
+from everwhen.hosting.telemetry import gauges
 from everwhen.memory.instants import DAY
-from everwhen.telemetry import gauges
 from everwhen_client.errors import UnavailableError
 
 

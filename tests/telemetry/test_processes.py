@@ -15,8 +15,8 @@ from tests.gateway.talking import ACCEPT, Assistant
 from tests.support.servers import environment, eventually, free_port, is_serving
 
 from everwhen import Client, EverwhenError
-from everwhen.data_folder import DataFolder
-from everwhen.telemetry import traces
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.hosting.telemetry import traces
 from everwhen_client.errors import SetupError
 
 CANARY = "marzipan"

@@ -4,7 +4,7 @@ import pytest
 from tests.support.servers import free_port
 
 from everwhen import Client
-from everwhen.data_folder import DataFolder
+from everwhen.hosting.data_folder import DataFolder
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from everwhen import (
     Policy,
     RetentionRule,
 )
-from everwhen.ingest.inheriting import Spreader
+from everwhen.ingest.writes.tenant_defaults import Spreader
 from everwhen_client import plans
 from everwhen_client.v1 import tenants_pb2 as pb
 

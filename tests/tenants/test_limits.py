@@ -8,11 +8,11 @@ import pytest
 from tests.support.servers import eventually, is_serving
 
 from everwhen import Client, Episode, InvalidArgumentError, PermissionDeniedError, ResourceExhaustedError
-from everwhen.data_folder import DataFolder
-from everwhen.ingest import quotas
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.hosting.rpc import admission
+from everwhen.hosting.rpc.admission import TokenBucket
 from everwhen.ingest.service import IngestService
-from everwhen.rpc import admission
-from everwhen.rpc.admission import TokenBucket
+from everwhen.ingest.writes import quotas
 from everwhen_client import batches
 from everwhen_client.v1 import ingest_pb2
 

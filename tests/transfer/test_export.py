@@ -15,7 +15,7 @@ from everwhen import (
     Policy,
     UnavailableError,
 )
-from everwhen.ingest import verifying
+from everwhen.ingest.audit import verifying
 from everwhen.store import tables, transfer
 from everwhen_client.v1.transfer_pb2 import RestoreSpaceRequest
 from everwhen_client.v1.transfer_pb2_grpc import TransferServiceStub

@@ -11,7 +11,7 @@ from tests.conftest import lacking
 from tests.support.relay import Refusal
 from tests.support.servers import on_server_loop
 
-from everwhen.settings import Settings
+from everwhen.hosting.settings import Settings
 from everwhen.workflows.connection import Connector
 from everwhen.workflows.worker import work
 from everwhen_client.errors import SetupError, UnavailableError

@@ -16,7 +16,7 @@ from tests.support.servers import ThreadServer, on_server_loop
 from tests.workflows.saved import readable
 
 from everwhen import Client, Policy, RetentionRule
-from everwhen.data_folder import DataFolder
+from everwhen.hosting.data_folder import DataFolder
 from everwhen.workflows.messages import Tally
 from everwhen_client.v1 import consolidation_pb2 as pb
 

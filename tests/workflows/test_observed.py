@@ -5,9 +5,9 @@ from types import SimpleNamespace
 from temporalio.testing import ActivityEnvironment
 from tests.support.servers import eventually, on_server_loop
 
-from everwhen.doctor.temporal import check
-from everwhen.settings import Settings
-from everwhen.telemetry import traces
+from everwhen.cli.doctor.temporal import check
+from everwhen.hosting.settings import Settings
+from everwhen.hosting.telemetry import traces
 from everwhen.workflows.activities import Activities
 from everwhen.workflows.messages import DueQuery
 from everwhen_client import tracing

@@ -9,7 +9,7 @@ import tzlocal
 from temporalio.client import ScheduleOverlapPolicy
 from tests.support.servers import eventually, on_server_loop
 
-from everwhen.settings import Settings
+from everwhen.hosting.settings import Settings
 from everwhen.workflows.schedule import NightlySchedule
 from everwhen_client.errors import SetupError
 

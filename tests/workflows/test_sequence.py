@@ -12,7 +12,7 @@ from tests.support.servers import eventually, on_server_loop
 from tests.workflows.saved import readable, save
 from tests.workflows.scripted import STEPS
 
-from everwhen import service_tokens
+from everwhen.hosting.auth import service_tokens
 from everwhen.workflows import calling
 from everwhen.workflows.messages import Tally
 from everwhen_client.v1 import consolidation_pb2 as pb

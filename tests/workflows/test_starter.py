@@ -7,7 +7,7 @@ import pytest
 from tests.support.servers import free_port, on_server_loop
 from tests.workflows.scripted import STEPS
 
-from everwhen.settings import Settings
+from everwhen.hosting.settings import Settings
 from everwhen.workflows import starter
 from everwhen.workflows.starter import Starter
 from everwhen_client.errors import FailedPreconditionError, Reason, UnavailableError

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TypeVar
 
-from everwhen.settings import load_settings, reveal
+from everwhen.hosting.settings import load_settings, reveal
 from everwhen_client.plans import Plan
 from everwhen_client.transport import BlockingTransport
 
@@ -14,7 +14,7 @@ def carry_out(plan: Plan[T], data: Path | None, address: str | None) -> T:
     """On the database itself where the settings name one, so that the first key can be made before any server runs."""
     settings = load_settings(data=data, address=address)
     if not address and (not settings.address or settings.is_set("data") or settings.database_url):
-        from everwhen.administration import administer
+        from everwhen.server.administration import administer
 
         return administer(settings, plan)
     transport = BlockingTransport(settings.address or "", reveal(settings.api_key), 60, 10, settings.client_tls)

@@ -16,7 +16,6 @@ from everwhen.cli import (
     context,
     defaults,
     demo,
-    doctor,
     edits,
     erase,
     evaluate,
@@ -35,6 +34,7 @@ from everwhen.cli import (
     upkeep,
     worker,
 )
+from everwhen.cli.doctor import command as doctor
 
 _SECTIONS: dict[str, list[Callable[..., None]]] = {
     "Remember and recall": [

@@ -11,7 +11,7 @@ from everwhen.cli.assistants.catalogue import ASSISTANTS, AssistantName
 from everwhen.cli.assistants.editing import Outcome, set_entry
 from everwhen.cli.assistants.launch import plan_launch
 from everwhen.cli.output import complain, say, show_json
-from everwhen.space_names import space_name
+from everwhen.memory.space_names import space_name
 from everwhen_client.errors import invalid
 
 _REPORTS = {

@@ -8,8 +8,8 @@ import typer
 
 from everwhen.cli import local, options
 from everwhen.cli.output import complain, show_json
-from everwhen.data_folder import DataFolder
-from everwhen.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, load_settings
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.hosting.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, load_settings
 from everwhen_client.errors import SetupError
 from everwhen_client.ownership import listeners
 

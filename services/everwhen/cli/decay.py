@@ -15,16 +15,16 @@ import everwhen
 from everwhen.cli import local, options
 from everwhen.cli.output import as_json_text, show_json
 from everwhen.cli.progress import counting
-from everwhen.evaluation.contestant import Contestant
 from everwhen.evaluation.decay import month, report
-from everwhen.evaluation.decay.desk import SMALL, Desk, Size
 from everwhen.evaluation.decay.month import Way
 from everwhen.evaluation.decay.own import Everwhen
-from everwhen.settings import Settings, load_settings, reveal
+from everwhen.evaluation.decay.scenario import SMALL, Desk, Size
+from everwhen.evaluation.system_under_test import Contestant
+from everwhen.hosting.settings import Settings, load_settings, reveal
 from everwhen_client.errors import SetupError, invalid
 
 if TYPE_CHECKING:
-    from everwhen.adapters.models import SharedModels
+    from everwhen.evaluation.adapters.models import SharedModels
 
 
 class System(StrEnum):
@@ -34,8 +34,8 @@ class System(StrEnum):
 
 
 def _shared_models(settings: Settings, uses_llm: bool) -> "SharedModels":
-    from everwhen.adapters.models import Llm, SharedModels
-    from everwhen.server import embedder_loader
+    from everwhen.evaluation.adapters.models import Llm, SharedModels
+    from everwhen.server.process import embedder_loader
 
     if (loader := embedder_loader(settings)) is None:
         raise SetupError("the other systems need an embedder, and it is switched off")
@@ -56,8 +56,8 @@ def _contestant(system: System, way: Way, settings: Settings, uses_llm: bool) ->
             client = stack.enter_context(local.throwaway_server(embedder=way == Way.CONVERSATION, llm=uses_llm))
             yield f"Everwhen {everwhen.__version__}", Everwhen(client)  # type: ignore[attr-defined]
             return
-        from everwhen.adapters.graphiti import GraphitiProvider
-        from everwhen.adapters.mem0 import Mem0Provider
+        from everwhen.evaluation.adapters.graphiti import GraphitiProvider
+        from everwhen.evaluation.adapters.mem0 import Mem0Provider
 
         given = Path(stack.enter_context(TemporaryDirectory())), stack.enter_context(_shared_models(settings, uses_llm))
         with Mem0Provider(*given) if system == System.MEM0 else GraphitiProvider(*given) as other:

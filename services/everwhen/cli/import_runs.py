@@ -8,20 +8,20 @@ from typing import NoReturn
 
 import typer
 
-from everwhen import priority
 from everwhen.cli import local, progress
 from everwhen.cli.invocation import Invocation
 from everwhen.cli.output import complain, count, say, show_json
 from everwhen.cli.views.imports import describe_report, headline, show_findings, show_report
 from everwhen.cli.views.runs import describe_policy
-from everwhen.data_folder import DataFolder
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.hosting.settings import load_settings
 from everwhen.importers import log_folders, read
-from everwhen.loading.choices import Choices
-from everwhen.loading.follower import PAUSE_SECONDS, Follower
-from everwhen.loading.loader import Loader, has_imports
-from everwhen.loading.registry import Followed, Registry
-from everwhen.loading.report import Report
-from everwhen.settings import load_settings
+from everwhen.importers.loading.choices import Choices
+from everwhen.importers.loading.follower import PAUSE_SECONDS, Follower
+from everwhen.importers.loading.loader import Loader, has_imports
+from everwhen.importers.loading.registry import Followed, Registry
+from everwhen.importers.loading.report import Report
+from everwhen.models import priority
 from everwhen_client import DeadlineExceededError, EverwhenError, UnavailableError
 from everwhen_client.errors import invalid
 

@@ -8,7 +8,7 @@ import typer
 
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.space_names import space_name
+from everwhen.memory.space_names import space_name
 
 
 @on_space
@@ -50,7 +50,7 @@ def import_(
     Importing again adds only what is new, so an interrupted import is resumed by repeating it.
     """
     from everwhen.cli import import_runs
-    from everwhen.loading.choices import Choices
+    from everwhen.importers.loading.choices import Choices
 
     if len(modes := options.given({"--dry-run": dry_run, "--follow": follow, "--unfollow": unfollow})) > 1:
         raise options.UsageError(f"{modes[0]} does not go with {modes[1]}")

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from everwhen import publication
 from everwhen.cli.output import complain
 from everwhen.cli.progress import await_model
-from everwhen.data_folder import DataFolder, RunningServer
-from everwhen.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, load_settings, reveal
+from everwhen.hosting import publication
+from everwhen.hosting.data_folder import DataFolder, RunningServer
+from everwhen.hosting.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, load_settings, reveal
 from everwhen_client import Client, EverwhenError, Tls, UnauthenticatedError
 from everwhen_client.errors import SetupError
 from everwhen_client.ownership import listeners

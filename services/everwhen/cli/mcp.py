@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from everwhen.cli import local, options
-from everwhen.settings import load_settings
-from everwhen.telemetry import logs
+from everwhen.hosting.settings import load_settings
+from everwhen.hosting.telemetry import logs
 
 
 def mcp(

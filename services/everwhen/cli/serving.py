@@ -7,9 +7,9 @@ import typer
 from everwhen.cli import local, options
 from everwhen.cli.output import count, say, show_json, show_table
 from everwhen.cli.progress import ModelBar, ModelLog
-from everwhen.data_folder import DataFolder
-from everwhen.settings import load_settings
-from everwhen.telemetry import logs
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.hosting.settings import load_settings
+from everwhen.hosting.telemetry import logs
 from everwhen_client import Status
 from everwhen_client.errors import SetupError
 
@@ -33,13 +33,13 @@ def serve(
     ] = None,
 ) -> None:
     """Run a server until it is interrupted."""
-    from everwhen import server
+    from everwhen.server import process
 
     settings = load_settings(data=data, host=host, port=port, http_port=http_port)
     logs.configure(settings, as_json=logs.is_json(settings))
     bar = ModelLog() if logs.is_json(settings) else ModelBar()
     try:
-        server.serve(settings, services or (), lambda p: bar.report(p.stage, p.done_bytes, p.total_bytes), bar.close)
+        process.serve(settings, services or (), lambda p: bar.report(p.stage, p.done_bytes, p.total_bytes), bar.close)
     finally:
         bar.close()
 
@@ -105,19 +105,19 @@ def stop(as_json: options.Json = False, data: options.Data = None) -> None:
 
 def migrate(data: options.Data = None) -> None:
     """Create the tables, or bring them up to date. A server does this too when it starts."""
-    from everwhen import administration
+    from everwhen.server import administration
 
     say(f"The {administration.migrate(load_settings(data=data))} database is up to date.")
 
 
 def fetch_model() -> None:
     """Fetch and convert the embedder and the reranker now, so that a server needs no network for them."""
-    from everwhen import server
     from everwhen.models import ModelUnavailableError
     from everwhen.models.spec import DEFAULT_RERANKER, load_reranker
+    from everwhen.server import process
 
     settings, bar = load_settings(), ModelBar()
-    loader, reranker = server.embedder_loader(settings), settings.reranker or DEFAULT_RERANKER
+    loader, reranker = process.embedder_loader(settings), settings.reranker or DEFAULT_RERANKER
     try:
         if loader and not loader.spec.url:
             loader.spec.load(lambda p: bar.report(p.stage, p.done_bytes, p.total_bytes))

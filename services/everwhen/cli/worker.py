@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from everwhen.settings import load_settings
-from everwhen.telemetry import logs
+from everwhen.hosting.settings import load_settings
+from everwhen.hosting.telemetry import logs
 
 
 def worker(

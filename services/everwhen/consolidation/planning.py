@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
-from everwhen.memory import condensing, reporting, retention, rivalry, usefulness
+from everwhen.memory import condensing, contradiction, reporting, retention, usefulness
+from everwhen.memory.contradiction import Worded
 from everwhen.memory.facts import Region, as_meant
 from everwhen.memory.instants import Instant
 from everwhen.memory.reporting import Line
 from everwhen.memory.retention import Policy
-from everwhen.memory.rivalry import Worded
-from everwhen.store import changes, claims, facts, graph, journal, lookup, neighbours, spaces, standing
+from everwhen.store import changes, claims, facts, graph, item_status, journal, lookup, neighbours, spaces
 from everwhen.store.disposal import Disposer
 from everwhen.store.runs import Run
 from everwhen_client.v1 import upkeep_pb2 as pb
@@ -48,7 +48,7 @@ def _changed_sentences(connection: Connection, run: Run, cursor: int) -> tuple[l
 
 
 def _is_new_pair(connection: Connection, space_id: int, first: Worded, second: Worded) -> bool:
-    return not rivalry.was_weighed(first, second, changes.naming(connection, space_id, [first.fact.head]))
+    return not contradiction.was_weighed(first, second, changes.naming(connection, space_id, [first.fact.head]))
 
 
 def condense(connection: Connection, run: Run, cursor: int) -> Plan:
@@ -80,7 +80,7 @@ def check(connection: Connection, run: Run, cursor: int) -> Plan:
     changed, plan = _changed_sentences(connection, run, cursor)
     taken: set[int] = set()
     for own in (each for each in changed if each.fact.valid_to is None and not each.fact.conflict_id):
-        for found in rivalry.rivalries(own, neighbours.near(connection, run.space_id, own.head)):
+        for found in contradiction.rivalries(own, neighbours.near(connection, run.space_id, own.head)):
             heads = found.older.fact.head, found.newer.fact.head
             if taken.isdisjoint(heads) and _is_new_pair(connection, run.space_id, found.older, found.newer):
                 taken.update(heads[:1] if found.clear else heads)
@@ -99,17 +99,17 @@ def new_names(connection: Connection, run: Run) -> set[str]:
 def rate(connection: Connection, run: Run, cursor: int) -> Plan:
     here = connection, run.space_id
     used = {
-        *standing.counted_since(*here, run.counted_after),
+        *item_status.counted_since(*here, run.counted_after),
         *claims.cited_between(*here, run.after_revision, run.until_revision),
         # A fact that has absorbed another, in this run too, has gained its counts.
         *facts.heads_resupported(*here, journal.stamp_of(*here, run.after_revision) + 1, facts.NOW),
     }
-    used -= standing.absorbed_by(*here, used).keys()
+    used -= item_status.absorbed_by(*here, used).keys()
     ahead = sorted(revision for revision in used if revision > cursor)
     items = lookup.items(*here, ahead[:_ITEMS_A_PAGE])
     plan = Plan(cursor=ahead[_ITEMS_A_PAGE - 1] if len(ahead) > _ITEMS_A_PAGE else None)
-    before = standing.ratings_of(*here, items)
-    for revision, counts in sorted(standing.use_of(*here, items).items()):
+    before = item_status.ratings_of(*here, items)
+    for revision, counts in sorted(item_status.use_of(*here, items).items()):
         if (rating := usefulness.rating(counts)) != before.get(revision, 0):
             plan.request.ratings[revision] = rating
             plan.lines.append(Line("rated", usefulness.reason(counts, rating), revision, lookup.id_of(items[revision])))

@@ -6,11 +6,11 @@ from dataclasses import asdict
 from sqlalchemy import Connection
 
 from everwhen.consolidation import planning
+from everwhen.hosting.api import messages
 from everwhen.memory import ids, retention
 from everwhen.memory.instants import DAY, LATEST, SECOND, Instant
 from everwhen.memory.reporting import Line
-from everwhen.rpc import messages
-from everwhen.store import changes, journal, lookup, runs, spaces, standing, summaries
+from everwhen.store import changes, item_status, journal, lookup, runs, spaces, summaries
 from everwhen.store.runs import Run, State
 from everwhen_client.errors import AbortedError, Reason
 from everwhen_client.v1 import consolidation_pb2 as pb
@@ -98,7 +98,7 @@ def _set_next_night(connection: Connection, run: Run) -> None:
     due_at = LATEST
     if own is None and not space.hold and swept < space.revision:
         due_at = journal.stamp_of(*here, swept + 1) + retention.DEFAULT["rules"][0]["older_than_days"] * DAY
-    if (own and own["rules"]) or summaries.queued(*here, 0, 1) or standing.counted_since(*here, run.started_at):
+    if (own and own["rules"]) or summaries.queued(*here, 0, 1) or item_status.counted_since(*here, run.started_at):
         due_at = 0
     spaces.change(*here, tidied_revision=space.revision if undisturbed else run.until_revision, tidy_due_at=due_at)
 

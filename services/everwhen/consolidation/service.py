@@ -9,16 +9,16 @@ from zoneinfo import ZoneInfo
 
 from everwhen.consolidation import planning, records
 from everwhen.consolidation.steps import STEPS, Peers, Steps
+from everwhen.consolidation.summary_writer import Writer
 from everwhen.consolidation.timer import Timer
-from everwhen.consolidation.writer import Writer
+from everwhen.hosting.api import fields, policies
+from everwhen.hosting.api.paging import Page
+from everwhen.hosting.auth.caller import Caller
+from everwhen.hosting.background import Signal, Tasks, wait
+from everwhen.hosting.rpc.handlers import Service
+from everwhen.hosting.settings import Settings
 from everwhen.memory import retention
 from everwhen.memory.instants import LATEST
-from everwhen.rpc import fields, policies
-from everwhen.rpc.background import Signal, Tasks, wait
-from everwhen.rpc.caller import Caller
-from everwhen.rpc.handlers import Service
-from everwhen.rpc.paging import Page
-from everwhen.settings import Settings
 from everwhen.store import changes, runs, spaces
 from everwhen.store.database import Database
 from everwhen.store.runs import Run

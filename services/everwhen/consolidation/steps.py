@@ -9,13 +9,13 @@ from sqlalchemy import Connection
 
 from everwhen.consolidation import planning, topics
 from everwhen.consolidation.planning import Plan
-from everwhen.consolidation.writer import Writer, withdrawal
+from everwhen.consolidation.summary_writer import Writer, withdrawal
+from everwhen.hosting.auth.caller import Caller, Role
+from everwhen.hosting.routing.peers import Peer
 from everwhen.memory import reporting, retention
 from everwhen.memory.instants import SECOND
 from everwhen.memory.names import family_of, family_of_key
 from everwhen.memory.reporting import Line
-from everwhen.rpc.caller import Caller, Role
-from everwhen.rpc.peers import Peer
 from everwhen.store import backlog, changes, disposal, runs, spaces, summaries
 from everwhen.store.backlog import Task
 from everwhen.store.database import Database

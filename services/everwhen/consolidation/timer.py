@@ -9,9 +9,9 @@ from functools import partial
 
 from everwhen.consolidation import records
 from everwhen.consolidation.steps import STEPS, Steps
+from everwhen.hosting.background import Signal, Tasks
 from everwhen.memory import instants
 from everwhen.memory.instants import SECOND, Instant
-from everwhen.rpc.background import Signal, Tasks
 from everwhen.store import runs, spaces
 from everwhen.store.database import Database
 from everwhen.store.runs import Run

@@ -14,7 +14,7 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import LATEST, SECOND, Instant
 from everwhen.memory.names import family_of
 from everwhen.memory.summaries import Line, Scope, Summary
-from everwhen.store import changes, claims, episodes, graph, outdated, replaced, standing, summaries
+from everwhen.store import changes, claims, episodes, graph, item_status, outdated, replaced, summaries
 from everwhen.store.spaces import Space
 from everwhen.store.summaries import Queued
 
@@ -145,7 +145,7 @@ def _usable(connection: Connection, space: Space, revisions: Sequence[int]) -> l
     """An even sample that has the latest, in order of time. One that is archived, or is or will be outdated, is not."""
     here = connection, space.id
     sample = revisions[:: -(-len(revisions) // _EPISODES_READ) or 1]
-    unfit = {*outdated.outdated(*here, sample, LATEST, space.clock), *standing.archived(*here, sample)}
+    unfit = {*outdated.outdated(*here, sample, LATEST, space.clock), *item_status.archived(*here, sample)}
     found = (each for each in episodes.by_revisions(*here, set(sample) - unfit).values() if each.recorded_to is None)
     return sorted(found, key=lambda episode: (episode.occurred_at, episode.position))
 
@@ -154,6 +154,6 @@ def _fact_lines(connection: Connection, view: graph.View, key: str) -> list[Line
     found = graph.facts_around(connection, view, "subject_key", [key], _FACTS_READ)
     sound = {fact.head: fact for fact in found if fact.valid_to is None and not fact.conflict_id}
     heads = claims.by_revisions(
-        connection, view.space, sound.keys() - standing.archived(connection, view.space, sound).keys()
+        connection, view.space, sound.keys() - item_status.archived(connection, view.space, sound).keys()
     )
     return [Line(head, claim.text, weight=8.0 if sound[head].pinned else 4.0) for head, claim in sorted(heads.items())]

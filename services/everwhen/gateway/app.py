@@ -20,7 +20,7 @@ from everwhen.gateway.json_api import JsonApi
 from everwhen.gateway.mcp_http import McpEndpoint
 from everwhen.gateway.oauth.routes import challenge, sign_in_routes
 from everwhen.gateway.statuses import refusal
-from everwhen.settings import Settings
+from everwhen.hosting.settings import Settings
 
 
 async def _no_route(request: Request, error: Exception) -> Response:

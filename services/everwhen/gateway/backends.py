@@ -9,8 +9,8 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from everwhen.routing.replicas import Replicas
-from everwhen.routing.transport import RoutedTransport
+from everwhen.hosting.routing.replicas import Replicas
+from everwhen.hosting.routing.transport import RoutedTransport
 from everwhen_client.errors import EverwhenError, Reason, UnavailableError
 from everwhen_client.tls import Tls
 from everwhen_client.transport import AsyncTransport, Metadata

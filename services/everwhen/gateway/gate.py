@@ -4,8 +4,8 @@ from urllib.parse import unquote
 
 from starlette.requests import Request
 
-from everwhen import oauth
-from everwhen.local_requests import credential_needed, is_owners_request
+from everwhen.hosting.auth import oauth
+from everwhen.hosting.auth.local_requests import credential_needed, is_owners_request
 from everwhen_client import access, calls
 from everwhen_client.errors import Reason, UnauthenticatedError
 from everwhen_client.transport import Backend, RelayTransport

@@ -15,10 +15,10 @@ from google.protobuf.message_factory import GetMessageClass
 
 from everwhen.gateway.backends import Services, host_of
 from everwhen.gateway.json_api import methods
-from everwhen.local_requests import FORWARDED, credential_needed
-from everwhen.routing.replicas import Headers, is_unanswered
-from everwhen.rpc.handlers import IsOwners, fail
-from everwhen.settings import Settings
+from everwhen.hosting.auth.local_requests import FORWARDED, credential_needed
+from everwhen.hosting.routing.replicas import Headers, is_unanswered
+from everwhen.hosting.rpc.handlers import IsOwners, fail
+from everwhen.hosting.settings import Settings
 from everwhen_client.errors import EverwhenError, FailedPreconditionError, Reason, UnavailableError
 from everwhen_client.v1 import access_pb2
 

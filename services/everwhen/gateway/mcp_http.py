@@ -13,7 +13,7 @@ from everwhen.gateway.gate import Gate
 from everwhen.gateway.guard import unless_json
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.statuses import failure
-from everwhen.settings import Settings
+from everwhen.hosting.settings import Settings
 from everwhen_client.errors import EverwhenError, invalid
 
 

@@ -15,13 +15,13 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 from pydantic import ValidationError
 
-from everwhen.gateway import advice, views
+from everwhen.gateway import error_hints, views
 from everwhen.gateway.reading import Context, Fetch, Related, Search
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.secrets import Masker
 from everwhen.gateway.tool import Tool
 from everwhen.gateway.writing import EditBlock, Forget, Remember, Revise
-from everwhen.telemetry import traces
+from everwhen.hosting.telemetry import traces
 from everwhen_client import tracing
 from everwhen_client.errors import EverwhenError, NotFoundError
 
@@ -77,13 +77,15 @@ class _Handlers:
         try:
             tool = kind.model_validate(kind.given(params.arguments or {}))
         except ValidationError as error:
-            return types.CallToolResult(content=_text(advice.on_arguments(error, kind.model_fields)), is_error=True)
+            return types.CallToolResult(
+                content=_text(error_hints.on_arguments(error, kind.model_fields)), is_error=True
+            )
         scope, masker = self._scope_of(request), Masker()
         try:
             tool = await tool.masked(scope, masker) if scope.masks_secrets else tool
             result = views.presentable(masker.told_in(await tool.run(scope)))
         except EverwhenError as error:
-            return types.CallToolResult(content=_text(advice.on_failure(error)), is_error=True)
+            return types.CallToolResult(content=_text(error_hints.on_failure(error)), is_error=True)
         return types.CallToolResult(content=_text(tool.as_text(result)), structured_content=result)
 
     async def list_resources(self, request: Request, _: object) -> types.ListResourcesResult:

@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
-from everwhen.data_folder import OWNER_KEY_PREFIX
 from everwhen.gateway.backends import Services
-from everwhen.settings import Settings
-from everwhen.telemetry.scraping import Judge
+from everwhen.hosting.data_folder import OWNER_KEY_PREFIX
+from everwhen.hosting.settings import Settings
+from everwhen.hosting.telemetry.scraping import Judge
 from everwhen_client import access
 from everwhen_client.transport import RelayTransport, bearer
 

@@ -7,11 +7,11 @@ from itertools import combinations
 from everwhen.graph import walk
 from everwhen.graph.reader import GraphReader
 from everwhen.graph.walk import Edge
+from everwhen.hosting.api import messages
+from everwhen.hosting.api.fact_messages import Describer
 from everwhen.language.keys import likeness_buckets
 from everwhen.memory.facts import Fact
 from everwhen.memory.names import family_of_key, likeness
-from everwhen.rpc import messages
-from everwhen.rpc.fact_messages import Describer
 from everwhen.store import claims, episodes, graph
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import graph_pb2 as pb

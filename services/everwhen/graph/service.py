@@ -5,11 +5,11 @@ from typing import Any, TypeVar
 
 from everwhen.graph import answers
 from everwhen.graph.reader import GraphReader
-from everwhen.rpc import fields
-from everwhen.rpc.caller import Caller
-from everwhen.rpc.handlers import Service
-from everwhen.rpc.moments import Moments, fix_moments, read_moments
-from everwhen.rpc.paging import Page
+from everwhen.hosting.api import fields
+from everwhen.hosting.api.moments import Moments, fix_moments, read_moments
+from everwhen.hosting.api.paging import Page
+from everwhen.hosting.auth.caller import Caller
+from everwhen.hosting.rpc.handlers import Service
 from everwhen.store.database import Database
 from everwhen.store.graph import View
 from everwhen_client.errors import NotFoundError, Reason

@@ -7,11 +7,11 @@ from pathlib import Path, PurePosixPath
 
 from everwhen.importers import decoding, detection, walking
 from everwhen.importers.failures import FILE_FAILURES, explain
-from everwhen.importers.fitting import Fitter
 from everwhen.importers.format import Format, Run
 from everwhen.importers.formats import FORMATS
 from everwhen.importers.options import Options
 from everwhen.importers.records import Position, Record, Skipped, Unreadable, Warned
+from everwhen.importers.sanitising import Fitter
 from everwhen.importers.sources import Source, printable
 
 _WARNINGS_A_FILE = 20

@@ -7,25 +7,26 @@ from importlib import metadata
 
 from sqlalchemy import Connection
 
-from everwhen.ingest import deleting, journal_lines
-from everwhen.ingest import episodes as adding
-from everwhen.ingest.book import Book
-from everwhen.ingest.consulting import Consultant, set_aside
-from everwhen.ingest.desk import POLL_SECONDS, Desk
-from everwhen.ingest.writing import space_gone
+from everwhen.hosting.api import fields, messages
+from everwhen.hosting.api.moments import Moments, fix_moments
+from everwhen.hosting.api.paging import Page
+from everwhen.hosting.auth.authentication import TRUSTED_SECONDS
+from everwhen.hosting.auth.caller import Caller, Role
+from everwhen.hosting.background import wait
+from everwhen.hosting.rpc.handlers import Service
+from everwhen.ingest.audit import journal_lines
+from everwhen.ingest.episodes import adding
+from everwhen.ingest.erasure import deleting
+from everwhen.ingest.pipeline.llm_extraction import Consultant, set_aside
+from everwhen.ingest.writes.committer import POLL_SECONDS, Desk
+from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.write import space_gone
 from everwhen.memory.changes import Body
 from everwhen.memory.defaults import SETTINGS
 from everwhen.memory.episodes import Episode, Outcome
 from everwhen.memory.facts import contains
 from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action, Entry
-from everwhen.rpc import fields, messages
-from everwhen.rpc.authentication import TRUSTED_SECONDS
-from everwhen.rpc.background import wait
-from everwhen.rpc.caller import Caller, Role
-from everwhen.rpc.handlers import Service
-from everwhen.rpc.moments import Moments, fix_moments
-from everwhen.rpc.paging import Page
 from everwhen.store import (
     backlog,
     changes,

@@ -7,9 +7,9 @@ from everwhen.language.comparison import Relation, compare
 from everwhen.memory import ids
 from everwhen.memory.changes import in_force, named_claims
 from everwhen.memory.claims import Claim, Stance
+from everwhen.memory.contradiction import Worded
 from everwhen.memory.facts import Fact, State
 from everwhen.memory.instants import Instant
-from everwhen.memory.rivalry import Worded
 from everwhen.memory.values import differ_in_details, differ_in_spelling
 
 

@@ -11,7 +11,7 @@ from everwhen.memory.claims import Cardinality, Claim, Draft, Reading, Stance
 from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact, State
 from everwhen.memory.instants import Instant
-from everwhen.memory.turns import handovers
+from everwhen.memory.replacements import handovers
 from everwhen_client.errors import FailedPreconditionError, Reason, invalid
 
 

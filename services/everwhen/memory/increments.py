@@ -13,10 +13,10 @@ from everwhen.memory import ids, timeline
 from everwhen.memory.attributes import Attribute
 from everwhen.memory.changes import in_force, named_claims
 from everwhen.memory.claims import DOUBTED, Cardinality, Claim, Stance
+from everwhen.memory.contradiction import Worded
 from everwhen.memory.disputes import ConflictReason
 from everwhen.memory.facts import Fact, Region, State
 from everwhen.memory.instants import LATEST, Instant
-from everwhen.memory.rivalry import Worded
 
 
 class Slot(Protocol):

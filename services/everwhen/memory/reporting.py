@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from everwhen.memory.contradiction import Rivalry, Worded
 from everwhen.memory.retention import Candidate, Sentence
-from everwhen.memory.rivalry import Rivalry, Worded
 
 MERGE_PROPOSED = "merge_proposed"
 SAME_WORDING = "It says the same in other words."

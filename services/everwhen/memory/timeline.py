@@ -14,7 +14,7 @@ from everwhen.memory.attributes import Attribute
 from everwhen.memory.changes import Change, in_force, withdrawn_claims
 from everwhen.memory.claims import DOUBTED, Cardinality, Claim, Stance
 from everwhen.memory.instants import Instant
-from everwhen.memory.turns import handovers, standing_turns
+from everwhen.memory.replacements import handovers, standing_turns
 
 
 class Cut(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
-from everwhen import priority
+from everwhen.models import priority
 from everwhen.models.checkpoint import TOKENIZER, Recipe
 from everwhen.models.embedder import ModelUnavailableError, clip, unit_rows
 from everwhen.models.runtime import open_session

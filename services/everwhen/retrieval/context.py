@@ -8,6 +8,8 @@ from datetime import UTC, timedelta
 from google.protobuf.timestamp_pb2 import Timestamp
 from sqlalchemy import Connection
 
+from everwhen.hosting.api.fact_messages import Describer
+from everwhen.hosting.api.moments import Moments
 from everwhen.language.comparison.person import is_first_person
 from everwhen.language.keys import OWNER_KEY
 from everwhen.memory import ids, instants
@@ -20,9 +22,7 @@ from everwhen.memory.instants import LATEST
 from everwhen.retrieval import hits
 from everwhen.retrieval.hits import Shown
 from everwhen.retrieval.query import Query
-from everwhen.rpc.fact_messages import Describer
-from everwhen.rpc.moments import Moments
-from everwhen.store import blocks, changes, episodes, facts, outdated, standing, summaries
+from everwhen.store import blocks, changes, episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
 from everwhen_client.errors import invalid
 from everwhen_client.v1 import core_pb2
@@ -98,14 +98,14 @@ def _owners_facts(connection: Connection, space: Space, at: Moments) -> list[Fac
         known_at=at.known_at,
         limit=_OWNERS_FACTS,
     )
-    archived = standing.archived(connection, space.id, [fact.head for fact in found], at.known_at)
+    archived = item_status.archived(connection, space.id, [fact.head for fact in found], at.known_at)
     return [fact for fact in found if not (fact.pinned or fact.conflict_id or fact.head in archived)]
 
 
 def _turns(connection: Connection, space: Space, conversation: str, at: Moments) -> list[tuple[Episode, Shown]]:
     here = connection, space.id
     latest = set(episodes.latest_turns(*here, conversation, at.known_at, _TURNS, at.valid_at if at.travels else LATEST))
-    said = episodes.by_revisions(*here, latest - standing.archived(*here, latest, at.known_at).keys())
+    said = episodes.by_revisions(*here, latest - item_status.archived(*here, latest, at.known_at).keys())
     stale = outdated.outdated(*here, said, at.valid_at, at.known_at)
     ordered = sorted(said.values(), key=lambda turn: (turn.occurred_at, turn.position), reverse=True)
     whole = ((turn, hits.episode_hit(space, turn, (0, len(turn.text)), turn.revision in stale)) for turn in ordered)

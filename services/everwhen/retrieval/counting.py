@@ -2,11 +2,11 @@
 
 import asyncio
 
+from everwhen.hosting.settings import Settings
 from everwhen.language.token_estimate import estimate
 from everwhen.memory.context import Count
 from everwhen.models import ModelUnavailableError
 from everwhen.models.tokenizer import load_counter
-from everwhen.settings import Settings
 from everwhen_client.errors import FailedPreconditionError, Reason, SetupError, invalid
 
 

@@ -17,7 +17,7 @@ from everwhen.memory.facts import Fact
 from everwhen.memory.instants import Instant, from_datetime
 from everwhen.memory.journal import GENESIS, Action, Entry
 from everwhen.memory.summaries import Summary
-from everwhen.store import changes, claims, episodes, facts, journal, spaces, standing, summaries, vectors
+from everwhen.store import changes, claims, episodes, facts, item_status, journal, spaces, summaries, vectors
 from everwhen.store.lookup import Item
 from everwhen.store.spaces import Space
 from everwhen_client.errors import InternalError
@@ -155,7 +155,7 @@ def _add_standing(connection: Connection, space: Space, bodies: list[Body], unti
     for summary in summaries.by_revisions(connection, space.id, retired).values():
         batch.set_periods(summary.revision, [_period(summary.occurred_at, None, summary, until)])
     moved = {revision for body in bodies for revision in (*body.get("archives", ()), *body.get("restores", ()))}
-    for revision, rows in standing.archivings_of(connection, space.id, moved).items():
+    for revision, rows in item_status.archivings_of(connection, space.id, moved).items():
         batch.set_archived(revision, [(row.recorded_from, row.recorded_to) for row in rows])
     for revision, rating, _ in (each for body in bodies for each in body.get("ratings", ())):
         batch.set_usefulness(revision, rating / 100)

@@ -5,23 +5,23 @@ from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
 
+from everwhen.hosting.api import messages
+from everwhen.hosting.api.fact_messages import Describer
+from everwhen.hosting.api.moments import Moments
 from everwhen.language.comparison import content_words
 from everwhen.language.keys import value_key
 from everwhen.language.statements import mentioned_values
 from everwhen.memory import precedence
 from everwhen.memory.claims import Cardinality
+from everwhen.memory.contradiction import Worded
 from everwhen.memory.disputes import ConflictReason
 from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact
 from everwhen.memory.precedence import Ranked
-from everwhen.memory.rivalry import Worded
 from everwhen.memory.summaries import Summary
 from everwhen.retrieval.found import Found
 from everwhen.retrieval.query import Query
-from everwhen.rpc import messages
-from everwhen.rpc.fact_messages import Describer
-from everwhen.rpc.moments import Moments
-from everwhen.store import episodes, facts, outdated, standing, summaries
+from everwhen.store import episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import retrieval_pb2 as pb
@@ -90,7 +90,7 @@ def _of_space(
     replaced = {slot for slots in replaced_in.values() for slot in slots if query.admits_any_fact}
     joined |= {fact.head: fact for fact in _holding(connection, replaced, at)}
     unchecked = {*own, *joined} if query.archived else joined.keys() - stated.keys()
-    archived = standing.archived(connection, space.id, unchecked, at.known_at)
+    archived = item_status.archived(connection, space.id, unchecked, at.known_at)
     joined = {key: fact for key, fact in joined.items() if query.archived or key not in archived}
     describer = Describer(connection, space.id, {*stated, *joined})
     for key, fact in (joined | stated).items():

@@ -8,11 +8,11 @@ from collections import OrderedDict
 from dataclasses import dataclass
 
 from everwhen import _core
+from everwhen.hosting.background import Tasks
 from everwhen.memory.instants import Instant
 from everwhen.retrieval import index_files
 from everwhen.retrieval.space_index import Resources, SpaceIndex
-from everwhen.rpc.background import Tasks
-from everwhen.store import deletions, figures, journal, spaces
+from everwhen.store import deletions, journal, monitoring, spaces
 from everwhen.store.spaces import Space, SpaceDeletedError
 from everwhen_client.errors import EverwhenError, InternalError, Reason, SetupError
 
@@ -248,7 +248,7 @@ class Indexes:
             self._deletions = count
 
     async def _orphans_among(self, uids: set[str]) -> set[str]:
-        return uids - set(await self._resources.database.read(figures.heads, set(uids)))
+        return uids - set(await self._resources.database.read(monitoring.heads, set(uids)))
 
     async def settle_deletions(self, *, strictly: bool) -> None:
         """`strictly`, files that could not be deleted earlier are tried again, and are an error if they stay."""

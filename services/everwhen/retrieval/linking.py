@@ -2,10 +2,10 @@
 
 import asyncio
 
+from everwhen.hosting.api import messages
+from everwhen.hosting.auth.caller import Caller
+from everwhen.hosting.routing.peers import Peer
 from everwhen.retrieval.query import Link, Query
-from everwhen.rpc import messages
-from everwhen.rpc.caller import Caller
-from everwhen.rpc.peers import Peer
 from everwhen_client.errors import EverwhenError
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import graph_pb2 as pb

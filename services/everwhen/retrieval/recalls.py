@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from everwhen.memory.instants import Instant
 from everwhen.memory.usefulness import Counts
 from everwhen.retrieval.hits import Shown
-from everwhen.store import lookup, spaces, standing
+from everwhen.store import item_status, lookup, spaces
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space, SpaceName
 
@@ -56,5 +56,5 @@ class Recalls:
 def store(connection: Connection, name: SpaceName, counts: Mapping[int, Counts], now: Instant) -> None:
     if counts and (space := spaces.find(connection, name)):
         left = lookup.items(connection, space.id, counts) if space.erased_revision else counts
-        standing.count(connection, space.id, {key: counts[key] for key in left}, now)
+        item_status.count(connection, space.id, {key: counts[key] for key in left}, now)
         spaces.change(connection, space.id, tidy_due_at=0)

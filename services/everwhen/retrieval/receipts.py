@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
+from everwhen.hosting.api import fields, messages
+from everwhen.hosting.api.paging import Page
+from everwhen.hosting.auth.caller import Caller
 from everwhen.memory import ids
 from everwhen.memory.instants import LATEST
 from everwhen.retrieval.hits import Shown
-from everwhen.rpc import fields, messages
-from everwhen.rpc.caller import Caller
-from everwhen.rpc.paging import Page
 from everwhen.store import receipts, spaces
 from everwhen.store.database import Database
 from everwhen.store.receipts import Receipt, StoredHit

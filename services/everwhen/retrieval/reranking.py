@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import Connection
 
+from everwhen.hosting.settings import Settings
 from everwhen.language.statements.foreign import is_foreign
 from everwhen.language.talk import language_of
 from everwhen.memory.claims import Claim
@@ -20,7 +21,6 @@ from everwhen.models import ModelUnavailableError
 from everwhen.models.spec import DEFAULT_RERANKER, load_reranker
 from everwhen.retrieval.found import Found
 from everwhen.retrieval.query import SHORTLIST, Query
-from everwhen.settings import Settings
 from everwhen.store import lookup
 from everwhen.store.database import Database
 from everwhen_client.v1 import core_pb2

@@ -10,6 +10,14 @@ from typing import TypeVar
 from sqlalchemy import Connection
 
 from everwhen import _core
+from everwhen.hosting.api import fields, messages
+from everwhen.hosting.api.moments import read_moments
+from everwhen.hosting.auth.caller import Caller
+from everwhen.hosting.background import Tasks
+from everwhen.hosting.embedding import Embedding
+from everwhen.hosting.routing.peers import Peer
+from everwhen.hosting.rpc.handlers import Service
+from everwhen.hosting.settings import Settings
 from everwhen.memory import relevance
 from everwhen.memory.usefulness import Counts
 from everwhen.models import ModelUnavailableError
@@ -20,14 +28,6 @@ from everwhen.retrieval.indexes import Indexes
 from everwhen.retrieval.query import Link, Query, read_query, read_spaces
 from everwhen.retrieval.reranking import Reranking
 from everwhen.retrieval.space_index import Resources
-from everwhen.rpc import fields, messages
-from everwhen.rpc.background import Tasks
-from everwhen.rpc.caller import Caller
-from everwhen.rpc.embedding import Embedding
-from everwhen.rpc.handlers import Service
-from everwhen.rpc.moments import read_moments
-from everwhen.rpc.peers import Peer
-from everwhen.settings import Settings
 from everwhen.store import backlog, defaults, lookup, replies, spaces
 from everwhen.store.database import Database
 from everwhen.store.spaces import SpaceName

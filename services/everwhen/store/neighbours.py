@@ -8,9 +8,9 @@ from sqlalchemy import Connection, bindparam, insert, select
 from everwhen.language.comparison import index_words
 from everwhen.memory import referents
 from everwhen.memory.claims import Claim
+from everwhen.memory.contradiction import Worded
 from everwhen.memory.instants import to_datetime
 from everwhen.memory.referents import Occasion, Said
-from everwhen.memory.rivalry import Worded
 from everwhen.store import claims, facts
 from everwhen.store.rows import KEYS, for_keys
 from everwhen.store.tables import claim_words, episodes

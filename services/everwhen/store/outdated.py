@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection
 
+from everwhen.memory.contradiction import Worded
 from everwhen.memory.facts import contains
 from everwhen.memory.instants import Instant
-from everwhen.memory.rivalry import Worded
 from everwhen.store import claims, facts
 
 

@@ -9,7 +9,7 @@ from everwhen.language.comparison import is_filler
 from everwhen.memory.facts import Fact
 from everwhen.memory.instants import Instant
 from everwhen.memory.retention import Candidate, Policy, Sentence, sentence_on
-from everwhen.store import claims, facts, standing, summaries
+from everwhen.store import claims, facts, item_status, summaries
 from everwhen.store.rows import KEYS, for_keys
 from everwhen.store.tables import episodes
 
@@ -73,9 +73,9 @@ def candidates(
     for each in summaries.by_revisions(connection, space_id, revisions if "summary" in kinds else ()).values():
         found.append(Candidate(each.revision, each.id, "summary", each.recorded_from, each.occurred_at, {}, False))
     keys = [each.revision for each in found]
-    archivings = {key: own[-1] for key, own in standing.archivings_of(connection, space_id, keys).items()}
-    counted = standing.pooled_counts_of(connection, space_id, keys)
-    rated = standing.ratings_of(connection, space_id, keys)
+    archivings = {key: own[-1] for key, own in item_status.archivings_of(connection, space_id, keys).items()}
+    counted = item_status.pooled_counts_of(connection, space_id, keys)
+    rated = item_status.ratings_of(connection, space_id, keys)
 
     def with_standing(item: Candidate) -> Candidate:
         last = archivings.get(item.revision)

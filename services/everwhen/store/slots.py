@@ -5,9 +5,9 @@ from typing import Any
 from sqlalchemy import BigInteger, Connection, Integer, Select, and_, bindparam, literal_column, select
 
 from everwhen.memory.claims import Cardinality, Claim
+from everwhen.memory.contradiction import Worded
 from everwhen.memory.facts import Fact, Region
 from everwhen.memory.instants import LATEST, Instant
-from everwhen.memory.rivalry import Worded
 from everwhen.store.rows import columns_of
 from everwhen.store.tables import claims, facts, supports
 

@@ -61,7 +61,7 @@ spaces = Table(
     _column("defaults_version", BigInteger),
     _column("has_conflicts", Boolean),
     _column("stored_bytes", BigInteger),
-    # The version of the rules by which its claims have their keys. See `ingest/upgrading.py`.
+    # The version of the rules by which its claims have their keys. See `ingest/facts/upgrading.py`.
     Column("key_version", Integer, nullable=False, server_default="1"),
     Index("spaces_by_defaults", "tenant", "defaults_version"),
     Index("spaces_by_conflicts", "tenant", "has_conflicts", "name"),

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from everwhen import oauth, publication
 from everwhen.cli import local
 from everwhen.cli.assistants.catalogue import AssistantName
 from everwhen.cli.output import complain, say, show_json
-from everwhen.data_folder import DataFolder, RunningServer
-from everwhen.publication import Publication
-from everwhen.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, load_settings, reveal
+from everwhen.hosting import publication
+from everwhen.hosting.auth import oauth
+from everwhen.hosting.data_folder import DataFolder, RunningServer
+from everwhen.hosting.publication import Publication
+from everwhen.hosting.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, load_settings, reveal
 from everwhen_client import Client
 from everwhen_client.errors import SetupError, invalid
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from everwhen.cli.assistants.servers import Entry
-from everwhen.settings import load_settings
+from everwhen.hosting.settings import load_settings
 from everwhen_client.errors import SetupError
 
 _FIND_SETTINGS = ("EVERWHEN_CONFIG", "XDG_CONFIG_HOME")

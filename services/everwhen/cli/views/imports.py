@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from everwhen.cli.output import complain, count, say
-from everwhen.data_folder import DataFolder
-from everwhen.loading.registry import Registry
-from everwhen.loading.report import Findings, Report
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.importers.loading.registry import Registry
+from everwhen.importers.loading.report import Findings, Report
 from everwhen_client.errors import SetupError
 
 _REASONS_SHOWN = 10

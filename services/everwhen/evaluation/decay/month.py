@@ -7,10 +7,10 @@ from enum import StrEnum
 from statistics import fmean
 from typing import TypeAlias
 
-from everwhen.evaluation.contestant import Contestant
-from everwhen.evaluation.decay.desk import Conversation, Correction, Day, Slot
+from everwhen.evaluation.decay.scenario import Conversation, Correction, Day, Slot
 from everwhen.evaluation.decay.scoring import Judge
 from everwhen.evaluation.recall import Progress
+from everwhen.evaluation.system_under_test import Contestant
 from everwhen.language.token_estimate import estimate
 from everwhen_client import Episode, Fact, FactResult, UnimplementedError
 

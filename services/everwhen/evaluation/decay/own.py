@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from everwhen.evaluation.contestant import Recalled
+from everwhen.evaluation.system_under_test import Recalled
 from everwhen_client import Client, Episode, Fact, FailedPreconditionError, ModelState
 
 

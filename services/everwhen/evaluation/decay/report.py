@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from everwhen.evaluation.chart import Axis, Series, chart
-from everwhen.evaluation.decay.desk import Size
 from everwhen.evaluation.decay.month import AGENT_PROMPT_TOKENS, CONTEXT_TOKENS, Scores, Way
+from everwhen.evaluation.decay.scenario import Size
 
 _HEADINGS = "System", "Way in", "Right on the last day", "On day 1", "Replay", "Corrections held", "Token share"
 

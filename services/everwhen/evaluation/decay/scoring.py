@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from everwhen.evaluation.contestant import Recalled
-from everwhen.evaluation.decay.desk import Day, Slot
+from everwhen.evaluation.decay.scenario import Day, Slot
+from everwhen.evaluation.system_under_test import Recalled
 from everwhen_client import Fact
 
 

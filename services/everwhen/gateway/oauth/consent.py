@@ -5,9 +5,9 @@ from urllib.parse import urlencode, urlsplit
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from everwhen import oauth
 from everwhen.gateway.oauth import pages
 from everwhen.gateway.oauth.provider import ask, find_client
+from everwhen.hosting.auth import oauth
 from everwhen_client.errors import PermissionDeniedError, UnauthenticatedError, invalid
 from everwhen_client.transport import Backend
 from everwhen_client.v1 import access_pb2

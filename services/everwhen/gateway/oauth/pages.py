@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from starlette.responses import HTMLResponse
 
-from everwhen import oauth
+from everwhen.hosting.auth import oauth
 
 ROLES = {
     "reader": "Search and read",

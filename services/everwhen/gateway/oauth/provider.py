@@ -23,7 +23,7 @@ from mcp.shared.auth import InvalidRedirectUriError, OAuthClientInformationFull,
 from pydantic import AnyUrl
 from starlette.requests import Request
 
-from everwhen import oauth
+from everwhen.hosting.auth import oauth
 from everwhen_client import plans
 from everwhen_client.transport import Backend, RelayTransport
 from everwhen_client.v1 import sign_in_pb2 as pb

@@ -9,8 +9,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from everwhen import oauth
-from everwhen.settings import Settings
+from everwhen.hosting.auth import oauth
+from everwhen.hosting.settings import Settings
 from everwhen_client.transport import Backend
 
 _RESOURCE_METADATA = "/.well-known/oauth-protected-resource"

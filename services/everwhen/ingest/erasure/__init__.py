@@ -1,1 +1,1 @@
-"""The plan of an erasure: what surely goes, and what is doubtful. `ingest/erasing.py` carries it out."""
+"""The plan of an erasure: what surely goes, and what is doubtful. `ingest/erasure/erasing.py` carries it out."""

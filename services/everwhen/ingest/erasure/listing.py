@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
+from everwhen.hosting.api import messages
 from everwhen.memory.blocks import label_of
-from everwhen.rpc import messages
 from everwhen.store.erasure.scope import ALONG, ASKED, Entry, Scope, Sort, excerpt
 from everwhen_client.v1 import audit_pb2 as pb
 

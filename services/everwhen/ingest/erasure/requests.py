@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from everwhen.ingest import erasing
-from everwhen.ingest.book import Book
-from everwhen.ingest.desk import Desk
-from everwhen.ingest.erasure import listing, plan
+from everwhen.hosting.api.paging import Page
+from everwhen.ingest.erasure import erasing, listing, plan
 from everwhen.ingest.erasure.listing import Listing
-from everwhen.ingest.writing import Write
+from everwhen.ingest.writes.committer import Desk
+from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.write import Write
 from everwhen.memory.instants import Instant
-from everwhen.rpc.paging import Page
 from everwhen.store import changes
 from everwhen.store.erasure.reasons import doubt_of_record
 from everwhen.store.erasure.scope import Scope

@@ -1,0 +1,1 @@
+"""The access service: keys, tenants, limits and sign-in."""

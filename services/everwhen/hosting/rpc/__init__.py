@@ -1,0 +1,1 @@
+"""The gRPC server: binding services, admitting calls, and turning errors into statuses."""

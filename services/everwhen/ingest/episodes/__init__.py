@@ -1,0 +1,1 @@
+"""Adding episodes."""

@@ -1,0 +1,147 @@
+"""Carrying out an erasure."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from everwhen.ingest.blocks import block_writing
+from everwhen.ingest.episodes import reimports
+from everwhen.ingest.writes.transaction import Book
+from everwhen.memory import erasure
+from everwhen.memory.blocks import label_of
+from everwhen.memory.changes import Body, ErasureBody
+from everwhen.memory.facts import Effects, Fact, Support
+from everwhen.memory.instants import Instant
+from everwhen.memory.journal import Action
+from everwhen.store import (
+    backlog,
+    claims,
+    erasing,
+    facts,
+    item_status,
+    limits,
+    receipts,
+    replies,
+    runs,
+    spaces,
+    summaries,
+)
+from everwhen.store.backlog import Lane, Task
+from everwhen.store.erasure.scope import Scope
+
+
+def erase(book: Book, scope: Scope, reason: str) -> int:
+    """Returns the revision that records it, or 0 if there was nothing to erase."""
+    if not scope:
+        return 0
+    connection, space = book.connection, book.writer.space
+    regions = [] if scope.everything else book.regions.of_claims(scope.claims.values())
+    gone = scope.gone | scope.changes
+    markers, ends = [], []
+    for region in regions:
+        state = book.state_of(region)
+        book.note_links(state)
+        left = erasure.markers(state, scope.claims, book.vocabulary)
+        markers += left
+        ends += erasure.lost_ends(state, scope.claims, left, book.vocabulary)
+        gone |= {claim.revision for claim in state.claims.values() if claim.is_erased}
+    heritage = _Heritage(book, scope)
+
+    archived = item_status.archived(
+        connection, space.id, [each.versions[-1].revision for each in scope.trimmed.values()]
+    )
+    redacted = list(scope.redacted.values())
+    book.writer.stored_bytes -= limits.bytes_of_items(connection, space.id, gone | scope.redacted.keys())
+    book.writer.count_text("".join(block.text for block in redacted))
+    reimports.bar(connection, space, scope.episodes, [*scope.blocks.values(), *redacted])
+    erasing.redact_blocks(connection, space.id, redacted)
+    erasing.delete_items(connection, space.id, gone)
+    erasing.blank_reasons(connection, space.id, scope.blanked)
+    for marker in markers:
+        claims.add(connection, space.id, marker)
+    heritage.pass_on()
+    heritage.refile(scope.subjects)
+    erasing.bar_sources(connection, space, {version.source_id for version in scope.episodes.values()} - {""})
+    erasing.forget_requests(connection, space.id)
+    replies.hide(connection, space.id, scope.request_ids)
+    runs.clear_text(connection, scope.reported)
+    receipts.redact(connection, space, scope.receipts, scope.unlabelled)
+    if scope.everything:
+        receipts.remove(connection, space.full_name)
+
+    body = ErasureBody(
+        erased=erasure.as_ranges(gone),
+        blanked=erasure.as_ranges(scope.blanked),
+        rewritten=heritage.digests(),
+        markers=[(marker.revision, marker.digest().hex()) for marker in markers],
+        redacted=[(block.revision, block.digest().hex()) for block in redacted],
+        heirs=sorted({fact.head for fact in heritage.versions}),
+        everything=scope.everything,
+    )
+    change = book.change(Action.ERASED, "", Body(erasure=body, ends=ends), reason, regions=regions)
+    if scope.policy is not None:
+        book.change(Action.POLICY_SET, "", Body(policy=scope.policy), "An erasure took some of its rules.")
+    for latest, text in ((each.versions[-1], each.text) for each in scope.trimmed.values()):
+        rest = block_writing.add_paged_out(book, label_of(latest), text, latest)
+        block_writing.keep_archived(book, rest, archived.get(latest.revision))
+    if scope.episodes or scope.claims:
+        unnamed = scope.subjects | scope.topics
+        left_over = ((s, source) for s in scope.summaries.values() for source in s.sources if source not in gone)
+        topics = {(s.scope, s.about): source for s, source in left_over if s.about not in unnamed}
+        summaries.enqueue(connection, space, topics, change.recorded_at)
+    remaining = spaces.by_ids(connection, [space.id])[0].episode_count - len(
+        {each.id for each in scope.episodes.values()}
+    )
+    spaces.change(connection, space.id, erased_revision=change.revision, episode_count=remaining)
+    backlog.add(connection, space.id, Task.SCRUB, Lane.BULK, [(change.revision, change.recorded_at)])
+    return change.revision
+
+
+class _Heritage:
+    """The past of the facts that lose their first claim and keep another. Read before the erasure, stored after."""
+
+    def __init__(self, book: Book, scope: Scope) -> None:
+        self._book = book
+        self.versions: list[Fact] = []
+        self._supports: list[Support] = []
+        self._ids: dict[int, str] = {}
+        self._stamps: set[Instant] = set()
+        if scope.everything:
+            return
+        here = book.connection, book.space_id
+        versions, led = facts.versions(*here, scope.claims), facts.supports_by_heads(*here, scope.claims)
+        by_head: dict[int, list[Fact]] = defaultdict(list)
+        for fact in versions:
+            by_head[fact.head].append(fact)
+        survivors: dict[int, list[Support]] = defaultdict(list)
+        for support in led:
+            if support.claim not in scope.claims:
+                survivors[support.head].append(support)
+        stated = claims.by_revisions(*here, {support.claim for each in survivors.values() for support in each})
+        for head, supports in survivors.items():
+            inherited, passed_on = erasure.inherited(by_head[head], supports, stated)
+            self.versions += inherited
+            self._supports += passed_on
+            self._ids |= {fact.head: fact.id for fact in inherited if fact.recorded_to is None}
+        rows: list[Fact | Support] = [*versions, *led, *facts.supports_by_claims(*here, scope.claims)]
+        self._stamps = {stamp for row in rows for stamp in (row.recorded_from, row.recorded_to) if stamp}
+
+    def pass_on(self) -> None:
+        facts.add(self._book.connection, self._book.space_id, self.versions, self._supports)
+        for heir, fact_id in self._ids.items():
+            erasing.pass_on_id(self._book.connection, self._book.space_id, heir, fact_id)
+
+    def refile(self, subjects: Collection[str]) -> None:
+        """Past facts of another entity may stand under an erased name, from a merge that was later split."""
+        here = self._book.connection, self._book.space_id
+        versions = facts.under_subjects(*here, subjects)
+        heads = claims.by_revisions(*here, {fact.head for fact in versions})
+        for fact in versions:
+            erasing.refile(*here, fact, heads[fact.head].filing_at(fact.recorded_from).subject_key)
+            self._stamps.add(fact.recorded_from)
+
+    def digests(self) -> list[tuple[Instant, str]]:
+        """Of what is left at each stamp that the erasure rewrote, so that it can still be verified."""
+        here = self._book.connection, self._book.space_id
+        left = facts.effects_at(*here, self._stamps)
+        heads = claims.by_revisions(*here, {fact.head for effects in left.values() for fact in effects.opened})
+        return [(stamp, left.get(stamp, Effects()).digest(heads).hex()) for stamp in sorted(self._stamps)]

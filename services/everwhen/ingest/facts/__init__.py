@@ -1,0 +1,1 @@
+"""Recording claims, and editing facts."""

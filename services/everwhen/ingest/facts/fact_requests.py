@@ -1,0 +1,115 @@
+"""Checks the messages of fact writes, and turns them into plain values."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from everwhen.hosting.api import fields, messages
+from everwhen.ingest.facts.editing import Edit
+from everwhen.memory.attributes import Attributes
+from everwhen.memory.changes import RuleBody
+from everwhen.memory.claims import Draft
+from everwhen_client.errors import invalid
+from everwhen_client.v1 import facts_pb2 as pb
+
+_TEXT_BYTES = 16 * 1024
+_VALUE_BYTES = 4 * 1024
+_LISTED = 100
+_CARDINALITIES: dict[int, str] = {code: name for name, code in messages.CARDINALITIES.items()}
+
+
+def cardinality(value: int, field: str) -> str:
+    return fields.choice(value, field, _CARDINALITIES)
+
+
+def names(values: Sequence[str], field: str, limit: int = fields.NAME_BYTES) -> list[str]:
+    fields.at_most(values, field, _LISTED)
+    return [fields.required_text(value, f"{field}[{number}]", limit) for number, value in enumerate(values)]
+
+
+def _given(value: str, field: str, limit: int) -> str:
+    """Absent, or more than blanks."""
+    return value and fields.required_text(value, field, limit)
+
+
+def read_draft(message: pb.Claim, path: str) -> Draft:
+    parts = {"subject": fields.NAME_BYTES, "attribute": fields.NAME_BYTES, "value": _VALUE_BYTES}
+    if any(getattr(message, name) for name in parts):
+        for name, limit in parts.items():
+            fields.required_text(getattr(message, name), path + name, limit)
+    elif not message.text:
+        raise invalid(f"{path}text", "must not be empty, unless subject, attribute and value are given")
+    stated = cardinality(message.cardinality, f"{path}cardinality")
+    draft = Draft(
+        text=_given(message.text, f"{path}text", _TEXT_BYTES),
+        subject=message.subject,
+        attribute=message.attribute,
+        value=message.value,
+        cardinality="" if stated == "unknown" else stated,
+        valid_from=fields.instant(message, "valid_from", path),
+        valid_to=fields.instant(message, "valid_to", path),
+        sources=names(message.sources, f"{path}sources"),
+        reason=fields.reason(message.reason, f"{path}reason"),
+        negated=message.negated,
+        time_zone=fields.time_zone(message.time_zone, f"{path}time_zone"),
+    )
+    if draft.negated and not draft.subject:
+        raise invalid(f"{path}negated", "needs subject, attribute and value; a text says for itself what it denies")
+    if draft.valid_from is not None and draft.valid_to is not None and draft.valid_to <= draft.valid_from:
+        raise invalid(f"{path}valid_to", "must be after valid_from")
+    return draft
+
+
+def read_edit(request: Any) -> Edit:
+    return Edit(
+        id=fields.item_id(request.id),
+        reason=fields.reason(request.reason),
+        sources=names(request.sources, "sources"),
+        etag=request.etag,
+    )
+
+
+def read_correction(request: pb.CorrectFactRequest) -> Draft:
+    draft = Draft(
+        text=_given(request.text, "text", _TEXT_BYTES),
+        subject="",
+        attribute="",
+        value=_given(request.value, "value", _VALUE_BYTES),
+        cardinality="",
+        valid_from=fields.instant(request, "valid_from"),
+        valid_to=fields.instant(request, "valid_to"),
+        sources=list(request.sources),
+        reason="",
+    )
+    if not draft.text and not draft.value and draft.valid_from is None and draft.valid_to is None:
+        raise invalid("value", "is required, unless text, valid_from or valid_to is given")
+    return draft
+
+
+def read_successor(request: pb.ChangeFactRequest) -> Draft:
+    if not request.value and not request.text:
+        raise invalid("value", "or text must say what is true now")
+    return Draft(
+        text=_given(request.text, "text", _TEXT_BYTES),
+        subject="",
+        attribute="",
+        value=_given(request.value, "value", _VALUE_BYTES),
+        cardinality="",
+        valid_from=fields.instant(request, "valid_from"),
+        valid_to=None,
+        sources=list(request.sources),
+        reason=request.reason,
+    )
+
+
+def read_amendment(request: Any) -> Callable[[Attributes], RuleBody]:
+    """From a request that sets a space's rule or a default one: a function that gives the new rule."""
+    return partial(
+        Attributes.amended,
+        name=fields.required_text(request.attribute, "attribute", fields.NAME_BYTES),
+        cardinality=cardinality(request.cardinality, "cardinality"),
+        protected=request.protected if request.HasField("protected") else None,
+        add_aliases=names(request.aliases, "aliases"),
+        remove_aliases=names(request.remove_aliases, "remove_aliases"),
+        reset=request.reset,
+    )

@@ -1,0 +1,1 @@
+"""Archiving, summaries and the other changes that a nightly run makes."""

@@ -1,0 +1,42 @@
+"""Storing summaries. One is stored only if all that it rests on is as its maker saw it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from everwhen.ingest.writes.transaction import Book, NewText
+from everwhen.memory import ids
+from everwhen.memory.changes import Body
+from everwhen.memory.instants import LATEST, Instant
+from everwhen.memory.journal import Action
+from everwhen.memory.summaries import Summary
+from everwhen.store import episodes, facts, item_status, outdated, spaces, summaries
+
+
+def latest_if_sound(book: Book, sources: Sequence[int]) -> Instant | None:
+    """The time of the latest source. None if any is erased, revised, archived, outdated, ended or in a conflict."""
+    here = book.connection, book.space_id
+    said = [each for each in episodes.by_revisions(*here, sources).values() if each.recorded_to is None]
+    believed = facts.believed(*here, sources, facts.NOW).values()
+    moments = [each.occurred_at for each in said]
+    moments += [fact.valid_from for fact in believed if fact.valid_to is None and not fact.conflict_id]
+    archived = item_status.archived(*here, sources)
+    if len(moments) < len(sources) or archived or outdated.outdated(*here, sources, LATEST, facts.NOW):
+        return None
+    return max(moments, default=None)
+
+
+def retire(book: Book, summary: Summary, reason: str) -> None:
+    book.change(Action.SUMMARY_WITHDRAWN, summary.id, Body(retires=[summary.revision]), reason)
+
+
+def store(book: Book, summary: Summary) -> Summary:
+    """With the next revision and stamp, and a salt of its own."""
+    revision, stamp = book.writer.next
+    summary = replace(summary, revision=revision, recorded_from=stamp, recorded_to=None, salt=ids.new_salt())
+    summaries.add(book.connection, book.space_id, summary)
+    book.writer.count_text(summary.text)
+    book.writer.append(Action.SUMMARY_ADDED, summary.id, summary.digest())
+    book.texts.append(NewText(revision, summary.text, summary.occurred_at, None))
+    if not book.writer.space.has_summaries:
+        spaces.change(book.connection, book.space_id, has_summaries=True)
+    return summary

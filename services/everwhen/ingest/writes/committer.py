@@ -1,0 +1,207 @@
+"""What the ingest services share: committing a write, and the background work that follows it."""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection
+
+from everwhen.hosting.api import fields
+from everwhen.hosting.auth.caller import Caller
+from everwhen.hosting.background import Signal, Tasks, wait
+from everwhen.hosting.embedding import Embedding
+from everwhen.hosting.rpc.admission import Admission
+from everwhen.ingest.erasure.scrubbing import Scrubber
+from everwhen.ingest.facts import upgrading
+from everwhen.ingest.pipeline.bulk_throttle import Influx
+from everwhen.ingest.pipeline.extraction import ExtractionWorker
+from everwhen.ingest.pipeline.llm_extraction import Consultant
+from everwhen.ingest.pipeline.vector_worker import VectorWorker
+from everwhen.ingest.writes.quotas import Quotas
+from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.write import Committed, Write, queue_work
+from everwhen.store import backlog, deletions, disk, replies
+from everwhen.store.backlog import Pending, Task
+from everwhen.store.database import Database
+from everwhen_client.v1 import core_pb2, ingest_pb2
+
+R = TypeVar("R")
+T = TypeVar("T")
+
+POLL_SECONDS = 0.25
+"""How often to look for what another server has written."""
+
+_WAIT_SECONDS = 1.0
+# A longer answer is put together after the commit, where it holds up no other write.
+_ANSWERED_AT_ONCE = 16
+# After this long the server starts, and the spaces that are left answer as they did before until their turn.
+_UPGRADE_SECONDS = 10.0
+_STALLED = ingest_pb2.MODEL_STATE_OFF, ingest_pb2.MODEL_STATE_UNAVAILABLE
+_VECTORS_FOLLOW = "what is stored is found by keyword alone until its vectors follow"
+
+
+class Desk:
+    def __init__(
+        self, database: Database, embedding: Embedding, consultant: Consultant | None, admission: Admission
+    ) -> None:
+        self.database = database
+        self.embedding = embedding
+        self.written = Signal()
+        self.erased = Signal()
+        self._progressed = Signal()
+        self._influx = Influx()
+        self.worker = VectorWorker(database, embedding, self.written, self._progressed, self._influx)
+        self.consultant = consultant
+        self._extraction = ExtractionWorker(
+            database, embedding.fingerprint, bool(consultant), self.written, self._progressed, self._influx
+        )
+        self.scrubber = Scrubber(database, self.erased, self._progressed)
+        self._tasks = Tasks()
+        self.quotas = Quotas(database, admission, self._worked_on)
+
+    def _worked_on(self) -> list[Task]:
+        embeds = self.embedding.status().state != ingest_pb2.MODEL_STATE_OFF
+        return [Task.EXTRACT, *([Task.EMBED] if embeds else []), *([Task.CONSULT] if self.consultant else [])]
+
+    async def start(self) -> None:
+        upgrade = self._tasks.spawn(upgrading.upgrade_all(self.database))
+        await asyncio.wait([upgrade], timeout=_UPGRADE_SECONDS)
+        self.worker.start(self._tasks)
+        self._extraction.start(self._tasks)
+        if self.consultant:
+            self.consultant.start(self._tasks, self.written, self._progressed)
+        self._tasks.repeat("scrubbing the database", self.scrubber.step)
+        self._tasks.repeat("emptying the database's log", self.scrubber.give_room_back)
+
+    async def stop(self) -> None:
+        await self._tasks.cancel()
+        if self.consultant:
+            await self.consultant.close()
+
+    def write_for(self, request: Any, caller: Caller) -> Write:
+        """From a request with `space` and `request_id`."""
+        name, identity = caller.space(request.space), fields.request(request, request.request_id)
+        return Write(name, caller.actor, identity, self.embedding.fingerprint, self.database.clock)
+
+    async def commit(self, write: Write, change: Callable[[Connection], Committed[T]]) -> T:
+        with self._influx.during(bulk=write.bulk):
+            committed = await self.quotas.write(write, change)
+        await self._after_commit(committed.space_id, committed.awaited)
+        return committed.answer
+
+    async def keep_book(self, write: Write, apply: Callable[[Book], R], answer: Callable[[Connection, int, R], T]) -> T:
+        """Apply a change once for each request id. Its reply is stored as JSON, and so must quote nothing."""
+
+        def change(connection: Connection) -> Committed[T]:
+            writer = write.begin(connection)
+            space_id, awaited = writer.space.id, range(0)
+            if (reply := replies.find(connection, space_id, write.request)) is None:
+                book = Book(writer)
+                reply = apply(book)
+                book.close()
+                awaited = queue_work(writer, write.embedder, book.texts, bulk=write.bulk)
+                replies.add(connection, space_id, write.request, reply)
+            return Committed(answer(connection, space_id, reply), space_id, awaited)
+
+        return await self.commit(write, change)
+
+    async def keep_book_in_parts(
+        self,
+        write: Write,
+        total: int,
+        apply: Callable[[Book, int], list[R]],
+        answer: Callable[[Connection, int, list[R]], T],
+    ) -> T:
+        """`keep_book` for `total` items, of which `apply` takes some at a time, after the number that are done.
+
+        The stored reply grows with each transaction, so a repeat of a request that was cut short goes on from there.
+        """
+
+        def change(connection: Connection, done: list[R]) -> Committed[tuple[int, list[R], T | None]]:
+            writer = write.begin(connection)
+            space_id, awaited = writer.space.id, range(0)
+            done = replies.find(connection, space_id, write.request) or done
+            if len(done) < total:
+                book, is_first = Book(writer), not done
+                done = done + apply(book, len(done))
+                book.close()
+                is_whole = is_first and len(done) == total
+                awaited = queue_work(writer, write.embedder, book.texts, bulk=write.bulk or not is_whole)
+                (replies.add if is_first else replies.extend)(connection, space_id, write.request, done)
+            answered = answer(connection, space_id, done) if len(done) == total <= _ANSWERED_AT_ONCE else None
+            return Committed((space_id, done, answered), space_id, awaited)
+
+        done: list[R] = []
+        while True:
+            part = replace(write, is_begun=bool(done))
+            space_id, done, answered = await self.commit(part, partial(change, done=done))
+            if len(done) >= total:
+                return await self.database.read(answer, space_id, done) if answered is None else answered
+
+    async def _after_commit(self, space_id: int, awaited: range) -> None:
+        self.written.fire()
+        if awaited:
+            await self.embedding.soon(2 * _WAIT_SECONDS)
+            await self.await_backlog(space_id, awaited, (Task.EMBED, Task.EXTRACT))
+
+    async def await_backlog(
+        self, space_id: int, revisions: range, tasks: Collection[Task] = tuple(Task)
+    ) -> tuple[int, list[core_pb2.Notice]]:
+        """Wait briefly for these revisions' jobs. Returns how many are left, and why if none of them can be done."""
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while True:
+            progressed = self._progressed.next()
+            counts = await self.database.read(backlog.count_between, space_id, revisions.start, revisions.stop - 1)
+            obstacles = [await self._obstacle(task, counts[task]) for task in tasks if counts[task].total]
+            left = sum(counts[task].total for task in tasks)
+            if all(obstacles):
+                return left, list({notice.message: notice for notice in obstacles if notice}.values())
+            if (seconds := deadline - time.monotonic()) <= 0:
+                return left, []
+            await wait(progressed, min(seconds, POLL_SECONDS))
+
+    async def _obstacle(self, task: Task, pending: Pending) -> core_pb2.Notice | None:
+        if task == Task.SCRUB:
+            return await self._scrub_obstacle()
+        if self.database.is_full:
+            return core_pb2.Notice(missing="disk", message=disk.FULL)
+        if task == Task.EMBED and self.embedding.status(self.worker.failure).state in _STALLED:
+            return self.notices()[0]
+        if task == Task.EMBED and pending.refused == pending.total:
+            message = f"The embedding model refused {pending.refused} of the texts, which are found by keyword alone."
+            return core_pb2.Notice(missing="vectors", message=message)
+        problem = self.consultant.obstacle(pending) if self.consultant else "This server has none configured."
+        if task == Task.CONSULT and problem:
+            return core_pb2.Notice(missing="llm", message=f"The LLM's extraction is delayed. {problem}")
+        return None
+
+    def notices(self) -> list[core_pb2.Notice]:
+        """A model that is being read from the cache is seconds away, and not worth a notice."""
+        if self.embedding.status().state == ingest_pb2.MODEL_STATE_LOADING:
+            return []
+        return self.embedding.notices(_VECTORS_FOLLOW, self.worker.failure)
+
+    async def disk_problem(self) -> str:
+        """Why writes fail, or why erased text cannot leave the files. Empty if all is well."""
+        owed = await self.database.read(deletions.is_scrub_owed)
+        return (owed and await self.scrubber.obstacle()) or (disk.FULL if self.database.is_full else "")
+
+    async def await_deletions(self, tenant: str, seconds: float = _WAIT_SECONDS) -> tuple[int, list[core_pb2.Notice]]:
+        """As `await_backlog`, for the bytes of the tenant's deleted spaces."""
+        deadline = time.monotonic() + seconds
+        while True:
+            progressed = self._progressed.next()
+            if not (left := await self.database.read(deletions.count_unfinished, tenant)):
+                return 0, []
+            if notice := await self._scrub_obstacle():
+                return left, [notice]
+            if time.monotonic() >= deadline:
+                return left, []
+            await wait(progressed, POLL_SECONDS)
+
+    async def _scrub_obstacle(self) -> core_pb2.Notice | None:
+        problem = await self.scrubber.obstacle(anew=True)
+        return core_pb2.Notice(missing="scrub", message=problem) if problem else None

@@ -1,0 +1,1 @@
+"""Puts the services together in one process. Only this package knows them all."""

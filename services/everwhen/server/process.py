@@ -1,0 +1,292 @@
+"""Puts the services together in one process. Only this module knows them all."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import uvloop
+
+from everwhen.access.key_service import AccessService
+from everwhen.access.limit_service import LimitService
+from everwhen.access.sign_in_service import SignInService
+from everwhen.access.tenant_service import TenantService
+from everwhen.consolidation.service import ConsolidationService
+from everwhen.consolidation.steps import Peers
+from everwhen.consolidation.summary_writer import Writer
+from everwhen.graph.service import GraphService
+from everwhen.hosting import publication
+from everwhen.hosting.auth.authentication import Authenticator
+from everwhen.hosting.auth.verifiers import verifiers
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.hosting.embedding import Embedding
+from everwhen.hosting.http_server import serving_http
+from everwhen.hosting.routing.peers import Peer
+from everwhen.hosting.rpc.admission import Admission
+from everwhen.hosting.rpc.handlers import Service
+from everwhen.hosting.rpc.host import Host, address_of, listen, listen_on_ipv6_too
+from everwhen.hosting.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, reveal
+from everwhen.hosting.telemetry import http_requests, traces
+from everwhen.hosting.telemetry.gauges import Gauges
+from everwhen.hosting.telemetry.grpc_calls import Observer
+from everwhen.hosting.telemetry.meter import Meter
+from everwhen.hosting.telemetry.scraping import MetricsPage, judge_by
+from everwhen.importers.loading.background import Keeper
+from everwhen.ingest.audit.service import AuditService
+from everwhen.ingest.blocks.service import BlockService
+from everwhen.ingest.facts.service import FactService
+from everwhen.ingest.pipeline.llm_extraction import Consultant
+from everwhen.ingest.service import IngestService
+from everwhen.ingest.transfer.service import TransferService
+from everwhen.ingest.upkeep.service import UpkeepService
+from everwhen.ingest.writes.committer import Desk
+from everwhen.models import DEFAULT_EMBEDDER, EmbedderLoader, EmbedderSpec, Progress
+from everwhen.models.llm import Extractor, Summariser
+from everwhen.retrieval.service import RetrievalService
+from everwhen.server.space_files import FolderTraces
+from everwhen.store import keys
+from everwhen.store.database import Database, open_database, sqlite_url
+from everwhen_client.errors import SetupError
+
+log = logging.getLogger(__name__)
+
+_ON_GRPC = ("ingest", "retrieval", "graph", "consolidation")
+SERVICES = (*_ON_GRPC, "gateway")
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str
+    database: Database | None
+    http_address: str | None
+
+
+def embedder_loader(settings: Settings, on_progress: Callable[[Progress], None] | None = None) -> EmbedderLoader | None:
+    if settings.embedder == "none":
+        return None
+    if settings.embedder_url and not settings.embedder:
+        raise SetupError("embedder_url is set, so embedder must name the endpoint's model")
+    model = settings.embedder or DEFAULT_EMBEDDER
+    spec = EmbedderSpec(model, settings.embedder_url, reveal(settings.embedder_api_key), settings.model_cache)
+    return EmbedderLoader(spec, on_progress)
+
+
+def _llm(settings: Settings) -> tuple[str, str, str | None] | None:
+    """The endpoint, the model and the key."""
+    if settings.llm_url == "none" or not (settings.llm_url or settings.llm_model):
+        return None
+    if not settings.llm_url or not settings.llm_model:
+        raise SetupError("llm_url and llm_model must be set together")
+    return settings.llm_url, settings.llm_model, reveal(settings.llm_api_key)
+
+
+def _ingest(
+    settings: Settings, database: Database, embedding: Embedding, admission: Admission, in_folder: FolderTraces | None
+) -> list[Service]:
+    consultant = None
+    if llm := _llm(settings):
+        extractor = Extractor(*llm, timeout=settings.llm_timeout)
+        consultant = Consultant(database, extractor, llm[1], settings.llm_daily_tokens, embedding.fingerprint)
+    desk = Desk(database, embedding, consultant, admission)
+    return [
+        IngestService(desk, in_folder),
+        FactService(desk),
+        AuditService(desk),
+        UpkeepService(desk),
+        BlockService(desk),
+        TransferService(desk),
+        AccessService(database),
+        TenantService(desk),
+        LimitService(database),
+    ]
+
+
+def _consolidation(settings: Settings, database: Database, peers: Peers) -> Service:
+    llm = _llm(settings)
+    writer = Writer(database, llm and Summariser(*llm, timeout=settings.llm_timeout), settings.llm_daily_tokens)
+    if not settings.temporal_address:
+        return ConsolidationService(database, peers, writer, settings, None)
+    from everwhen.workflows.starter import Starter  # Temporal's SDK takes a while to load.
+
+    return ConsolidationService(database, peers, writer, settings, Starter(settings))
+
+
+def _http_port(settings: Settings, names: Collection[str]) -> int | None:
+    """A server that was moved off the default port is probably not alone, so it takes no default HTTP port.
+
+    A gateway that was asked for by name is of no use without one.
+    """
+    if "gateway" in names and settings.http_port == 0:
+        raise SetupError("the gateway serves HTTP, so http_port must not be 0")
+    if settings.http_port is None and (settings.port == DEFAULT_PORT or "gateway" in names):
+        return DEFAULT_HTTP_PORT
+    return settings.http_port or None
+
+
+def _gateway_routes(settings: Settings, addresses: Mapping[str, str | None]) -> dict[str, str]:
+    routes = {}
+    for name, address in addresses.items():
+        if not (route := address or settings.address):
+            raise SetupError(f"the gateway calls the {name} service, so {name}_address or address must be set")
+        routes[name] = route
+    return routes
+
+
+async def _service_secret(settings: Settings, database: Database) -> bytes:
+    given = reveal(settings.service_secret)
+    return given.encode() if given else await database.write(keys.LOCK, keys.shared_secret, "services")
+
+
+def _services(
+    settings: Settings,
+    names: Collection[str],
+    database: Database,
+    loader: EmbedderLoader | None,
+    addresses: Mapping[str, str | None],
+    secret: bytes,
+    stack: AsyncExitStack,
+    admission: Admission,
+    in_folder: FolderTraces | None,
+) -> list[Service]:
+    embedding = Embedding(loader)
+    peers = Peers(
+        *(Peer(name, addresses[name], secret, settings.client_tls) for name in ("ingest", "retrieval", "graph"))
+    )
+    for peer in vars(peers).values():
+        stack.push_async_callback(peer.close)
+    services: list[Service] = []
+    if "ingest" in names:
+        services += _ingest(settings, database, embedding, admission, in_folder)
+        services.append(SignInService(database, secret, settings))
+    if "retrieval" in names:
+        services.append(RetrievalService(database, embedding, DataFolder(settings.data).indexes, peers.graph, settings))
+    if "consolidation" in names:
+        if missing := next((name for name, address in addresses.items() if not address), None):
+            raise SetupError(f"consolidation calls the {missing} service, so {missing}_address must be set")
+        services.append(_consolidation(settings, database, peers))
+    if "graph" in names:
+        services.append(GraphService(database))
+    return services
+
+
+async def _metrics_page(
+    settings: Settings,
+    names: Collection[str],
+    meter: Meter,
+    database: Database | None,
+    authenticator: Authenticator | None,
+    services: Collection[Service],
+    addresses: Mapping[str, str | None],
+    stack: AsyncExitStack,
+) -> MetricsPage:
+    if database is None or authenticator is None:
+        from everwhen.gateway.scrapers import judge_through
+
+        judge = await stack.enter_async_context(judge_through(settings, _gateway_routes(settings, addresses)))
+        return MetricsPage(settings, meter, judge, None)
+    gauges = Gauges(database, names, next((s.indexes for s in services if isinstance(s, RetrievalService)), None))
+    stack.push_async_callback(gauges.close)
+    return MetricsPage(settings, meter, judge_by(authenticator, database, settings), gauges)
+
+
+@asynccontextmanager
+async def running(settings: Settings, names: Collection[str], loader: EmbedderLoader | None) -> AsyncIterator[Server]:
+    """Host the named services, or all, until the block ends. The caller starts and stops `loader`."""
+    if unknown := set(names) - set(SERVICES):
+        raise SetupError(f"there is no service named {min(unknown)!r}; there are {', '.join(SERVICES)}")
+    settings = settings if names else publication.applied(settings)
+    http_port = _http_port(settings, names)
+    names = [name for name in SERVICES if (name in names or not names) and (http_port or name != "gateway")]
+    folder, url = DataFolder(settings.data), reveal(settings.database_url)
+    uses_database = names != ["gateway"]
+    uses_folder = "retrieval" in names or (uses_database and url is None)
+    async with AsyncExitStack() as stack:
+        if uses_folder:
+            stack.enter_context(folder.owned())
+        meter, keeper = Meter(), Keeper(folder)
+        host = Host(settings, Observer(meter))
+        listeners = [
+            stack.enter_context(listener)
+            for take in (listen, listen_on_ipv6_too)
+            if http_port and (listener := take(settings.host, http_port))
+        ]
+        addresses = {
+            name: host.own_address if name in names else getattr(settings, f"{name}_address") for name in _ON_GRPC
+        }
+        app, http_address, relay = None, None, None
+        if "gateway" in names:
+            from everwhen.gateway.app import gateway  # It loads the whole client.
+            from everwhen.gateway.grpc_relay import relaying
+
+            routes = _gateway_routes(settings, addresses)
+            app = http_requests.observed(await stack.enter_async_context(gateway(settings, routes)), meter)
+            relay = await stack.enter_async_context(relaying(settings, routes, names))
+            http_address = address_of(settings.host, http_port or 0)
+        database, authenticator, admission, services = None, None, None, []
+        if uses_database:
+            database = await open_database(url or sqlite_url(folder.database))
+            stack.push_async_callback(database.close)
+            secret = await _service_secret(settings, database)
+            owner_key = folder.ensure_owner_key() if uses_folder else None
+            tokens = verifiers(settings, database, secret)
+            authenticator = Authenticator(
+                database, secret, owner_key, may_be_open=settings.may_be_open, verifiers=tokens
+            )
+            admission = Admission(database, settings)
+            in_folder = FolderTraces(folder, keeper) if uses_folder else None
+            services = _services(settings, names, database, loader, addresses, secret, stack, admission, in_folder)
+        await stack.enter_async_context(host.serving(services, authenticator, admission, relay))
+        if listeners:
+            page = await _metrics_page(settings, names, meter, database, authenticator, services, addresses, stack)
+            ping = database.ping if database else None
+            await stack.enter_async_context(serving_http(listeners, ping, app, settings, page.answer))
+        if uses_folder and "ingest" in names:
+            await stack.enter_async_context(keeper.keeping_up(host.own_address, folder.owner_key()))
+        if uses_folder:
+            stack.enter_context(folder.announced(host.own_address, http_address, settings.public_url))
+        where = (database.dialect if database else "no database") + (f", data in {folder.path}" if uses_folder else "")
+        log.info("serving %s at %s (%s)", ", ".join(names), host.address, where)
+        if http_address:
+            log.info(
+                "The console is at %s://%s/, MCP at /mcp, and JSON under /v1/",
+                "https" if settings.tls_cert else "http",
+                http_address,
+            )
+        yield Server(host.address, database, http_address)
+        log.info("stopping")
+
+
+def serve(
+    settings: Settings, names: Collection[str], on_progress: Callable[[Progress], None], on_stopped: Callable[[], None]
+) -> None:
+    """Serve until SIGINT or SIGTERM, and then end the process. A second signal ends it at once."""
+
+    os.umask(0o077)
+    # A search takes the GIL some dozens of times, and would wait 5 ms for each while a write is at work.
+    sys.setswitchinterval(0.00005)
+    traces.start("-".join(["everwhen", *sorted(set(names))]))
+
+    async def main() -> None:
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, lambda: os._exit(1) if stop.is_set() else stop.set())
+        embeds = not names or {"ingest", "retrieval"} & set(names)
+        loader = embedder_loader(settings, on_progress) if embeds else None
+        async with running(settings, names, loader):
+            if loader:
+                loader.start()
+            # A full collection would otherwise walk all modules' objects, and stop every call meanwhile.
+            gc.freeze()
+            await stop.wait()
+        on_stopped()
+        traces.stop()
+        # All is saved. An ordinary exit would wait for threads that a download or a silent endpoint is holding.
+        logging.shutdown()
+        os._exit(0)
+
+    uvloop.run(main())
