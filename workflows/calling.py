@@ -21,13 +21,13 @@ CANCELLED = "CANCELLED"
 _RETRIES = RetryPolicy(initial_interval=timedelta(seconds=0.5), maximum_interval=timedelta(seconds=30))
 
 
-async def call(method: Callable[[Activities, In], Awaitable[Out]], argument: In, patience: timedelta = OUTAGE) -> Out:
+async def call(method: Callable[[Activities, In], Awaitable[Out]], argument: In, backoff: timedelta = OUTAGE) -> Out:
     return await workflow.execute_activity_method(
         method,
         argument,
         # Longer than the call's own deadline, whose error says more.
         start_to_close_timeout=CALL_TIMEOUT + SILENCE,
-        schedule_to_close_timeout=patience,
+        schedule_to_close_timeout=backoff,
         heartbeat_timeout=SILENCE,
         retry_policy=_RETRIES,
     )

@@ -16,7 +16,7 @@ from everwhen.evaluation.adapters.graphiti import GraphitiProvider
 from everwhen.evaluation.adapters.mem0 import Mem0Provider
 from everwhen.evaluation.adapters.models import Llm, SharedModels
 from everwhen.evaluation.decay import month
-from everwhen.evaluation.decay.scenario import SMALL, Desk, Size
+from everwhen.evaluation.decay.scenario import SMALL, Scenario, Size
 from everwhen.evaluation.decay.scoring import Judge
 from everwhen.evaluation.system_under_test import Recalled
 
@@ -28,19 +28,19 @@ def everwhen(*arguments):
 
 
 def test_the_days_follow_from_the_seed_and_have_all_that_they_promise():
-    days = list(Desk(Size(20, 30, 3000), 1).days())
-    assert days == list(Desk(Size(20, 30, 3000), 1).days()) != list(Desk(Size(20, 30, 3000), 2).days())
+    days = list(Scenario(Size(20, 30, 3000), 1).days())
+    assert days == list(Scenario(Size(20, 30, 3000), 1).days()) != list(Scenario(Size(20, 30, 3000), 2).days())
     assert sum(len(day.conversations) for day in days) == 3000
     assert any(day.corrections for day in days)
     late = [held for day in days for held in day.conversations if held.at.day != day.conversations[-1].at.day]
     assert any(held.statement for held in late)
     with pytest.raises(InvalidArgumentError, match="conversations"):
-        Desk(Size(66, 30, 100), 0)
+        Scenario(Size(66, 30, 100), 0)
 
 
 def test_the_judge_wants_the_current_value_and_no_other_unmarked():
     judge, said = Judge(), {}
-    for day in Desk(SMALL, 0).days():
+    for day in Scenario(SMALL, 0).days():
         judge.follow(day)
         for held in (held for held in day.conversations if held.statement):
             said.setdefault(held.statement.slot, {})[held.statement.value] = Recalled(held.message)
@@ -78,7 +78,7 @@ def models(model):
 
 def live(system, way):
     assert isinstance(system, MemoryProvider)
-    return month.run(system, way, list(Desk(TINY, 3).days()), lambda *_: None)
+    return month.run(system, way, list(Scenario(TINY, 3).days()), lambda *_: None)
 
 
 @pytest.mark.slow

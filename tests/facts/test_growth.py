@@ -134,10 +134,10 @@ def test_a_batch_in_parts_is_refused_whole_and_goes_on_where_an_outage_cut_it(pl
 
     record_next, outages = recording.Batch.record_next, [UnavailableError("the disk is away")]
 
-    def failing_once(batch, book, done):
+    def failing_once(batch, tx, done):
         if done == 2 and outages:
             raise outages.pop()
-        return record_next(batch, book, done)
+        return record_next(batch, tx, done)
 
     monkeypatch.setattr(recording.Batch, "record_next", failing_once)
     results = plain.record_facts(dated(range(5)))

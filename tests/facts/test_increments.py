@@ -12,7 +12,7 @@ from tests.facts.stories import ALLERGY, RISK, ZONE, seeds
 from everwhen import Claim, Episode, EverwhenError
 from everwhen.ingest.facts import recording
 from everwhen.ingest.facts.regions import Regions
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.memory import facts, verdicts
 from everwhen.store.facts import state_of
 
@@ -22,31 +22,33 @@ START = datetime(2020, 1, 1, tzinfo=UTC)
 @pytest.fixture
 def checked(monkeypatch):
     """Counts the claims by whether they had an increment. Those that differ from a derivation go into `wrong`."""
-    counts, increment, window_around = Counter(), Book.increment, Regions.window_around
-    counts.wrong, books = [], []
+    counts, increment, window_around = Counter(), Transaction.increment, Regions.window_around
+    counts.wrong, transactions = [], []
 
-    def compare(book, claim, *part):
-        before = state_of(book.connection, book.space_id, book.regions.around(claim, whole=True))
-        before = facts.as_meant(replace(before, claims={**before.claims, claim.revision: claim}), book.vocabulary)
-        whole = before, facts.derive(before, book.vocabulary, claim.recorded_at)
+    def compare(tx, claim, *part):
+        before = state_of(tx.connection, tx.space_id, tx.regions.around(claim, whole=True))
+        before = facts.as_meant(replace(before, claims={**before.claims, claim.revision: claim}), tx.vocabulary)
+        whole = before, facts.derive(before, tx.vocabulary, claim.recorded_at)
         if outcome(claim, *part) != outcome(claim, *whole):
             counts.wrong.append((claim, outcome(claim, *part), outcome(claim, *whole)))
 
-    def checked_increment(book, claim):
-        books.append(book)
-        part = increment(book, claim)
+    def checked_increment(tx, claim):
+        transactions.append(tx)
+        part = increment(tx, claim)
         counts[part is not None] += 1
         if part:
-            compare(book, claim, *part)
+            compare(tx, claim, *part)
         return part
 
     def checked_window(regions, claim, *more):
         if (window := window_around(regions, claim, *more)) and not more:
-            before = facts.as_meant(window, books[-1].vocabulary)
-            compare(books[-1], claim, before, facts.derive(before, books[-1].vocabulary, claim.recorded_at))
+            before = facts.as_meant(window, transactions[-1].vocabulary)
+            compare(
+                transactions[-1], claim, before, facts.derive(before, transactions[-1].vocabulary, claim.recorded_at)
+            )
         return window
 
-    monkeypatch.setattr(Book, "increment", checked_increment)
+    monkeypatch.setattr(Transaction, "increment", checked_increment)
     monkeypatch.setattr(Regions, "window_around", checked_window)
     return counts
 

@@ -6,7 +6,7 @@ from everwhen.store.backlog import Lane
 
 def test_only_the_bulk_lane_gives_way_to_an_import_and_not_for_ever(monkeypatch):
     monkeypatch.setattr(bulk_throttle, "_LONGEST_WAIT_SECONDS", 0.3)
-    arriving = bulk_throttle.Influx()
+    arriving = bulk_throttle.BulkThrottle()
 
     async def waits(lane):
         task = asyncio.create_task(arriving.give_way(lane))

@@ -11,7 +11,7 @@ from tests.support.servers import free_port
 
 from everwhen import Client, Episode, UnavailableError
 from everwhen.gateway.mcp_server import TOOLS
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.language import invisible
 
 # ruff: noqa: F811
@@ -181,7 +181,7 @@ def test_an_outage_within_changed_or_its_undo_leaves_the_fact(assistant, stored,
 
     old = stored.record_fact(subject="Oren", attribute="totem", value="heron", cardinality="many").fact
     with monkeypatch.context() as patch:
-        patch.setattr(Book, "record", fail)
+        patch.setattr(Transaction, "record", fail)
         assert "unavailable" in assistant.refused("revise", id=old.id, action="changed", value="otter")
     assert values() == ["heron"]
     ending, claim = stored.change_fact(old.id, "otter").change_id.split("+")

@@ -11,7 +11,7 @@ from everwhen import (
     Policy,
     RetentionRule,
 )
-from everwhen.ingest.writes.tenant_defaults import Spreader
+from everwhen.ingest.writes.tenant_defaults import DefaultsPropagator
 from everwhen_client import plans
 from everwhen_client.v1 import tenants_pb2 as pb
 
@@ -86,7 +86,7 @@ def test_a_spaces_own_wins_until_it_is_reset_or_undone(owner):
 
 
 def test_a_write_does_not_wait_for_the_background(database_url, monkeypatch, request):
-    monkeypatch.setattr(Spreader, "step", lambda _: asyncio.Event().wait())
+    monkeypatch.setattr(DefaultsPropagator, "step", lambda _: asyncio.Event().wait())
     owner = request.getfixturevalue("owner")
     memory = owner.space("acme")
     [said] = memory.add_episodes([Episode("Hello.", extract=False)])

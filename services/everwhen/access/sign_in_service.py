@@ -151,7 +151,7 @@ class SignInService(Service):
         (grant_id, generation), now = signed, self._database.clock()
 
         def write(connection: Connection) -> bool:
-            grant = self._standing(connection, grant_id, request)
+            grant = self._valid_grant(connection, grant_id, request)
             if check:
                 check(grant)
             if generation == grant.generation:
@@ -169,7 +169,7 @@ class SignInService(Service):
             refresh_token=self._signer.sign(_REFRESH_TOKEN, grant_id, generation + 1),
         )
 
-    def _standing(
+    def _valid_grant(
         self, connection: Connection, grant_id: str, request: pb.ExchangeCodeRequest | pb.RefreshTokensRequest
     ) -> Grant:
         found, now = grants.find(connection, grant_id), self._database.clock()

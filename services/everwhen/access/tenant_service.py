@@ -12,7 +12,7 @@ from everwhen.hosting.background import Tasks, wait
 from everwhen.hosting.rpc.handlers import Service
 from everwhen.ingest.facts import fact_replies, fact_requests
 from everwhen.ingest.writes.committer import Desk
-from everwhen.ingest.writes.tenant_defaults import Spreader
+from everwhen.ingest.writes.tenant_defaults import DefaultsPropagator
 from everwhen.memory.attributes import Attributes
 from everwhen.memory.defaults import BUILT_IN, MOST_RULES, SETTINGS, Defaults
 from everwhen.store import defaults
@@ -28,11 +28,11 @@ class TenantService(Service):
 
     def __init__(self, desk: Desk) -> None:
         self._database = desk.database
-        self._spreader = Spreader(desk.database, desk.written)
+        self._propagator = DefaultsPropagator(desk.database, desk.written)
         self._tasks = Tasks()
 
     async def start(self) -> None:
-        self._tasks.repeat("copying defaults into spaces", self._spreader.step)
+        self._tasks.repeat("copying defaults into spaces", self._propagator.step)
 
     async def stop(self) -> None:
         await self._tasks.cancel()
@@ -80,11 +80,11 @@ class TenantService(Service):
             return new
 
         made = await self._database.write(defaults.lock_of(tenant), write)
-        self._spreader.changed.fire()
+        self._propagator.changed.fire()
         return _message(made)
 
     async def settle_defaults(self, request: pb.SettleDefaultsRequest, caller: Caller) -> pb.SettleDefaultsResponse:
-        tenant, finished = _tenant(caller), self._spreader.finished.next()
+        tenant, finished = _tenant(caller), self._propagator.finished.next()
         fields.not_negative(request.version, "version")
         latest = (await self._database.read(defaults.latest, tenant)).version
         version = min(request.version or latest, latest)

@@ -18,8 +18,8 @@ from everwhen.cli.progress import counting
 from everwhen.evaluation.decay import month, report
 from everwhen.evaluation.decay.month import Way
 from everwhen.evaluation.decay.own import Everwhen
-from everwhen.evaluation.decay.scenario import SMALL, Desk, Size
-from everwhen.evaluation.system_under_test import Contestant
+from everwhen.evaluation.decay.scenario import SMALL, Scenario, Size
+from everwhen.evaluation.system_under_test import SystemUnderTest
 from everwhen.hosting.settings import Settings, load_settings, reveal
 from everwhen_client.errors import SetupError, invalid
 
@@ -49,7 +49,7 @@ def _shared_models(settings: Settings, uses_llm: bool) -> "SharedModels":
 
 
 @contextmanager
-def _contestant(system: System, way: Way, settings: Settings, uses_llm: bool) -> Iterator[tuple[str, Contestant]]:
+def _contestant(system: System, way: Way, settings: Settings, uses_llm: bool) -> Iterator[tuple[str, SystemUnderTest]]:
     with ExitStack() as stack:
         if system == System.EVERWHEN:
             # Facts are asked for by their slots, which takes no vector.
@@ -89,7 +89,7 @@ def decay(
     """What is left after a month of contradicting updates. It needs no data set."""
     given = {"customers": customers, "days": days, "conversations": conversations}
     size = replace(SMALL if small else Size(), **{name: value for name, value in given.items() if value})
-    settings, lived = load_settings(), list(Desk(size, seed).days())
+    settings, lived = load_settings(), list(Scenario(size, seed).days())
     if llm and (settings.llm_url in (None, "none") or not settings.llm_model):
         raise SetupError("--llm needs the settings llm_url and llm_model")
     try:
@@ -103,8 +103,8 @@ def decay(
     rows = []
     with counting() as progress:
         for system, way in ((system, way) for system in systems for way in ways):
-            with _contestant(system, way, settings, llm) as (name, contestant):
-                scores = month.run(contestant, way, lived, progress)
+            with _contestant(system, way, settings, llm) as (name, tested):
+                scores = month.run(tested, way, lived, progress)
             rows.append(report.Row(name, settings.llm_model if llm else None, way, scores))
     made = report.report_of(rows, size, seed, f"everwhen eval decay {' '.join(chosen)}")
     if as_json:

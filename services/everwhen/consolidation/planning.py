@@ -55,12 +55,12 @@ def condense(connection: Connection, run: Run, cursor: int) -> Plan:
     changed, plan = _changed_sentences(connection, run, cursor)
     vocabulary, survivors = changes.vocabulary_at(connection, run.space_id), dict[int, Worded]()
 
-    def standing_for(each: Worded) -> Worded:
-        return standing_for(survivors[each.fact.head]) if each.fact.head in survivors else each
+    def survivor_of(each: Worded) -> Worded:
+        return survivor_of(survivors[each.fact.head]) if each.fact.head in survivors else each
 
     for own in changed:
         for other in condensing.duplicates(own, neighbours.near(connection, run.space_id, own.head)):
-            survivor, absorbed = sorted(map(standing_for, (own, other)), key=condensing.precedence)
+            survivor, absorbed = sorted(map(survivor_of, (own, other)), key=condensing.precedence)
             if survivor.fact.head == absorbed.fact.head or not _is_new_pair(
                 connection, run.space_id, survivor, absorbed
             ):
@@ -80,7 +80,7 @@ def check(connection: Connection, run: Run, cursor: int) -> Plan:
     changed, plan = _changed_sentences(connection, run, cursor)
     taken: set[int] = set()
     for own in (each for each in changed if each.fact.valid_to is None and not each.fact.conflict_id):
-        for found in contradiction.rivalries(own, neighbours.near(connection, run.space_id, own.head)):
+        for found in contradiction.contradictions(own, neighbours.near(connection, run.space_id, own.head)):
             heads = found.older.fact.head, found.newer.fact.head
             if taken.isdisjoint(heads) and _is_new_pair(connection, run.space_id, found.older, found.newer):
                 taken.update(heads[:1] if found.clear else heads)

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from everwhen.consolidation import planning, records
 from everwhen.consolidation.steps import STEPS, Peers, Steps
-from everwhen.consolidation.summary_writer import Writer
+from everwhen.consolidation.summary_writer import SummaryWriter
 from everwhen.consolidation.timer import Timer
 from everwhen.hosting.api import fields, policies
 from everwhen.hosting.api.paging import Page
@@ -39,7 +39,7 @@ class ConsolidationService(Service):
     descriptor = pb.DESCRIPTOR.services_by_name["ConsolidationService"]
 
     def __init__(
-        self, database: Database, peers: Peers, writer: Writer, settings: Settings, starter: Starter | None
+        self, database: Database, peers: Peers, writer: SummaryWriter, settings: Settings, starter: Starter | None
     ) -> None:
         self._database = database
         self._writer = writer

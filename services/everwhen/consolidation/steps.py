@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from everwhen.consolidation import planning, topics
 from everwhen.consolidation.planning import Plan
-from everwhen.consolidation.summary_writer import Writer, withdrawal
+from everwhen.consolidation.summary_writer import SummaryWriter, withdrawal
 from everwhen.hosting.auth.caller import Caller, Role
 from everwhen.hosting.routing.peers import Peer
 from everwhen.memory import reporting, retention
@@ -43,7 +43,7 @@ class Peers:
 class Steps:
     """A cursor is 0 at a step's start. Summarising goes through the journal, and then with negative ones its queue."""
 
-    def __init__(self, database: Database, peers: Peers, writer: Writer) -> None:
+    def __init__(self, database: Database, peers: Peers, writer: SummaryWriter) -> None:
         self._database = database
         self._peers = peers
         self._writer = writer

@@ -22,7 +22,7 @@ _PAUSE_SECONDS = 60.0
 _LINES_SHOWN = 40
 
 
-class Writer:
+class SummaryWriter:
     def __init__(self, database: Database, model: llm.Summariser | None, daily_tokens: int) -> None:
         self._database = database
         self._model = model

@@ -17,7 +17,7 @@ class Recalled:
     disputed: bool = False
 
 
-class Contestant(MemoryProvider, Protocol):
+class SystemUnderTest(MemoryProvider, Protocol):
     """What a system cannot do raises `UnimplementedError`, and is reported as unsupported."""
 
     def hear(self, turns: Sequence[Episode], *, extract: bool) -> Sequence[str]:

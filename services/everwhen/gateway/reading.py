@@ -108,7 +108,7 @@ async def _describe(memory: AsyncMemory, item: Item) -> View:
         for change in changes[-_CHANGES_SHOWN:]
     ]
     earlier = len(changes) - len(history) or None
-    about = views.slot(item) | views.standing(item)
+    about = views.slot(item) | views.validity(item)
     return {"kind": "fact", **about, "sources": sources, "history": history, "earlier_changes": earlier}
 
 

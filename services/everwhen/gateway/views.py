@@ -75,7 +75,7 @@ def notices(found: Iterable[Notice]) -> list[str] | None:
     return [notice.message for notice in found] or None
 
 
-def standing(fact: Fact) -> View:
+def validity(fact: Fact) -> View:
     return {
         "valid_from": when(fact.valid_from),
         "valid_to": when(fact.valid_to),
@@ -90,7 +90,7 @@ def slot(fact: Fact) -> View:
 
 
 def fact(found: Fact) -> View:
-    return {"id": found.id, "text": found.text, **standing(found)}
+    return {"id": found.id, "text": found.text, **validity(found)}
 
 
 def occasion(found: Episode | Hit) -> View:
@@ -104,7 +104,7 @@ def hit(found: Hit) -> View:
         "title": shortened(found.text, _TITLE_CHARACTERS),
         "url": url(found.space, found.id),
         "kind": found.kind.value,
-        **(standing(found.fact) if found.fact else occasion(found)),
+        **(validity(found.fact) if found.fact else occasion(found)),
         "partial": found.partial or len(found.text) > _TITLE_CHARACTERS,
         "outdated": found.outdated,
     }

@@ -8,7 +8,7 @@ from everwhen.graph import walk
 from everwhen.graph.reader import GraphReader
 from everwhen.graph.walk import Edge
 from everwhen.hosting.api import messages
-from everwhen.hosting.api.fact_messages import Describer
+from everwhen.hosting.api.fact_messages import FactMessages
 from everwhen.language.keys import likeness_buckets
 from everwhen.memory.facts import Fact
 from everwhen.memory.names import family_of_key, likeness
@@ -24,7 +24,7 @@ _NAMES_A_BUCKET = 200
 
 
 def _described(reader: GraphReader, found: Sequence[Fact]) -> list[core_pb2.Fact]:
-    describer = Describer(reader.connection, reader.view.space, {fact.head for fact in found})
+    describer = FactMessages(reader.connection, reader.view.space, {fact.head for fact in found})
     reader.note_claims(describer.claims.values())
     return [
         message for fact in found if (message := describer.message(fact, reader.view.known_at, reader.view.valid_at))

@@ -11,7 +11,7 @@ from everwhen.importers.format import Format, Run
 from everwhen.importers.formats import FORMATS
 from everwhen.importers.options import Options
 from everwhen.importers.records import Position, Record, Skipped, Unreadable, Warned
-from everwhen.importers.sanitising import Fitter
+from everwhen.importers.sanitising import Sanitiser
 from everwhen.importers.sources import Source, printable
 
 _WARNINGS_A_FILE = 20
@@ -48,11 +48,11 @@ def read(
 
 def fitted(records: Iterable[Record], source: Source, options: Options) -> Iterator[Record]:
     """A format's records as they may be stored. A failure of the file ends them with an `Unreadable`."""
-    fitter = Fitter(options.mask_secrets, source.encoding)
+    sanitiser = Sanitiser(options.mask_secrets, source.encoding)
     warnings: set[str] = set()
     try:
         for record in records:
-            for each in fitter.fit(record):
+            for each in sanitiser.fit(record):
                 if not isinstance(each, Warned):
                     yield each
                 elif each.reason not in warnings and len(warnings) <= _WARNINGS_A_FILE:
@@ -60,7 +60,7 @@ def fitted(records: Iterable[Record], source: Source, options: Options) -> Itera
                     last = len(warnings) > _WARNINGS_A_FILE
                     yield Warned("has more warnings than are listed", source.position) if last else each
     except FILE_FAILURES as error:
-        yield from fitter.fit(Unreadable(explain(error), source.position))
+        yield from sanitiser.fit(Unreadable(explain(error), source.position))
 
 
 class _Reader:

@@ -51,7 +51,7 @@ def _pieces(text: str, limit: int) -> Iterator[str]:
     yield data[start:].decode()
 
 
-class Fitter:
+class Sanitiser:
     """For the records of one file, in order."""
 
     def __init__(self, mask_secrets: bool, encoding: str) -> None:

@@ -17,9 +17,9 @@ from everwhen.hosting.rpc.handlers import Service
 from everwhen.ingest.audit import journal_lines
 from everwhen.ingest.episodes import adding
 from everwhen.ingest.erasure import deleting
-from everwhen.ingest.pipeline.llm_extraction import Consultant, set_aside
+from everwhen.ingest.pipeline.llm_extraction import LlmExtractionWorker, set_aside
 from everwhen.ingest.writes.committer import POLL_SECONDS, Desk
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import space_gone
 from everwhen.memory.changes import Body
 from everwhen.memory.defaults import SETTINGS
@@ -58,8 +58,8 @@ class IngestService(Service):
 
     descriptor = pb.DESCRIPTOR.services_by_name["IngestService"]
 
-    def __init__(self, desk: Desk, traces: deleting.Traces | None) -> None:
-        self._traces = traces
+    def __init__(self, desk: Desk, files: deleting.SpaceFiles | None) -> None:
+        self._files = files
         self._desk = desk
         self._database = desk.database
         self._draining = False
@@ -176,15 +176,15 @@ class IngestService(Service):
         if not body:
             raise invalid("hold", "or receipts, extraction or reset must be set")
 
-        def apply(book: Book) -> int:
-            change = book.change(Action.SPACE_UPDATED, "", body, reason)
-            spaces.change(book.connection, book.space_id, **changes.settings_of(book.connection, book.space_id))
+        def apply(tx: Transaction) -> int:
+            change = tx.change(Action.SPACE_UPDATED, "", body, reason)
+            spaces.change(tx.connection, tx.space_id, **changes.settings_of(tx.connection, tx.space_id))
             return change.revision
 
         def answer(connection: Connection, space_id: int, _: int) -> pb.UpdateSpaceResponse:
             return pb.UpdateSpaceResponse(space=_describe(connection, spaces.by_ids(connection, [space_id]))[0])
 
-        return await self._desk.keep_book(write, apply, answer)
+        return await self._desk.transact(write, apply, answer)
 
     async def delete_space(self, request: pb.DeleteSpaceRequest, caller: Caller) -> pb.DeleteSpaceResponse:
         name = caller.space(request.space)
@@ -195,13 +195,13 @@ class IngestService(Service):
         followed: list[str] = []
         if deletion is None:
             report = (await self._database.read(deleting.plan, name, self._database.clock())).report
-            followed = self._traces.followed(name) if self._traces else []
+            followed = self._files.followed(name) if self._files else []
             if request.dry_run:
                 report.MergeFrom(pb.DeleteSpaceResponse(existed=bool(followed), followed=followed))
                 return report
             # First, or a follower's next batch would make the space anew.
-            if self._traces and (report.existed or followed):
-                await self._traces.remove(name)
+            if self._files and (report.existed or followed):
+                await self._files.remove(name)
             deletion = await self._database.write_all(
                 deleting.locks_of(name), lambda c: deleting.delete(c, name, digest, followed, self._database.clock())
             )
@@ -276,8 +276,8 @@ class IngestService(Service):
             space_count=await self._database.read(spaces.count, caller.tenant, caller.spaces),
             backlog=await self._database.read(backlog.count_for_tenant, caller.tenant),
             vector_backlog=await self._database.read(backlog.count_for_tenant, caller.tenant, [Task.EMBED]),
-            llm=await self._database.read(_llm_status, self._desk.consultant, caller)
-            if self._desk.consultant
+            llm=await self._database.read(_llm_status, self._desk.llm_worker, caller)
+            if self._desk.llm_worker
             else None,
         )
 
@@ -289,17 +289,17 @@ def _entries_after(connection: Connection, space: Space, revision: int) -> list[
     return entries
 
 
-def _llm_status(connection: Connection, consultant: Consultant, caller: Caller) -> pb.LlmStatus:
+def _llm_status(connection: Connection, llm_worker: LlmExtractionWorker, caller: Caller) -> pb.LlmStatus:
     """The tokens are those of all tenants together, and so the operator's to see."""
     sees_all = caller.role == Role.OPERATOR
     return pb.LlmStatus(
-        model=consultant.model,
-        problem=consultant.problem
-        or set_aside(backlog.count_for_tenant(connection, caller.tenant, [Task.CONSULT], refused=True)),
-        backlog=backlog.count_for_tenant(connection, caller.tenant, [Task.CONSULT]),
-        tokens_today=usage.since(connection, consultant.today) if sees_all else 0,
+        model=llm_worker.model,
+        problem=llm_worker.problem
+        or set_aside(backlog.count_for_tenant(connection, caller.tenant, [Task.LLM_EXTRACT], refused=True)),
+        backlog=backlog.count_for_tenant(connection, caller.tenant, [Task.LLM_EXTRACT]),
+        tokens_today=usage.since(connection, llm_worker.today) if sees_all else 0,
         tokens_total=usage.since(connection, 0) if sees_all else 0,
-        daily_token_cap=consultant.daily_tokens,
+        daily_token_cap=llm_worker.daily_tokens,
     )
 
 
@@ -327,6 +327,6 @@ def _overview(connection: Connection, space: Space, now: Instant) -> pb.GetOverv
     return pb.GetOverviewResponse(
         fact_count=overview.true_facts(connection, space.id, max(now, space.clock)),
         conflict_count=overview.open_conflicts(connection, space.id),
-        summary_count=overview.standing_summaries(connection, space.id),
+        summary_count=overview.current_summaries(connection, space.id),
         growth=[pb.Growth(occurred_at=messages.timestamp(at), episode_count=count) for at, count in growth],
     )

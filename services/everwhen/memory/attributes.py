@@ -42,7 +42,7 @@ def _says_anything(rule: RuleBody) -> bool:
     return bool(rule["cardinality"] or rule["protected"] or rule["aliases"] or rule.get("overrides"))
 
 
-def _standing(rules: Iterable[RuleBody]) -> dict[str, RuleBody]:
+def _latest(rules: Iterable[RuleBody]) -> dict[str, RuleBody]:
     latest = {_built_in_key(rule["key"]): rule for rule in rules}
     return {key: rule for key, rule in latest.items() if _says_anything(rule)}
 
@@ -54,8 +54,8 @@ class Attributes:
         self, changes: Iterable[Change], inherited: Sequence[RuleBody] = (), own: Sequence[RuleBody] = ()
     ) -> None:
         bodies = [change.body for change in in_force(changes) if "rule" in change.body]
-        self.inherited = _standing([*inherited, *(body["rule"] for body in bodies if "inherited" in body)])
-        self.own = _standing([*own, *(body["rule"] for body in bodies if "inherited" not in body)])
+        self.inherited = _latest([*inherited, *(body["rule"] for body in bodies if "inherited" in body)])
+        self.own = _latest([*own, *(body["rule"] for body in bodies if "inherited" not in body)])
         taken = {*self.own, *(_built_in_key(alias) for rule in self.own.values() for alias in rule["aliases"])}
         self.rules = {key: rule for key, rule in self.inherited.items() if key not in taken} | self.own
         # An undo can bring back an alias that has found another use since. The other use wins.

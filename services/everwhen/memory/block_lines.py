@@ -95,8 +95,8 @@ def _by_words(line: str, block: Block, has_other_source: bool, evidence: Evidenc
 
 def _overflowed(before: Sequence[str], after: Sequence[str], limit: int) -> bool:
     """Whether the first lines only made room for an addition."""
-    standing = set(after)
-    kept = [line for line in before if line in standing]
+    remaining = set(after)
+    kept = [line for line in before if line in remaining]
     at_the_end = list(before[len(before) - len(kept) :]) == kept == list(after[: len(kept)])
     return at_the_end and len("\n".join([*before, *after[len(kept) :]])) > limit
 

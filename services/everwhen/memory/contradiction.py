@@ -24,7 +24,7 @@ class Worded(NamedTuple):
         return (self.fact.subject_key, self.fact.attribute_key) if self.fact.attribute_key else None
 
 
-class Rivalry(NamedTuple):
+class Contradiction(NamedTuple):
     """If it is `clear`, the newer replaces the older. Otherwise a conflict opens."""
 
     older: Worded
@@ -43,7 +43,7 @@ def _is_loose(each: Worded) -> bool:
     return is_catch_all and not head.cardinality and head.implied_cardinality == "many"
 
 
-def rivalries(own: Worded, neighbours: Iterable[Worded]) -> list[Rivalry]:
+def contradictions(own: Worded, neighbours: Iterable[Worded]) -> list[Contradiction]:
     """The clear ones first. A fact is in one conflict at a time.
 
     Facts of one slot are left to its rules, unless it is a catch-all.
@@ -56,18 +56,20 @@ def rivalries(own: Worded, neighbours: Iterable[Worded]) -> list[Rivalry]:
             if relation in (Relation.REPLACES, Relation.DOUBT):
                 in_order = older.fact.valid_from < newer.fact.valid_from
                 found.append(
-                    Rivalry(older, newer, relation == Relation.REPLACES and in_order and not older.fact.pinned)
+                    Contradiction(older, newer, relation == Relation.REPLACES and in_order and not older.fact.pinned)
                 )
     return sorted(found, key=lambda rivalry: not rivalry.clear)
 
 
-def outright(own: Worded, rivals: Iterable[Worded]) -> list[Rivalry]:
+def outright(own: Worded, rivals: Iterable[Worded]) -> list[Contradiction]:
     """In a slot of unknown cardinality, the newer sentence may still say that it takes the older one's place."""
     if own.fact.conflict_reason != ConflictReason.UNKNOWN_CARDINALITY or own.head.implied_cardinality == DOUBTED:
         return []
     earlier = (other for other in rivals if other.fact.valid_from < own.fact.valid_from)
     return [
-        Rivalry(other, own, True) for other in earlier if compare(other.head.text, own.head.text) == Relation.REPLACES
+        Contradiction(other, own, True)
+        for other in earlier
+        if compare(other.head.text, own.head.text) == Relation.REPLACES
     ]
 
 
@@ -77,7 +79,7 @@ def was_weighed(first: Worded, second: Worded, changes: Iterable[Change]) -> boo
     return any(both <= set(change.body.get("about", ())) for change in changes)
 
 
-def body_of(rivalry: Rivalry) -> Body:
+def body_of(rivalry: Contradiction) -> Body:
     older, newer, since = rivalry.older.fact.head, rivalry.newer.fact.head, rivalry.newer.fact.valid_from
     if rivalry.clear:
         return Body(ends=[[older, since]], because=newer, about=[older, newer])

@@ -8,7 +8,7 @@ from everwhen.memory.claims import Claim, Stance
 from everwhen.memory.instants import Instant
 
 
-def standing_turns(changes: Sequence[Change]) -> list[tuple[Change, TurnsBody]]:
+def turns_in_force(changes: Sequence[Change]) -> list[tuple[Change, TurnsBody]]:
     """Each decision among `changes`, which are in force and in order, with the corrections of its claims joined in."""
     found: list[tuple[Change, TurnsBody]] = []
     for change in changes:

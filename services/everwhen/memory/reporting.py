@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from everwhen.memory.contradiction import Rivalry, Worded
+from everwhen.memory.contradiction import Contradiction, Worded
 from everwhen.memory.retention import Candidate, Sentence
 
 MERGE_PROPOSED = "merge_proposed"
@@ -30,7 +30,7 @@ def condensed(absorbed: Worded, survivor: Worded, change_id: str = "") -> Line:
     )
 
 
-def weighed(found: Rivalry, change_id: str = "") -> Line:
+def weighed(found: Contradiction, change_id: str = "") -> Line:
     said = (
         ("replaced", "A newer fact says that it no longer holds.")
         if found.clear

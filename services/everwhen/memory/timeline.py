@@ -14,7 +14,7 @@ from everwhen.memory.attributes import Attribute
 from everwhen.memory.changes import Change, in_force, withdrawn_claims
 from everwhen.memory.claims import DOUBTED, Cardinality, Claim, Stance
 from everwhen.memory.instants import Instant
-from everwhen.memory.replacements import handovers, standing_turns
+from everwhen.memory.replacements import handovers, turns_in_force
 
 
 class Cut(NamedTuple):
@@ -209,7 +209,7 @@ def _deliberate_cuts(live: Sequence[Claim], changes: Sequence[Change]) -> Iterat
         ends = (end for end in change.body.get("ends", ()) if reopened.get(end[0], 0) <= change.revision)
         for side, at in {(sides[claim], at) for claim, at in ends if claim in sides}:
             yield side, Cut(at, change.revision, change.recorded_at, None)
-    for change, turns in standing_turns(changes):
+    for change, turns in turns_in_force(changes):
         for side, at in handovers(turns, live):
             yield side, Cut(at, change.revision, change.recorded_at, None, handover=True)
 

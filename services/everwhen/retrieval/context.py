@@ -8,7 +8,7 @@ from datetime import UTC, timedelta
 from google.protobuf.timestamp_pb2 import Timestamp
 from sqlalchemy import Connection
 
-from everwhen.hosting.api.fact_messages import Describer
+from everwhen.hosting.api.fact_messages import FactMessages
 from everwhen.hosting.api.moments import Moments
 from everwhen.language.comparison.person import is_first_person
 from everwhen.language.keys import OWNER_KEY
@@ -69,7 +69,7 @@ def gather(connection: Connection, query: Query, first: str, conversation: str, 
     material, at = Material(), query.at
     for space in at.spaces:
         here = connection, space.id
-        material.blocks += [(space, block) for block in blocks.standing(*here, at.known_at) if block.text.strip()]
+        material.blocks += [(space, block) for block in blocks.current(*here, at.known_at) if block.text.strip()]
         material.pinned += _shown(connection, space, facts.pinned(*here, at.valid_at, at.known_at, _PINNED_FACTS), at)
         if space.name == first and query.admits_any_fact and is_first_person(query.text[:300]):
             material.own = _shown(connection, space, _owners_facts(connection, space, at), at)
@@ -81,7 +81,7 @@ def gather(connection: Connection, query: Query, first: str, conversation: str, 
 
 
 def _shown(connection: Connection, space: Space, stated: Sequence[Fact], at: Moments) -> list[Shown]:
-    describer = Describer(connection, space.id, {fact.head for fact in stated})
+    describer = FactMessages(connection, space.id, {fact.head for fact in stated})
     described = ((fact.head, describer.message(fact, at.known_at, at.valid_at)) for fact in stated)
     return [Shown(space.id, head, hits.fact_hit(space, fact)) for head, fact in described if fact]
 

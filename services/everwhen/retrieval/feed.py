@@ -141,7 +141,7 @@ def _add_changes(connection: Connection, space: Space, entries: list[Entry], ste
         heads.update(erasure["heirs"])
         for revision in from_ranges(erasure["erased"]):
             batch.erase(revision)
-    _add_standing(connection, space, bodies, last.recorded_at, batch)
+    _add_status(connection, space, bodies, last.recorded_at, batch)
     periods = defaultdict(list)
     for fact in facts.versions(*here, heads):
         if fact.recorded_from <= last.recorded_at:
@@ -150,7 +150,7 @@ def _add_changes(connection: Connection, space: Space, entries: list[Entry], ste
         batch.set_periods(head, own)
 
 
-def _add_standing(connection: Connection, space: Space, bodies: list[Body], until: Instant, batch: _core.Batch) -> None:
+def _add_status(connection: Connection, space: Space, bodies: list[Body], until: Instant, batch: _core.Batch) -> None:
     retired = [revision for body in bodies for revision in body.get("retires", ())]
     for summary in summaries.by_revisions(connection, space.id, retired).values():
         batch.set_periods(summary.revision, [_period(summary.occurred_at, None, summary, until)])

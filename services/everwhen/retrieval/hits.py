@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from sqlalchemy import Connection
 
 from everwhen.hosting.api import messages
-from everwhen.hosting.api.fact_messages import Describer
+from everwhen.hosting.api.fact_messages import FactMessages
 from everwhen.hosting.api.moments import Moments
 from everwhen.language.comparison import content_words
 from everwhen.language.keys import value_key
@@ -92,7 +92,7 @@ def _of_space(
     unchecked = {*own, *joined} if query.archived else joined.keys() - stated.keys()
     archived = item_status.archived(connection, space.id, unchecked, at.known_at)
     joined = {key: fact for key, fact in joined.items() if query.archived or key not in archived}
-    describer = Describer(connection, space.id, {*stated, *joined})
+    describer = FactMessages(connection, space.id, {*stated, *joined})
     for key, fact in (joined | stated).items():
         if message := describer.message(fact, at.known_at, at.valid_at):
             shown = Shown(space.id, key, fact_hit(space, message))

@@ -170,7 +170,7 @@ class RetrievalService(Service):
         if query.is_precise:
             found, unread = await self._reranking.rerank(query, found)
             notices += unread
-        read = self._database.glance if len(found) <= _FEW_HITS else self._database.read
+        read = self._database.read_by_key if len(found) <= _FEW_HITS else self._database.read
         shown, lagging = await read(self._fill_in, query, found, vector is not None)
         response = pb.SearchResponse(
             hits=[each.hit for each in shown], notices=[*query.at.notices, *notices, *unlinked, *lagging]

@@ -18,7 +18,7 @@ from everwhen.access.sign_in_service import SignInService
 from everwhen.access.tenant_service import TenantService
 from everwhen.consolidation.service import ConsolidationService
 from everwhen.consolidation.steps import Peers
-from everwhen.consolidation.summary_writer import Writer
+from everwhen.consolidation.summary_writer import SummaryWriter
 from everwhen.graph.service import GraphService
 from everwhen.hosting import publication
 from everwhen.hosting.auth.authentication import Authenticator
@@ -36,11 +36,11 @@ from everwhen.hosting.telemetry.gauges import Gauges
 from everwhen.hosting.telemetry.grpc_calls import Observer
 from everwhen.hosting.telemetry.meter import Meter
 from everwhen.hosting.telemetry.scraping import MetricsPage, judge_by
-from everwhen.importers.loading.background import Keeper
+from everwhen.importers.loading.background import Followers
 from everwhen.ingest.audit.service import AuditService
 from everwhen.ingest.blocks.service import BlockService
 from everwhen.ingest.facts.service import FactService
-from everwhen.ingest.pipeline.llm_extraction import Consultant
+from everwhen.ingest.pipeline.llm_extraction import LlmExtractionWorker
 from everwhen.ingest.service import IngestService
 from everwhen.ingest.transfer.service import TransferService
 from everwhen.ingest.upkeep.service import UpkeepService
@@ -48,7 +48,7 @@ from everwhen.ingest.writes.committer import Desk
 from everwhen.models import DEFAULT_EMBEDDER, EmbedderLoader, EmbedderSpec, Progress
 from everwhen.models.llm import Extractor, Summariser
 from everwhen.retrieval.service import RetrievalService
-from everwhen.server.space_files import FolderTraces
+from everwhen.server.space_files import FolderFiles
 from everwhen.store import keys
 from everwhen.store.database import Database, open_database, sqlite_url
 from everwhen_client.errors import SetupError
@@ -86,13 +86,13 @@ def _llm(settings: Settings) -> tuple[str, str, str | None] | None:
 
 
 def _ingest(
-    settings: Settings, database: Database, embedding: Embedding, admission: Admission, in_folder: FolderTraces | None
+    settings: Settings, database: Database, embedding: Embedding, admission: Admission, in_folder: FolderFiles | None
 ) -> list[Service]:
-    consultant = None
+    llm_worker = None
     if llm := _llm(settings):
         extractor = Extractor(*llm, timeout=settings.llm_timeout)
-        consultant = Consultant(database, extractor, llm[1], settings.llm_daily_tokens, embedding.fingerprint)
-    desk = Desk(database, embedding, consultant, admission)
+        llm_worker = LlmExtractionWorker(database, extractor, llm[1], settings.llm_daily_tokens, embedding.fingerprint)
+    desk = Desk(database, embedding, llm_worker, admission)
     return [
         IngestService(desk, in_folder),
         FactService(desk),
@@ -108,7 +108,7 @@ def _ingest(
 
 def _consolidation(settings: Settings, database: Database, peers: Peers) -> Service:
     llm = _llm(settings)
-    writer = Writer(database, llm and Summariser(*llm, timeout=settings.llm_timeout), settings.llm_daily_tokens)
+    writer = SummaryWriter(database, llm and Summariser(*llm, timeout=settings.llm_timeout), settings.llm_daily_tokens)
     if not settings.temporal_address:
         return ConsolidationService(database, peers, writer, settings, None)
     from everwhen.workflows.starter import Starter  # Temporal's SDK takes a while to load.
@@ -151,7 +151,7 @@ def _services(
     secret: bytes,
     stack: AsyncExitStack,
     admission: Admission,
-    in_folder: FolderTraces | None,
+    in_folder: FolderFiles | None,
 ) -> list[Service]:
     embedding = Embedding(loader)
     peers = Peers(
@@ -208,7 +208,7 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
     async with AsyncExitStack() as stack:
         if uses_folder:
             stack.enter_context(folder.owned())
-        meter, keeper = Meter(), Keeper(folder)
+        meter, followers = Meter(), Followers(folder)
         host = Host(settings, Observer(meter))
         listeners = [
             stack.enter_context(listener)
@@ -238,7 +238,7 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
                 database, secret, owner_key, may_be_open=settings.may_be_open, verifiers=tokens
             )
             admission = Admission(database, settings)
-            in_folder = FolderTraces(folder, keeper) if uses_folder else None
+            in_folder = FolderFiles(folder, followers) if uses_folder else None
             services = _services(settings, names, database, loader, addresses, secret, stack, admission, in_folder)
         await stack.enter_async_context(host.serving(services, authenticator, admission, relay))
         if listeners:
@@ -246,7 +246,7 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
             ping = database.ping if database else None
             await stack.enter_async_context(serving_http(listeners, ping, app, settings, page.answer))
         if uses_folder and "ingest" in names:
-            await stack.enter_async_context(keeper.keeping_up(host.own_address, folder.owner_key()))
+            await stack.enter_async_context(followers.running(host.own_address, folder.owner_key()))
         if uses_folder:
             stack.enter_context(folder.announced(host.own_address, http_address, settings.public_url))
         where = (database.dialect if database else "no database") + (f", data in {folder.path}" if uses_folder else "")

@@ -6,21 +6,21 @@ from pathlib import Path
 
 from everwhen.hosting.auth.caller import LOCAL
 from everwhen.hosting.data_folder import DataFolder
-from everwhen.importers.loading.background import Keeper
+from everwhen.importers.loading.background import Followers
 from everwhen.store.spaces import SpaceName
 
 
-class FolderTraces:
-    def __init__(self, folder: DataFolder, keeper: Keeper) -> None:
+class FolderFiles:
+    def __init__(self, folder: DataFolder, followers: Followers) -> None:
         self._folder = folder
-        self._keeper = keeper
+        self._followers = followers
 
     def followed(self, name: SpaceName) -> list[str]:
-        return self._keeper.paths_into(name.name) if name.tenant == LOCAL.tenant else []
+        return self._followers.paths_into(name.name) if name.tenant == LOCAL.tenant else []
 
     async def remove(self, name: SpaceName) -> None:
         if self.followed(name):
-            await asyncio.to_thread(self._keeper.unfollow, name.name)
+            await asyncio.to_thread(self._followers.unfollow, name.name)
         for log in self._folder.log.parent.glob(f"{self._folder.log.name}*"):
             await asyncio.to_thread(_blot_out, log, name.name)
 

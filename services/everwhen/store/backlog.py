@@ -29,7 +29,7 @@ from everwhen.store.tables import backlog, claims, episodes, spaces, summaries, 
 class Task(StrEnum):
     EMBED = "embed"
     EXTRACT = "extract"
-    CONSULT = "consult"
+    LLM_EXTRACT = "consult"
     SCRUB = "scrub"
 
 
@@ -132,7 +132,9 @@ def postpone(connection: Connection, space_id: int, task: Task, revisions: Colle
 
 def advance(connection: Connection, space_id: int, revisions: Collection[int], pieces: int, until: Instant) -> set[int]:
     """Note how many pieces of a turn the LLM has read, and when the next is due. Returns the jobs still there."""
-    change = update(backlog).where(_jobs(space_id, Task.CONSULT, revisions)).values(pieces_read=pieces, due_at=until)
+    change = (
+        update(backlog).where(_jobs(space_id, Task.LLM_EXTRACT, revisions)).values(pieces_read=pieces, due_at=until)
+    )
     return set(connection.execute(change.returning(backlog.c.revision)).scalars())
 
 

@@ -13,7 +13,7 @@ _HERE = blocks.c.space_id == bindparam("space")
 _ALL = select(*columns_of(blocks, Block)).where(_HERE)
 _BEGUN = _ALL.where(blocks.c.recorded_from <= bindparam("known_at"), ~blocks.c.deleted)
 # Two ranges of one index, so that a read of the present passes over no earlier version.
-_STANDING = union_all(
+_CURRENT = union_all(
     _BEGUN.where(blocks.c.recorded_to.is_(None)), _BEGUN.where(blocks.c.recorded_to > bindparam("known_at"))
 )
 
@@ -30,9 +30,9 @@ def add(connection: Connection, space_id: int, block: Block) -> None:
     connection.execute(insert(blocks), row_of(block, space_id))
 
 
-def standing(connection: Connection, space_id: int, known_at: Instant) -> list[Block]:
+def current(connection: Connection, space_id: int, known_at: Instant) -> list[Block]:
     """Oldest first, so that a new block leaves the start of a context as it was."""
-    rows = connection.execute(_STANDING, {"space": space_id, "known_at": known_at})
+    rows = connection.execute(_CURRENT, {"space": space_id, "known_at": known_at})
     return sorted((Block(*row) for row in rows), key=lambda block: block.position)
 
 

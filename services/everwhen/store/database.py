@@ -57,7 +57,7 @@ class Database(ABC):
         with self._outages():
             return await self._read(lambda connection: query(connection, *args, **kwargs))
 
-    async def glance(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def read_by_key(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """`read`, for a few rows by their keys."""
         return await self.read(query, *args, **kwargs)
 
@@ -207,7 +207,7 @@ class _SQLite(Database):
     async def _read(self, query: Callable[[Connection], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._readers, lambda: query(self._reader()))
 
-    async def glance(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def read_by_key(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """On the loop's own thread: a reader waits for no writer, and the hop would take longer than the query."""
         with self._outages():
             return query(self._reader(), *args, **kwargs)

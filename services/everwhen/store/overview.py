@@ -25,7 +25,7 @@ def open_conflicts(connection: Connection, space_id: int) -> int:
     return connection.execute(select(func.count(facts.c.conflict_id.distinct())).where(*is_open)).scalar_one()
 
 
-def standing_summaries(connection: Connection, space_id: int) -> int:
+def current_summaries(connection: Connection, space_id: int) -> int:
     return _count(connection, summaries.c.space_id == space_id, summaries.c.recorded_to.is_(None))
 
 

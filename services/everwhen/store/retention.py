@@ -77,7 +77,7 @@ def candidates(
     counted = item_status.pooled_counts_of(connection, space_id, keys)
     rated = item_status.ratings_of(connection, space_id, keys)
 
-    def with_standing(item: Candidate) -> Candidate:
+    def with_status(item: Candidate) -> Candidate:
         last = archivings.get(item.revision)
         return replace(
             item,
@@ -87,7 +87,7 @@ def candidates(
             usefulness=rated.get(item.revision, 0),
         )
 
-    return sorted(map(with_standing, found), key=lambda item: item.revision)
+    return sorted(map(with_status, found), key=lambda item: item.revision)
 
 
 def sentenced(

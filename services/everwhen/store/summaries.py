@@ -20,7 +20,7 @@ _SOURCES = select(summary_sources.c.source, summary_sources.c.summary).where(
     summary_sources.c.space_id == bindparam("space")
 )
 _CITING = _SOURCES.where(summary_sources.c.source.in_(KEYS))
-_STANDS = summaries.c.recorded_to.is_(None)
+_CURRENT = summaries.c.recorded_to.is_(None)
 
 
 def _where(connection: Connection, space_id: int, *conditions: ColumnElement[bool], limit: Any = None) -> list[Summary]:
@@ -34,7 +34,7 @@ def add(connection: Connection, space_id: int, summary: Summary) -> None:
 
 
 def retire(connection: Connection, space_id: int, revisions: Collection[int], stamp: Instant) -> None:
-    these = update(summaries).where(_HERE, summaries.c.revision.in_(KEYS), _STANDS)
+    these = update(summaries).where(_HERE, summaries.c.revision.in_(KEYS), _CURRENT)
     for_keys(connection, these.values(recorded_to=stamp), revisions, space=space_id)
 
 
@@ -53,15 +53,15 @@ def between(connection: Connection, space_id: int, first: int, last: int) -> lis
 def of_topic(
     connection: Connection, space_id: int, scope: str, about: str, known_at: Instant | None = None
 ) -> Summary | None:
-    standing = _STANDS if known_at is None else recorded_at(summaries, known_at)
+    current = _CURRENT if known_at is None else recorded_at(summaries, known_at)
     return next(
-        iter(_where(connection, space_id, summaries.c.scope == scope, summaries.c.about == about, standing)), None
+        iter(_where(connection, space_id, summaries.c.scope == scope, summaries.c.about == about, current)), None
     )
 
 
 def page(connection: Connection, space_id: int, scope: str, after: int, limit: int) -> list[Summary]:
     wanted = [summaries.c.scope == scope] if scope else []
-    return _where(connection, space_id, _STANDS, summaries.c.revision > after, *wanted, limit=limit)
+    return _where(connection, space_id, _CURRENT, summaries.c.revision > after, *wanted, limit=limit)
 
 
 def latest(connection: Connection, space_id: int, limit: int) -> list[Summary]:

@@ -44,7 +44,7 @@ def _metadata(authorization: str | None, on_behalf_of: str | None = None) -> Met
     return tuple((name, value) for name, value in pairs if value is not None)
 
 
-class _Patience:
+class _Backoff:
     """How long to pause before the next attempt. It runs from the first failure, and anew while a backlog moves."""
 
     def __init__(self, address: str, seconds: float, waits_for_limits: bool) -> None:
@@ -138,8 +138,8 @@ class _Transport(ABC, Generic[C]):
         sent = self.metadata if metadata is None else metadata
         return self._callable(request)(request, timeout=self._timeout if timed else None, metadata=sent)
 
-    def _patience(self) -> _Patience:
-        return _Patience(self.address, self._retry_seconds, self.waits_for_limits)
+    def _backoff(self) -> _Backoff:
+        return _Backoff(self.address, self._retry_seconds, self.waits_for_limits)
 
 
 class _Run(Generic[T]):
@@ -172,28 +172,28 @@ class BlockingTransport(_Transport[grpc.Channel]):
         return run.result
 
     def _send(self, request: Message) -> Any:
-        patience = self._patience()
+        backoff = self._backoff()
         try:
             while True:
                 try:
                     return self._start(request)
                 except grpc.RpcError as error:
-                    time.sleep(patience.pause_after(error))
+                    time.sleep(backoff.pause_after(error))
         except EverwhenError as failure:
             return failure
 
     def follow(self, subscription: Subscription[T]) -> Iterator[T]:
-        patience = self._patience()
+        backoff = self._backoff()
         while True:
             stream = None
             try:
                 stream = self._start(subscription.request, timed=False)
                 for response in stream:
-                    patience.reset()
+                    backoff.reset()
                     yield from subscription.read(response)
                 return
             except grpc.RpcError as error:
-                time.sleep(patience.pause_after(error))
+                time.sleep(backoff.pause_after(error))
             finally:
                 if stream is not None:
                     stream.cancel()
@@ -216,29 +216,29 @@ class AsyncTransport(_Transport[grpc.aio.Channel]):
 
     async def send(self, request: Message, metadata: Metadata) -> Any:
         """The response, or the `EverwhenError` in its place."""
-        patience = self._patience()
+        backoff = self._backoff()
         try:
             while True:
                 try:
                     return await self._start(request, metadata)
                 except grpc.RpcError as error:
-                    await asyncio.sleep(patience.pause_after(error))
+                    await asyncio.sleep(backoff.pause_after(error))
         except EverwhenError as failure:
             return failure
 
     async def follow(self, subscription: Subscription[T]) -> AsyncIterator[T]:
-        patience = self._patience()
+        backoff = self._backoff()
         while True:
             stream = None
             try:
                 stream = self._start(subscription.request, timed=False)
                 async for response in stream:
-                    patience.reset()
+                    backoff.reset()
                     for item in subscription.read(response):
                         yield item
                 return
             except grpc.RpcError as error:
-                await asyncio.sleep(patience.pause_after(error))
+                await asyncio.sleep(backoff.pause_after(error))
             except asyncio.CancelledError:
                 # Closing the channel cancels the stream, and not the task that reads it.
                 if self._owner._closed and (task := asyncio.current_task()) and not task.cancelling():

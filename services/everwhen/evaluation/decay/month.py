@@ -10,7 +10,7 @@ from typing import TypeAlias
 from everwhen.evaluation.decay.scenario import Conversation, Correction, Day, Slot
 from everwhen.evaluation.decay.scoring import Judge
 from everwhen.evaluation.recall import Progress
-from everwhen.evaluation.system_under_test import Contestant
+from everwhen.evaluation.system_under_test import SystemUnderTest
 from everwhen.language.token_estimate import estimate
 from everwhen_client import Episode, Fact, FactResult, UnimplementedError
 
@@ -55,7 +55,7 @@ def question(slot: Slot) -> str:
 
 
 class _Month:
-    def __init__(self, system: Contestant, way: Way) -> None:
+    def __init__(self, system: SystemUnderTest, way: Way) -> None:
         self._system, self._way, self._judge = system, way, Judge()
         self._evenings: list[tuple[datetime, dict[str, _Seen]]] = []
         self._recalled: list[int] = []
@@ -149,7 +149,7 @@ def _seen(facts: Sequence[Fact]) -> _Seen:
     return {(fact.text, tuple(fact.sources)) for fact in facts}
 
 
-def run(system: Contestant, way: Way, days: Sequence[Day], progress: Progress) -> Scores:
+def run(system: SystemUnderTest, way: Way, days: Sequence[Day], progress: Progress) -> Scores:
     month = _Month(system, way)
     try:
         for day in days:

@@ -101,7 +101,7 @@ class _History:
         return self.values[max(self.values)]
 
 
-class Desk:
+class Scenario:
     def __init__(self, size: Size, seed: int) -> None:
         names = [f"{stem} {trade}" for trade, stem in product(_TRADES.split(), _STEMS.split())]
         if not 1 <= size.customers <= len(names):

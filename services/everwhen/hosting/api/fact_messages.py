@@ -19,11 +19,11 @@ _SOURCES = 1000
 def describe(
     connection: Connection, space_id: int, versions: Sequence[Fact], known_at: Instant, valid_at: Instant | None = None
 ) -> list[core_pb2.Fact]:
-    describer = Describer(connection, space_id, {fact.head for fact in versions})
+    describer = FactMessages(connection, space_id, {fact.head for fact in versions})
     return [message for fact in versions if (message := describer.message(fact, known_at, valid_at))]
 
 
-class Describer:
+class FactMessages:
     """Reads the claims and sources of some heads once, and then describes any of their versions."""
 
     def __init__(self, connection: Connection, space_id: int, heads: Collection[int]) -> None:

@@ -46,7 +46,7 @@ async def fix_moments(
     valid_at: Instant | None = None,
     field: str = "known_at",
 ) -> Moments:
-    found = await database.glance(spaces.find_all, names)
+    found = await database.read_by_key(spaces.find_all, names)
     latest = max((space.clock for space in found), default=0)
     now = max(database.clock(), latest)
     if known_at is None:

@@ -87,7 +87,7 @@ class _Thread:
     def __init__(self, source: Source, run: Run, state: Object) -> None:
         self._source, self._run, self._state = source, run, state
         self._counts: dict[str, dict[str, int]] = state.setdefault("counts", {})
-        self._standing: list[_Turn] = []
+        self._kept: list[_Turn] = []
         self.turns: list[_Turn] = []
         self.cwd: str | None = None
 
@@ -115,12 +115,12 @@ class _Thread:
             role, channel, words = said
             key = occurrence(self._counts.setdefault(f"{role} {channel}", {}), role, words)
             self.turns.append(_Turn(role, channel, key, words, record.get("timestamp"), position))
-            self._standing.append(self.turns[-1])
+            self._kept.append(self.turns[-1])
 
     def _undo(self, prompts: int) -> None:
         channel = self.channel("user")
-        while prompts and self._standing:
-            turn = self._standing.pop()
+        while prompts and self._kept:
+            turn = self._kept.pop()
             turn.undone = True
             prompts -= turn.role == "user" and turn.channel == channel
 

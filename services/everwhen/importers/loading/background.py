@@ -18,7 +18,7 @@ from everwhen_client.errors import SetupError
 log = logging.getLogger(__name__)
 
 
-class Keeper:
+class Followers:
     """Follows what a folder's registry names, one entry at a time."""
 
     def __init__(self, folder: DataFolder) -> None:
@@ -30,7 +30,7 @@ class Keeper:
         self._at_work: Followed | None = None
 
     @asynccontextmanager
-    async def keeping_up(self, address: str, api_key: str | None) -> AsyncIterator[None]:
+    async def running(self, address: str, api_key: str | None) -> AsyncIterator[None]:
         """The server must answer until the block has ended."""
         with Client(address, api_key, retry_seconds=0) as client:
             thread = threading.Thread(target=self._run, args=[client], name="everwhen-follow", daemon=True)

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from everwhen.hosting.api import fields, messages
-from everwhen.hosting.api.fact_messages import Describer
+from everwhen.hosting.api.fact_messages import FactMessages
 from everwhen.hosting.api.moments import fix_moments
 from everwhen.hosting.api.paging import Page
 from everwhen.hosting.auth.caller import Caller
@@ -111,7 +111,7 @@ def _differences(
     ahead = sorted(head for head in facts.heads_changed(*within) | facts.heads_resupported(*within) if head > after)
     heads = ahead[:limit]
     before, now = (facts.believed(connection, space_id, heads, moment) for moment in (start, end))
-    describer = Describer(connection, space_id, heads)
+    describer = FactMessages(connection, space_id, heads)
     differences = [
         pb.FactDifference(
             before=describer.message(before[head], start) if head in before else None,

@@ -14,7 +14,7 @@ from everwhen.hosting.auth.caller import Caller, Role
 from everwhen.hosting.rpc.handlers import Service
 from everwhen.ingest.blocks import block_writing
 from everwhen.ingest.writes.committer import Desk
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.memory import blocks as rules
 from everwhen.memory.blocks import Block
 from everwhen.store import blocks, facts, journal, lookup, spaces
@@ -35,7 +35,7 @@ class BlockService(Service):
     async def list_blocks(self, request: pb.ListBlocksRequest, caller: Caller) -> pb.ListBlocksResponse:
         page = Page(request, 0)
         at = await fix_moments(self._database, [caller.space(request.space)], fields.instant(request, "known_at"))
-        found = await self._database.read(blocks.standing, at.spaces[0].id, at.known_at) if at.spaces else []
+        found = await self._database.read(blocks.current, at.spaces[0].id, at.known_at) if at.spaces else []
         found = [replace(block, recorded_to=None) for block in found if block.position > page.cursor]
         token = page.token(found[page.size - 1].position if len(found) > page.size else None)
         return pb.ListBlocksResponse(blocks=map(_message, found[: page.size]), next_page_token=token)
@@ -61,11 +61,11 @@ class BlockService(Service):
     async def edit_block(self, request: pb.EditBlockRequest, caller: Caller) -> pb.EditBlockResponse:
         edit = _read_edit(request)
 
-        def change(book: Book, block: Block) -> Block:
+        def change(tx: Transaction, block: Block) -> Block:
             if block.read_only:
                 message = f"the block {block.label!r} is read-only"
                 raise FailedPreconditionError(message, Reason.BLOCK_READ_ONLY, {"label": block.label})
-            return edit(book, block)
+            return edit(tx, block)
 
         written = await self._write(request, caller, change, creates=not request.HasField("replace"))
         return pb.EditBlockResponse(**written)
@@ -84,7 +84,7 @@ class BlockService(Service):
         return pb.DeleteBlockResponse(**written)
 
     async def _write(
-        self, request: Any, caller: Caller, change: Callable[[Book, Block], Block], *, creates: bool
+        self, request: Any, caller: Caller, change: Callable[[Transaction, Block], Block], *, creates: bool
     ) -> dict[str, Any]:
         write, label, reason = (
             self._desk.write_for(request, caller),
@@ -92,22 +92,22 @@ class BlockService(Service):
             fields.reason(request.reason),
         )
 
-        def apply(book: Book) -> tuple[int, str]:
-            standing = {block.label: block for block in blocks.standing(book.connection, book.space_id, facts.NOW)}
-            old = standing.get(label)
+        def apply(tx: Transaction) -> tuple[int, str]:
+            current = {block.label: block for block in blocks.current(tx.connection, tx.space_id, facts.NOW)}
+            old = current.get(label)
             if old is None and not creates:
                 raise _missing(label)
             if request.etag and (old is None or request.etag != old.etag):
                 raise AbortedError("the block has changed since it was read", Reason.STALE_ETAG, {"label": label})
-            if old is None and len(standing) >= rules.MOST_BLOCKS:
+            if old is None and len(current) >= rules.MOST_BLOCKS:
                 raise FailedPreconditionError(f"a space can have {rules.MOST_BLOCKS} blocks", Reason.BLOCK_FULL)
-            changed = change(book, replace(old, paged_in=None) if old else rules.blank(label))
+            changed = change(tx, replace(old, paged_in=None) if old else rules.blank(label))
             if changed.read_only or (old and old.read_only):
                 caller.require(Role.REVIEWER, "changing a read-only block, or making one")
             if old and changed.content == old.content:
                 return old.revision, ""
-            new = block_writing.store(book, changed, reason, changed.paged_in)
-            return new.revision, block_writing.page_out(book, label, rules.cut(old.text, new.text) if old else "")
+            new = block_writing.store(tx, changed, reason, changed.paged_in)
+            return new.revision, block_writing.page_out(tx, label, rules.cut(old.text, new.text) if old else "")
 
         def answer(connection: Connection, space_id: int, reply: tuple[int, str]) -> dict[str, Any]:
             revision, paged_out = reply
@@ -115,7 +115,7 @@ class BlockService(Service):
                 return {"block": _message(replace(block, recorded_to=None)), "paged_out": paged_out}
             raise _missing(label)
 
-        return await self._desk.keep_book(write, apply, answer)
+        return await self._desk.transact(write, apply, answer)
 
 
 def _label(value: str) -> str:
@@ -128,7 +128,7 @@ def _missing(label: str) -> NotFoundError:
     return NotFoundError(f"this space has no block labelled {label!r}", Reason.ITEM_NOT_FOUND, {"label": label})
 
 
-def _read_edit(request: pb.EditBlockRequest) -> Callable[[Book, Block], Block]:
+def _read_edit(request: pb.EditBlockRequest) -> Callable[[Transaction, Block], Block]:
     match request.WhichOneof("edit"):
         case "append":
             addition = fields.required_text(request.append, "append", _TEXT_BYTES)
@@ -143,12 +143,12 @@ def _read_edit(request: pb.EditBlockRequest) -> Callable[[Book, Block], Block]:
             return lambda _, block: replace(block, text=text)
         case "page_in":
             item_id = fields.required_text(request.page_in, "page_in", fields.KEY_BYTES)
-            return lambda book, block: _paged_in(book, block, item_id)
+            return lambda tx, block: _paged_in(tx, block, item_id)
     raise invalid("edit", "must be one of append, replace, rewrite and page_in")
 
 
-def _paged_in(book: Book, block: Block, item_id: str) -> Block:
-    here = book.connection, book.space_id
+def _paged_in(tx: Transaction, block: Block, item_id: str) -> Block:
+    here = tx.connection, tx.space_id
     [item] = lookup.items(*here, lookup.revisions_of(*here, [item_id])).values()
     if item.text in block.text:
         return block

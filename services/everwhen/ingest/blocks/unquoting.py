@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from everwhen.ingest.blocks import block_writing
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.memory import blocks as rules
 from everwhen.memory.blocks import Block, lines_of
 from everwhen.store import blocks, claims, episodes, facts, item_status, summaries
@@ -15,11 +15,11 @@ from everwhen.store.erasure.sources import Sources
 
 
 def unquote(
-    book: Book, items: Collection[int], withdrawn: Collection[int], *, also_read_only: bool
+    tx: Transaction, items: Collection[int], withdrawn: Collection[int], *, also_read_only: bool
 ) -> tuple[list[list[int]], set[int]]:
     """Pairs of the version that had such lines and the one without, and the episodes that have nothing else."""
-    here, pairs, emptied = (book.connection, book.space_id), [], set()
-    if not (written := lines.histories(book.connection, book.writer.space)):
+    here, pairs, emptied = (tx.connection, tx.space_id), [], set()
+    if not (written := lines.histories(tx.connection, tx.writer.space)):
         return [], set()
     scope = Scope(claims=claims.by_revisions(*here, withdrawn), summaries=summaries.by_revisions(*here, items))
     Sources(*here, scope).take_episodes({episode.id for episode in episodes.by_revisions(*here, items).values()})
@@ -32,31 +32,29 @@ def unquote(
             and not block.recorded_to
             and (also_read_only or not block.read_only)
         ):
-            new = block_writing.store(
-                book, replace(block, text=rules.without(block.text, gone)), "Lines were forgotten."
-            )
+            new = block_writing.store(tx, replace(block, text=rules.without(block.text, gone)), "Lines were forgotten.")
             pairs.append([block.revision, new.revision])
         quoting = [each[-1] for each in history.paged_out if not gone.isdisjoint(lines_of(each[-1].text))]
         for episode in (episode for episode in quoting if episode.revision not in items):
             if (rest := rules.without(episode.text, gone)).strip():
-                pairs.append([episode.revision, block_writing.revise(book, episode, rest)])
+                pairs.append([episode.revision, block_writing.revise(tx, episode, rest)])
             else:
                 emptied.add(episode.revision)
     return pairs, emptied - item_status.archived(*here, emptied).keys()
 
 
-def requote(book: Book, pairs: Sequence[Sequence[int]]) -> None:
+def requote(tx: Transaction, pairs: Sequence[Sequence[int]]) -> None:
     """Lines that have been erased since are in neither version, and so do not return."""
-    here = book.connection, book.space_id
-    current = {block.id: block for block in blocks.standing(*here, facts.NOW)} if pairs else {}
+    here = tx.connection, tx.space_id
+    current = {block.id: block for block in blocks.current(*here, facts.NOW)} if pairs else {}
     for before, after in pairs:
         said = episodes.by_revisions(*here, [before, after])
         if len(said) == 2:
             latest = episodes.by_ids(*here, [said[after].id])[said[after].id][-1]
-            block_writing.revise(book, latest, _with_lines(latest.text, said[before].text, said[after].text))
+            block_writing.revise(tx, latest, _with_lines(latest.text, said[before].text, said[after].text))
         versions = [*blocks.between(*here, before, before), *blocks.between(*here, after, after)]
         if len(versions) == 2 and (block := current.get(versions[0].id)):
-            _put_back(book, block, _with_lines(block.text, versions[0].text, versions[1].text))
+            _put_back(tx, block, _with_lines(block.text, versions[0].text, versions[1].text))
 
 
 def _with_lines(text: str, before: str, after: str) -> str:
@@ -64,9 +62,9 @@ def _with_lines(text: str, before: str, after: str) -> str:
     return before if text == after else "\n".join([text, *(line for line in lines_of(before) if line not in present)])
 
 
-def _put_back(book: Book, block: Block, text: str) -> None:
+def _put_back(tx: Transaction, block: Block, text: str) -> None:
     """What no longer fits is paged out."""
     if len(text) > block.size_limit:
-        block_writing.page_out(book, block.label, rules.cut(text, block.text))
+        block_writing.page_out(tx, block.label, rules.cut(text, block.text))
     elif text != block.text:
-        block_writing.store(book, replace(block, text=text), "Forgetting was undone.")
+        block_writing.store(tx, replace(block, text=text), "Forgetting was undone.")

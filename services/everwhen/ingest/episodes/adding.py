@@ -9,7 +9,7 @@ from everwhen.hosting.api import fields, messages
 from everwhen.hosting.embedding import Embedding
 from everwhen.ingest.episodes.reimports import without_erased_labels
 from everwhen.ingest.facts.editing import retract_unsourced
-from everwhen.ingest.writes.transaction import Book, NewText
+from everwhen.ingest.writes.transaction import NewText, Transaction
 from everwhen.ingest.writes.write import Committed, Write, queue_work
 from everwhen.memory import episodes as rules
 from everwhen.memory.episodes import Draft, Episode, Outcome, Versioning
@@ -131,11 +131,11 @@ def _append(writer: JournalWriter, drafts: Sequence[Draft]) -> tuple[Added, list
     writer.flush(episode_count=space.episode_count + len(new) - len(ends))
     shaken: list[str] = []
     if ends:
-        book = Book(writer)
-        supports = facts.supports_by_claims(connection, space.id, retract_unsourced(book, ends))
+        tx = Transaction(writer)
+        supports = facts.supports_by_claims(connection, space.id, retract_unsourced(tx, ends))
         heads = {support.head for support in supports if support.recorded_to is None}
         shaken = sorted(fact.id for fact in facts.believed(connection, space.id, heads, facts.NOW).values())
-        book.withdraw_summaries(ends, "An episode that it cites was revised.")
-        book.close()
+        tx.withdraw_summaries(ends, "An episode that it cites was revised.")
+        tx.close()
     results = [(o, replace(e, recorded_to=ends[e.revision]) if e and e.revision in ends else e) for o, e in results]
     return Added(space.uid, writer.revision, results, shaken), texts

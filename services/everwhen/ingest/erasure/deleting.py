@@ -23,7 +23,7 @@ from everwhen_client.v1 import ingest_pb2 as pb
 _DELETED = "(deleted)"
 
 
-class Traces(Protocol):
+class SpaceFiles(Protocol):
     """What a server keeps of spaces in its data folder, outside the database and the indexes."""
 
     def followed(self, name: SpaceName) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from everwhen.ingest.blocks import block_writing
 from everwhen.ingest.episodes import reimports
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.memory import erasure
 from everwhen.memory.blocks import label_of
 from everwhen.memory.changes import Body, ErasureBody
@@ -29,37 +29,37 @@ from everwhen.store.backlog import Lane, Task
 from everwhen.store.erasure.scope import Scope
 
 
-def erase(book: Book, scope: Scope, reason: str) -> int:
+def erase(tx: Transaction, scope: Scope, reason: str) -> int:
     """Returns the revision that records it, or 0 if there was nothing to erase."""
     if not scope:
         return 0
-    connection, space = book.connection, book.writer.space
-    regions = [] if scope.everything else book.regions.of_claims(scope.claims.values())
+    connection, space = tx.connection, tx.writer.space
+    regions = [] if scope.everything else tx.regions.of_claims(scope.claims.values())
     gone = scope.gone | scope.changes
     markers, ends = [], []
     for region in regions:
-        state = book.state_of(region)
-        book.note_links(state)
-        left = erasure.markers(state, scope.claims, book.vocabulary)
+        state = tx.state_of(region)
+        tx.note_links(state)
+        left = erasure.markers(state, scope.claims, tx.vocabulary)
         markers += left
-        ends += erasure.lost_ends(state, scope.claims, left, book.vocabulary)
+        ends += erasure.lost_ends(state, scope.claims, left, tx.vocabulary)
         gone |= {claim.revision for claim in state.claims.values() if claim.is_erased}
-    heritage = _Heritage(book, scope)
+    heirs = _Heirs(tx, scope)
 
     archived = item_status.archived(
         connection, space.id, [each.versions[-1].revision for each in scope.trimmed.values()]
     )
     redacted = list(scope.redacted.values())
-    book.writer.stored_bytes -= limits.bytes_of_items(connection, space.id, gone | scope.redacted.keys())
-    book.writer.count_text("".join(block.text for block in redacted))
+    tx.writer.stored_bytes -= limits.bytes_of_items(connection, space.id, gone | scope.redacted.keys())
+    tx.writer.count_text("".join(block.text for block in redacted))
     reimports.bar(connection, space, scope.episodes, [*scope.blocks.values(), *redacted])
     erasing.redact_blocks(connection, space.id, redacted)
     erasing.delete_items(connection, space.id, gone)
     erasing.blank_reasons(connection, space.id, scope.blanked)
     for marker in markers:
         claims.add(connection, space.id, marker)
-    heritage.pass_on()
-    heritage.refile(scope.subjects)
+    heirs.pass_on()
+    heirs.refile(scope.subjects)
     erasing.bar_sources(connection, space, {version.source_id for version in scope.episodes.values()} - {""})
     erasing.forget_requests(connection, space.id)
     replies.hide(connection, space.id, scope.request_ids)
@@ -71,18 +71,18 @@ def erase(book: Book, scope: Scope, reason: str) -> int:
     body = ErasureBody(
         erased=erasure.as_ranges(gone),
         blanked=erasure.as_ranges(scope.blanked),
-        rewritten=heritage.digests(),
+        rewritten=heirs.digests(),
         markers=[(marker.revision, marker.digest().hex()) for marker in markers],
         redacted=[(block.revision, block.digest().hex()) for block in redacted],
-        heirs=sorted({fact.head for fact in heritage.versions}),
+        heirs=sorted({fact.head for fact in heirs.versions}),
         everything=scope.everything,
     )
-    change = book.change(Action.ERASED, "", Body(erasure=body, ends=ends), reason, regions=regions)
+    change = tx.change(Action.ERASED, "", Body(erasure=body, ends=ends), reason, regions=regions)
     if scope.policy is not None:
-        book.change(Action.POLICY_SET, "", Body(policy=scope.policy), "An erasure took some of its rules.")
+        tx.change(Action.POLICY_SET, "", Body(policy=scope.policy), "An erasure took some of its rules.")
     for latest, text in ((each.versions[-1], each.text) for each in scope.trimmed.values()):
-        rest = block_writing.add_paged_out(book, label_of(latest), text, latest)
-        block_writing.keep_archived(book, rest, archived.get(latest.revision))
+        rest = block_writing.add_paged_out(tx, label_of(latest), text, latest)
+        block_writing.keep_archived(tx, rest, archived.get(latest.revision))
     if scope.episodes or scope.claims:
         unnamed = scope.subjects | scope.topics
         left_over = ((s, source) for s in scope.summaries.values() for source in s.sources if source not in gone)
@@ -96,18 +96,18 @@ def erase(book: Book, scope: Scope, reason: str) -> int:
     return change.revision
 
 
-class _Heritage:
+class _Heirs:
     """The past of the facts that lose their first claim and keep another. Read before the erasure, stored after."""
 
-    def __init__(self, book: Book, scope: Scope) -> None:
-        self._book = book
+    def __init__(self, tx: Transaction, scope: Scope) -> None:
+        self._book = tx
         self.versions: list[Fact] = []
         self._supports: list[Support] = []
         self._ids: dict[int, str] = {}
         self._stamps: set[Instant] = set()
         if scope.everything:
             return
-        here = book.connection, book.space_id
+        here = tx.connection, tx.space_id
         versions, led = facts.versions(*here, scope.claims), facts.supports_by_heads(*here, scope.claims)
         by_head: dict[int, list[Fact]] = defaultdict(list)
         for fact in versions:

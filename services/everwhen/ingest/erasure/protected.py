@@ -23,7 +23,7 @@ def mark_protected(connection: Connection, space_id: int, scope: Scope) -> None:
     for claim in (claim for claim in scope.facts if claim.revision in pinned):
         why = scope.reasons.get(claim.fact_id) or scope.reasons.get(claim.id, ASKED if scope.everything else ALONG)
         scope.reasons[claim.fact_id] = why + PINNED
-    fixed = [block for block in blocks.standing(connection, space_id, facts.NOW) if block.read_only]
+    fixed = [block for block in blocks.current(connection, space_id, facts.NOW) if block.read_only]
     labels, ids = {block.label for block in fixed}, {block.id for block in fixed}
     for listed in (scope.parts, scope.doubts):
         marked = [entry for entry in listed.values() if entry.block in labels or entry.id in ids]

@@ -9,7 +9,7 @@ from everwhen.hosting.api.paging import Page
 from everwhen.ingest.erasure import erasing, listing, plan
 from everwhen.ingest.erasure.listing import Listing
 from everwhen.ingest.writes.committer import Desk
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import Write
 from everwhen.memory.instants import Instant
 from everwhen.store import changes
@@ -61,19 +61,19 @@ class Eraser:
             with suppress(NotFoundError):
                 early = await self._desk.database.read(plan.plan, space, request)
 
-        def apply(book: Book) -> listing.Report:
+        def apply(tx: Transaction) -> listing.Report:
             nonlocal done
-            connection, locked = book.connection, book.writer.space
+            connection, locked = tx.connection, tx.writer.space
             holds = early and early.state == plan.state_of(connection, locked)
             done = (early if early and holds else plan.plan(connection, locked, request)).scope
             plan.check(connection, locked, done, write.clock())
             if request.etag and request.etag != listing.etag_of(done):
                 raise _stale()
-            if (revision := erasing.erase(book, done, reason)) and done.is_named_in_reason:
+            if (revision := erasing.erase(tx, done, reason)) and done.is_named_in_reason:
                 own = doubt_of_record(changes.by_revisions(connection, locked.id, [revision])[revision])
                 done = replace(done, doubts=done.doubts | {own.id: own})
             return listing.report_of(done, revision)
 
-        response = await self._desk.keep_book(write, apply, lambda _, __, report: listing.result_of(report, done))
+        response = await self._desk.transact(write, apply, lambda _, __, report: listing.result_of(report, done))
         self._previews = {key: each for key, each in self._previews.items() if key[0] != space.uid}
         return response

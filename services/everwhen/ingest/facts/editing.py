@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from everwhen.ingest.blocks import unquoting
-from everwhen.ingest.writes.transaction import Book, find_sources
+from everwhen.ingest.writes.transaction import Transaction, find_sources
 from everwhen.memory import edits
 from everwhen.memory.changes import Body, Change, EntitiesBody, RuleBody, in_force, open_doubts, withdrawn_claims
 from everwhen.memory.claims import Cardinality, Claim, Draft
@@ -41,123 +41,123 @@ def _check_etag(edit: Edit, noun: str, present: str) -> None:
         raise AbortedError(message, Reason.STALE_ETAG, {"id": edit.id, "etag": present})
 
 
-def _state_of(book: Book, fact: Fact) -> State:
-    return book.state_around(claims.by_revisions(book.connection, book.space_id, [fact.head])[fact.head])
+def _state_of(tx: Transaction, fact: Fact) -> State:
+    return tx.state_around(claims.by_revisions(tx.connection, tx.space_id, [fact.head])[fact.head])
 
 
-def _target(book: Book, edit: Edit) -> tuple[State, Fact]:
-    fact = latest_version(book.connection, book.space_id, edit.id)
+def _target(tx: Transaction, edit: Edit) -> tuple[State, Fact]:
+    fact = latest_version(tx.connection, tx.space_id, edit.id)
     if fact.recorded_to is not None:
         _check_etag(edit, "fact", "")
         message = "the fact was corrected or retracted, and is no longer believed"
         raise FailedPreconditionError(message, Reason.FACT_WITHDRAWN, {"id": edit.id})
-    state = _state_of(book, fact)
+    state = _state_of(tx, fact)
     _check_etag(edit, "fact", _etag_of(state, fact))
     return state, fact
 
 
-def _grounded(book: Book, edit: Edit, body: Body) -> Body:
-    find_sources(book.connection, book.space_id, edit.sources, "")
+def _grounded(tx: Transaction, edit: Edit, body: Body) -> Body:
+    find_sources(tx.connection, tx.space_id, edit.sources, "")
     return Body(**body, sources=list(dict.fromkeys(edit.sources))) if edit.sources else body
 
 
-def _after(book: Book, fact: Fact) -> Fact:
-    return latest_version(book.connection, book.space_id, fact.id)
+def _after(tx: Transaction, fact: Fact) -> Fact:
+    return latest_version(tx.connection, tx.space_id, fact.id)
 
 
-def _is_protected(book: Book, fact: Fact) -> bool:
-    return book.vocabulary.attributes.resolve(fact.attribute_key).protected
+def _is_protected(tx: Transaction, fact: Fact) -> bool:
+    return tx.vocabulary.attributes.resolve(fact.attribute_key).protected
 
 
-def invalidate(book: Book, edit: Edit, valid_to: Instant | None) -> Edited:
-    state, fact = _target(book, edit)
-    body = edits.invalidation(state, fact, book.writer.next[1] if valid_to is None else valid_to)
-    change = book.change(Action.FACT_INVALIDATED, fact.id, _grounded(book, edit, body), edit.reason)
-    return change, Verdict(Operation.DELETE, "The fact stopped being true.", _after(book, fact))
+def invalidate(tx: Transaction, edit: Edit, valid_to: Instant | None) -> Edited:
+    state, fact = _target(tx, edit)
+    body = edits.invalidation(state, fact, tx.writer.next[1] if valid_to is None else valid_to)
+    change = tx.change(Action.FACT_INVALIDATED, fact.id, _grounded(tx, edit, body), edit.reason)
+    return change, Verdict(Operation.DELETE, "The fact stopped being true.", _after(tx, fact))
 
 
-def succeed(book: Book, edit: Edit, given: Draft) -> tuple[list[str], Verdict]:
+def succeed(tx: Transaction, edit: Edit, given: Draft) -> tuple[list[str], Verdict]:
     """End the fact, and record what is true from then on. Returns the ids of the changes, in order."""
-    state, fact = _target(book, edit)
+    state, fact = _target(tx, edit)
     if given.value:
         old = state.claims[fact.head]
         if not old.attribute:
             raise invalid("value", "cannot be used, as this fact has no attribute; give the whole sentence as text")
         given = replace(given, subject=old.subject, attribute=old.attribute)
-    start = book.writer.next[1] if given.valid_from is None else given.valid_from
+    start = tx.writer.next[1] if given.valid_from is None else given.valid_from
     # In a slot of one value, the new claim ends the old fact by itself. Elsewhere that takes an edit.
     stands = fact.valid_to is None and not fact.pinned and start > fact.valid_from
     if given.value and stands and fact.cardinality == Cardinality.ONE:
-        claim, verdict = book.record_draft(given)
+        claim, verdict = tx.record_draft(given)
         return [claim.id], verdict
-    body = _grounded(book, edit, edits.invalidation(state, fact, start))
-    ending = book.change(Action.FACT_INVALIDATED, fact.id, body, edit.reason)
-    claim, verdict = book.record_draft(replace(given, valid_from=start))
+    body = _grounded(tx, edit, edits.invalidation(state, fact, start))
+    ending = tx.change(Action.FACT_INVALIDATED, fact.id, body, edit.reason)
+    claim, verdict = tx.record_draft(replace(given, valid_from=start))
     others = [each for each in verdict.ended if each.id != fact.id]
-    ended = [each for each in [_after(book, fact)] if each.valid_to is not None]
+    ended = [each for each in [_after(tx, fact)] if each.valid_to is not None]
     return [ending.id, claim.id], replace(verdict, ended=[*ended, *others])
 
 
-def retract(book: Book, edit: Edit) -> Edited:
-    state, fact = _target(book, edit)
+def retract(tx: Transaction, edit: Edit) -> Edited:
+    state, fact = _target(tx, edit)
     body = edits.retraction(state, fact)
-    change = book.change(Action.FACT_RETRACTED, fact.id, _grounded(book, edit, body), edit.reason)
-    return change, Verdict(Operation.DELETE, "The fact was never true.", _after(book, fact))
+    change = tx.change(Action.FACT_RETRACTED, fact.id, _grounded(tx, edit, body), edit.reason)
+    return change, Verdict(Operation.DELETE, "The fact was never true.", _after(tx, fact))
 
 
-def _read_into_slot(book: Book, state: State, fact: Fact, given: Draft) -> Claim | None:
+def _read_into_slot(tx: Transaction, state: State, fact: Fact, given: Draft) -> Claim | None:
     """The claim that a correction's text makes by itself, if it falls into the fact's slot."""
     if given.value or not given.text:
         return None
-    read = book.read(replace(given, valid_from=edits.start_of(fact, given), valid_to=None))
-    return read if book.vocabulary.slot_of(read) == book.vocabulary.slot_of(state.claims[fact.head]) else None
+    read = tx.read(replace(given, valid_from=edits.start_of(fact, given), valid_to=None))
+    return read if tx.vocabulary.slot_of(read) == tx.vocabulary.slot_of(state.claims[fact.head]) else None
 
 
-def correct(book: Book, edit: Edit, given: Draft) -> Edited:
-    state, fact = _target(book, edit)
+def correct(tx: Transaction, edit: Edit, given: Draft) -> Edited:
+    state, fact = _target(tx, edit)
     body = edits.correction(state, fact, given)
     if not (given.text or given.value or given.sources):
         # Only the dates were wrong, so the episodes still vouch for the value.
         wrong = edits.wrong_claims(state, fact, given)
-        cited = claims.cited_by(book.connection, book.space_id, [own.revision for own in wrong])
+        cited = claims.cited_by(tx.connection, tx.space_id, [own.revision for own in wrong])
         given = replace(given, sources=list(dict.fromkeys(c.episode_id for each in cited.values() for c in each)))
-    draft = edits.corrected(state, fact, given, _read_into_slot(book, state, fact, given))
-    claim = book.record_correction(draft, fact.head)
+    draft = edits.corrected(state, fact, given, _read_into_slot(tx, state, fact, given))
+    claim = tx.record_correction(draft, fact.head)
     body |= Body(adds=claim.revision, about=[claim.revision])
-    change = book.change(Action.FACT_CORRECTED, fact.id, _grounded(book, edit, body), edit.reason)
-    [support] = facts.supports_by_claims(book.connection, book.space_id, [claim.revision])
-    right = facts.believed(book.connection, book.space_id, [support.head], facts.NOW)[support.head]
+    change = tx.change(Action.FACT_CORRECTED, fact.id, _grounded(tx, edit, body), edit.reason)
+    [support] = facts.supports_by_claims(tx.connection, tx.space_id, [claim.revision])
+    right = facts.believed(tx.connection, tx.space_id, [support.head], facts.NOW)[support.head]
     return change, Verdict(Operation.UPDATE, "The fact was wrong, and this one takes its place.", right, [fact])
 
 
-def set_pinned(book: Book, edit: Edit, pinned: bool) -> Edited:
-    state, fact = _target(book, edit)
+def set_pinned(tx: Transaction, edit: Edit, pinned: bool) -> Edited:
+    state, fact = _target(tx, edit)
     word = "pinned" if pinned else "not pinned"
     if fact.pinned == pinned:
         return None, Verdict(Operation.NOOP, f"The fact is {word} already.", fact)
     if pinned:
-        action, body = Action.FACT_PINNED, edits.pin(state, fact, _is_protected(book, fact))
+        action, body = Action.FACT_PINNED, edits.pin(state, fact, _is_protected(tx, fact))
     else:
         action, body = Action.FACT_UNPINNED, edits.unpin(state, fact)
-    change = book.change(action, fact.id, _grounded(book, edit, body), edit.reason)
-    return change, Verdict(Operation.UPDATE, f"The fact is {word} now.", _after(book, fact))
+    change = tx.change(action, fact.id, _grounded(tx, edit, body), edit.reason)
+    return change, Verdict(Operation.UPDATE, f"The fact is {word} now.", _after(tx, fact))
 
 
-def decide(book: Book, edit: Edit, keep: Sequence[str], remember: bool) -> Change:
+def decide(tx: Transaction, edit: Edit, keep: Sequence[str], remember: bool) -> Change:
     """With nothing to keep, the newer replaces the older."""
-    rivals = facts.in_conflicts(book.connection, book.space_id, [edit.id], facts.NOW)
-    if not rivals and facts.conflict_existed(book.connection, book.space_id, edit.id):
+    rivals = facts.in_conflicts(tx.connection, tx.space_id, [edit.id], facts.NOW)
+    if not rivals and facts.conflict_existed(tx.connection, tx.space_id, edit.id):
         message = "the conflict has been decided, or settled by later changes"
         raise FailedPreconditionError(message, Reason.CONFLICT_CLOSED, {"id": edit.id})
     if not rivals:
         raise not_found("conflict", edit.id)
-    state, apart = _state_of(book, rivals[0]), rivals[0].conflict_reason == ConflictReason.WORDING
-    placed = [(_state_of(book, fact) if apart else state, fact) for fact in rivals]
+    state, apart = _state_of(tx, rivals[0]), rivals[0].conflict_reason == ConflictReason.WORDING
+    placed = [(_state_of(tx, fact) if apart else state, fact) for fact in rivals]
     _check_etag(edit, "conflict", conflict_etag(_etag_of(*each) for each in placed))
     for number, fact_id in enumerate(keep):
         if fact_id not in {fact.id for fact in rivals}:
             raise invalid(f"keep[{number}]", "is not one of the conflict's facts")
-    protected = _is_protected(book, rivals[0])
+    protected = _is_protected(tx, rivals[0])
     if apart:
         doubt = next(each for each in open_doubts(state.changes) if each.body["doubt"]["conflict"] == edit.id)
         body = edits.decided_doubt(doubt, placed, set(keep))
@@ -169,56 +169,56 @@ def decide(book: Book, edit: Edit, keep: Sequence[str], remember: bool) -> Chang
         if apart or not (name := state.claims[rivals[0].head].attribute):
             raise invalid("remember", "needs an attribute, and these facts share none")
         cardinality = Cardinality.MANY if len(set(keep)) > 1 else Cardinality.ONE
-        body["rule"] = book.vocabulary.attributes.amended(name, cardinality=cardinality.value)
-    return book.change(Action.CONFLICT_DECIDED, edit.id, _grounded(book, edit, body), edit.reason)
+        body["rule"] = tx.vocabulary.attributes.amended(name, cardinality=cardinality.value)
+    return tx.change(Action.CONFLICT_DECIDED, edit.id, _grounded(tx, edit, body), edit.reason)
 
 
-def set_rule(book: Book, rule: RuleBody, reason: str) -> Change:
-    return book.change(Action.RULE_SET, "", Body(rule=rule), reason)
+def set_rule(tx: Transaction, rule: RuleBody, reason: str) -> Change:
+    return tx.change(Action.RULE_SET, "", Body(rule=rule), reason)
 
 
-def relate(book: Book, name: str, other: str, reason: str, *, same: bool) -> Change:
+def relate(tx: Transaction, name: str, other: str, reason: str, *, same: bool) -> Change:
     """Merge `name` into `other`, or split it from it."""
-    keys = [book.entity_of(name), book.entity_of(other)]
+    keys = [tx.entity_of(name), tx.entity_of(other)]
     if keys[0] == keys[1]:
         raise invalid(
             "name", "differs from the other only in spelling or by a missing legal form, so the two are one entity"
         )
     if not same and any(
-        names.is_spelling_of(book.connection, book.space_id, each, key)
+        names.is_spelling_of(tx.connection, tx.space_id, each, key)
         for each, key in zip((name, other), reversed(keys), strict=True)
     ):
         advice = "retract the facts that were not meant for it, and record them under their full name"
         raise invalid("name", f"was taken for the other while that was the only one that it fitted; {advice}")
     body = Body(entities=EntitiesBody(same=same, names=[name.strip(), other.strip()], keys=keys))
-    return book.change(Action.ENTITIES_MERGED if same else Action.ENTITIES_SPLIT, "", body, reason)
+    return tx.change(Action.ENTITIES_MERGED if same else Action.ENTITIES_SPLIT, "", body, reason)
 
 
-def undo(book: Book, target: str, reason: str) -> Change:
+def undo(tx: Transaction, target: str, reason: str) -> Change:
     """`target` is the id of a claim, a change, or a decided conflict."""
-    connection, space_id = book.connection, book.space_id
+    connection, space_id = tx.connection, tx.space_id
     claim = claims.by_id(connection, space_id, target)
     if claim and not claim.is_erased:
         naming = changes.naming(connection, space_id, [claim.revision])
         if claim.revision not in withdrawn_claims(naming):
-            return book.change(Action.CHANGE_UNDONE, target, edits.withdrawal(claim, naming), reason)
-    elif change := next(_undoable(book, target), None):
+            return tx.change(Action.CHANGE_UNDONE, target, edits.withdrawal(claim, naming), reason)
+    elif change := next(_undoable(tx, target), None):
         if "inherited" in change.body:
             message = "the change is a copy of the tenant's defaults; change those, or override them in this space"
             raise FailedPreconditionError(message, Reason.NOT_UNDOABLE, {"id": target})
         reopened = change.target if change.action == Action.CONFLICT_DECIDED and "settles" not in change.body else None
         body = edits.undoing(change, changes.naming(connection, space_id, edits.added_claims(change)))
-        body = _still_applicable(book, body)
-        unquoting.requote(book, change.body.get("unquotes", ()))
-        return book.change(Action.CHANGE_UNDONE, change.id, body, reason, concerning=change.body, reopened=reopened)
+        body = _still_applicable(tx, body)
+        unquoting.requote(tx, change.body.get("unquotes", ()))
+        return tx.change(Action.CHANGE_UNDONE, change.id, body, reason, concerning=change.body, reopened=reopened)
     raise FailedPreconditionError(
         "there is no claim, edit or decision in force to undo", Reason.NOT_UNDOABLE, {"id": target}
     )
 
 
-def _still_applicable(book: Book, body: Body) -> Body:
+def _still_applicable(tx: Transaction, body: Body) -> Body:
     """An undo leaves the items alone that have since been erased, archived, restored or rated again."""
-    here = book.connection, book.space_id
+    here = tx.connection, tx.space_id
     named = [*body.get("archives", ()), *body.get("restores", ()), *(item for item, *_ in body.get("ratings", ()))]
     left, archived, rated = (
         lookup.items(*here, named),
@@ -234,9 +234,9 @@ def _still_applicable(book: Book, body: Body) -> Body:
     return body
 
 
-def _undoable(book: Book, target: str) -> Iterator[Change]:
+def _undoable(tx: Transaction, target: str) -> Iterator[Change]:
     """The change with this id, or this conflict's decisions from the latest back, as far as they are in force."""
-    connection, space_id = book.connection, book.space_id
+    connection, space_id = tx.connection, tx.space_id
     if change := changes.by_id(connection, space_id, target):
         candidates = [change]
     elif facts.conflict_existed(connection, space_id, target):
@@ -250,12 +250,12 @@ def _undoable(book: Book, target: str) -> Iterator[Change]:
             yield change
 
 
-def retract_unsourced(book: Book, replaced: Collection[int]) -> set[int]:
+def retract_unsourced(tx: Transaction, replaced: Collection[int]) -> set[int]:
     """Retract the claims that were taken from replaced versions of episodes alone, unless they are pinned.
 
     A caller's own claim stays. Returns those that count and cite one of these versions.
     """
-    here = book.connection, book.space_id
+    here = tx.connection, tx.space_id
     cited = claims.cited_by(*here, {c.claim for c in claims.citing(*here, replaced)})
     sources = episodes.by_revisions(*here, {c.episode for each in cited.values() for c in each})
     stated, naming = claims.by_revisions(*here, cited), changes.naming(*here, cited)
@@ -263,7 +263,5 @@ def retract_unsourced(book: Book, replaced: Collection[int]) -> set[int]:
     taken = {key for key in counting if edits.is_taken_from(stated[key], [sources[c.episode] for c in cited[key]])}
     orphans = {key for key in taken if all(sources[citation.episode].recorded_to for citation in cited[key])}
     if orphans := orphans - edits.pinned_claims(naming):
-        book.change(
-            Action.FACT_RETRACTED, "", Body(withdraws=sorted(orphans)), "The episode that stated it was revised."
-        )
+        tx.change(Action.FACT_RETRACTED, "", Body(withdraws=sorted(orphans)), "The episode that stated it was revised.")
     return counting - orphans

@@ -45,7 +45,7 @@ def results(connection: Connection, space_id: int, replies: Sequence[Reply]) -> 
     """Each fact as it stood right after its own claim or edit."""
     keys = [[(key[0], key[1]) for key in (reply["fact"], *reply["replaced"]) if key] for reply in replies]
     versions = facts.by_keys(connection, space_id, {key for each in keys for key in each})
-    describer = fact_messages.Describer(connection, space_id, {head for head, _ in versions})
+    describer = fact_messages.FactMessages(connection, space_id, {head for head, _ in versions})
     answers = []
     for reply, own in zip(replies, keys, strict=True):
         shown = [describer.message(versions[key], reply["stamp"]) if key in versions else None for key in own]

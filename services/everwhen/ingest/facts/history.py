@@ -68,7 +68,7 @@ def describe(
     grounds = episodes.by_ids(connection, space_id, {s for c in made.values() for s in c.body.get("sources", ())})
     opened = defaultdict(list)
     shown = [fact for fact in versions if fact.recorded_from in stamps]
-    describer = fact_messages.Describer(connection, space_id, {fact.head for fact in shown})
+    describer = fact_messages.FactMessages(connection, space_id, {fact.head for fact in shown})
     for fact in shown:
         if version := describer.message(fact, known_at):
             opened[fact.recorded_from].append(version)

@@ -17,7 +17,7 @@ from everwhen.ingest.facts.editing import Edit, Edited
 from everwhen.ingest.facts.fact_replies import Reply, reply_of
 from everwhen.ingest.facts.recording import Batch
 from everwhen.ingest.writes.committer import Desk
-from everwhen.ingest.writes.transaction import Book, find_sources
+from everwhen.ingest.writes.transaction import Transaction, find_sources
 from everwhen.memory.attributes import Attributes
 from everwhen.memory.changes import Change
 from everwhen.memory.claims import Draft, attribute_key, text_of
@@ -56,7 +56,7 @@ class FactService(Service):
         write = replace(write, expected_bytes=sum(len(text_of(draft).encode()) for draft in drafts))
         # A batch that has begun runs to its end, as one transaction would.
         results = await asyncio.shield(
-            self._desk.keep_book_in_parts(write, len(drafts), batch.record_next, fact_replies.results)
+            self._desk.transact_in_parts(write, len(drafts), batch.record_next, fact_replies.results)
         )
         return pb.RecordFactsResponse(results=results, notices=self._desk.notices())
 
@@ -121,33 +121,33 @@ class FactService(Service):
         found, following = await self._database.read(history.page, space, request.id, page.cursor, page.size)
         return pb.GetHistoryResponse(changes=found, next_page_token=page.token(following))
 
-    async def _edit(self, request: Any, caller: Caller, make: Callable[[Book, Edit], Edited]) -> pb.FactResult:
+    async def _edit(self, request: Any, caller: Caller, make: Callable[[Transaction, Edit], Edited]) -> pb.FactResult:
         write, edit = self._desk.write_for(request, caller), fact_requests.read_edit(request)
 
-        def apply(book: Book) -> list[Reply]:
-            change, verdict = make(book, edit)
-            return [reply_of(book.writer, change.id if change else "", verdict)]
+        def apply(tx: Transaction) -> list[Reply]:
+            change, verdict = make(tx, edit)
+            return [reply_of(tx.writer, change.id if change else "", verdict)]
 
-        return (await self._desk.keep_book(write, apply, fact_replies.results))[0]
+        return (await self._desk.transact(write, apply, fact_replies.results))[0]
 
     async def invalidate_fact(self, request: pb.InvalidateFactRequest, caller: Caller) -> pb.InvalidateFactResponse:
         valid_to = fields.instant(request, "valid_to")
-        result = await self._edit(request, caller, lambda book, edit: editing.invalidate(book, edit, valid_to))
+        result = await self._edit(request, caller, lambda tx, edit: editing.invalidate(tx, edit, valid_to))
         return pb.InvalidateFactResponse(result=result)
 
     async def change_fact(self, request: pb.ChangeFactRequest, caller: Caller) -> pb.ChangeFactResponse:
         write, edit = self._desk.write_for(request, caller), fact_requests.read_edit(request)
         given = fact_requests.read_successor(request)
 
-        def apply(book: Book) -> list[Reply]:
-            made, verdict = editing.succeed(book, edit, given)
-            return [reply_of(book.writer, _AND.join(made), verdict)]
+        def apply(tx: Transaction) -> list[Reply]:
+            made, verdict = editing.succeed(tx, edit, given)
+            return [reply_of(tx.writer, _AND.join(made), verdict)]
 
-        return pb.ChangeFactResponse(result=(await self._desk.keep_book(write, apply, fact_replies.results))[0])
+        return pb.ChangeFactResponse(result=(await self._desk.transact(write, apply, fact_replies.results))[0])
 
     async def correct_fact(self, request: pb.CorrectFactRequest, caller: Caller) -> pb.CorrectFactResponse:
         given = fact_requests.read_correction(request)
-        result = await self._edit(request, caller, lambda book, edit: editing.correct(book, edit, given))
+        result = await self._edit(request, caller, lambda tx, edit: editing.correct(tx, edit, given))
         return pb.CorrectFactResponse(result=result)
 
     async def retract_fact(self, request: pb.RetractFactRequest, caller: Caller) -> pb.RetractFactResponse:
@@ -168,9 +168,9 @@ class FactService(Service):
         conflicts, following = await self._database.read(conflict_lists.in_space, space, page.cursor, page.size)
         return pb.ListConflictsResponse(conflicts=conflicts, next_page_token=page.token(following))
 
-    async def _change(self, request: Any, caller: Caller, make: Callable[[Book], Change]) -> pb.Change:
+    async def _change(self, request: Any, caller: Caller, make: Callable[[Transaction], Change]) -> pb.Change:
         write = self._desk.write_for(request, caller)
-        return await self._desk.keep_book(write, lambda book: make(book).recorded_at, history.of_entry)
+        return await self._desk.transact(write, lambda tx: make(tx).recorded_at, history.of_entry)
 
     async def resolve_conflict(self, request: pb.ResolveConflictRequest, caller: Caller) -> pb.ResolveConflictResponse:
         edit = fact_requests.read_edit(request)
@@ -182,10 +182,10 @@ class FactService(Service):
     async def undo_change(self, request: pb.UndoChangeRequest, caller: Caller) -> pb.UndoChangeResponse:
         target, reason = fields.item_id(request.id), fields.reason(request.reason)
 
-        def undo(book: Book) -> Change:
+        def undo(tx: Transaction) -> Change:
             for each in reversed(target.split(_AND)):
-                change = editing.undo(book, each, reason)
-                undone = changes.by_revisions(book.connection, book.space_id, change.body.get("undoes", ()))
+                change = editing.undo(tx, each, reason)
+                undone = changes.by_revisions(tx.connection, tx.space_id, change.body.get("undoes", ()))
                 if any(made.action not in _WRITERS_ACTIONS for made in undone.values()):
                     caller.require(Role.REVIEWER, "undoing a pin, a decision, a rule, a merge or a run's change")
             return change
@@ -197,7 +197,7 @@ class FactService(Service):
             fields.required_text(getattr(request, each), each, fields.NAME_BYTES) for each in ("name", field)
         )
         reason = fields.reason(request.reason)
-        return await self._change(request, caller, lambda book: editing.relate(book, name, other, reason, same=same))
+        return await self._change(request, caller, lambda tx: editing.relate(tx, name, other, reason, same=same))
 
     async def merge_entities(self, request: pb.MergeEntitiesRequest, caller: Caller) -> pb.MergeEntitiesResponse:
         return pb.MergeEntitiesResponse(change=await self._relate(request, caller, "into", same=True))
@@ -211,8 +211,8 @@ class FactService(Service):
         write, reason = self._desk.write_for(request, caller), fields.reason(request.reason)
         amend = fact_requests.read_amendment(request)
 
-        def apply(book: Book) -> int:
-            return editing.set_rule(book, amend(book.vocabulary.attributes), reason).revision
+        def apply(tx: Transaction) -> int:
+            return editing.set_rule(tx, amend(tx.vocabulary.attributes), reason).revision
 
         def answer(connection: Connection, space_id: int, revision: int) -> pb.SetAttributeRuleResponse:
             if (change := changes.by_revisions(connection, space_id, [revision]).get(revision)) is None:
@@ -222,7 +222,7 @@ class FactService(Service):
             rule = fact_replies.rule_in_force(then, own["key"]) if stands else fact_replies.rule_message(own)
             return pb.SetAttributeRuleResponse(rule=rule, change_id=change.id)
 
-        return await self._desk.keep_book(write, apply, answer)
+        return await self._desk.transact(write, apply, answer)
 
     async def list_attribute_rules(
         self, request: pb.ListAttributeRulesRequest, caller: Caller

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.memory import mentions, refiling
 from everwhen.memory.changes import Body, Change, EntitiesBody, in_force, named_claims
 from everwhen.memory.claims import Claim, Filing, Refiling
@@ -41,7 +41,7 @@ def upgraded(connection: Connection, space: Space, now: Instant) -> Space:
     """Within a write to the space."""
     if space.key_version >= spaces.KEY_VERSION:
         return space
-    _upgrade(Book(JournalWriter(connection, space, _ACTOR, now)))
+    _upgrade(Transaction(JournalWriter(connection, space, _ACTOR, now)))
     return spaces.by_ids(connection, [space.id])[0]
 
 
@@ -64,64 +64,64 @@ async def upgrade_all(database: Database) -> None:
         after = found[-1].id
 
 
-def _upgrade(book: Book) -> None:
-    here, old = (book.connection, book.space_id), book.vocabulary
+def _upgrade(tx: Transaction) -> None:
+    here, old = (tx.connection, tx.space_id), tx.vocabulary
     slots: set[tuple[str, str]] = set()
     irregular: list[Claim] = []
     markers: list[Claim] = []
     edits: list[Change] = []
-    refiler = refiling.Refiler(book.entity_of, old)
-    for first in range(1, book.writer.space.revision + 1, _PAGE):
+    refiler = refiling.Refiler(tx.entity_of, old)
+    for first in range(1, tx.writer.space.revision + 1, _PAGE):
         stated = claims.between(*here, first, first + _PAGE - 1)
         markers += [claim for claim in stated if claim.is_erased]
         stated = [claim for claim in stated if not claim.is_erased]
-        slots.update(_refile_page(book, refiler, stated, graph.mentions_between(*here, first, first + _PAGE - 1)))
+        slots.update(_refile_page(tx, refiler, stated, graph.mentions_between(*here, first, first + _PAGE - 1)))
         made = changes.between(*here, first, first + _PAGE - 1)
         edits += filter(refiling.is_edit, made)
         irregular += [claim for claim in stated if own_horizon(claim) is not None]
         irregular += claims.by_revisions(*here, {claim for each in made for claim in named_claims(each.body)}).values()
     filings = [refiler.filings_of_marker(marker) for marker in markers]
-    slots.update(_refile(book, markers, [each[0] for each in filings]))
+    slots.update(_refile(tx, markers, [each[0] for each in filings]))
     irregular += markers
-    slots |= facts.slots_naming(*here, book.vocabulary.entities.names)
-    attributes = (book.vocabulary.attributes.resolve(key) for key in book.vocabulary.attributes.rules)
+    slots |= facts.slots_naming(*here, tx.vocabulary.entities.names)
+    attributes = (tx.vocabulary.attributes.resolve(key) for key in tx.vocabulary.attributes.rules)
     for attribute in (each for each in attributes if are_of_several_kinds(each.keys)):
         slots |= {(subject, attribute.key) for subject in claims.subjects_with(*here, attribute.keys)}
     if slots:
-        book.derive(refiling.joined(book.regions.of_slots(slots)), _REASON)
-    _repeat_merges(book)
+        tx.derive(refiling.joined(tx.regions.of_slots(slots)), _REASON)
+    _repeat_merges(tx)
     for edit in edits:
-        _narrow(book, edit, old)
-    _keep_ends(book, [replace(m, **f._asdict()) for m, own in zip(markers, filings, strict=True) for f in own[1:]])
-    for region in book.regions.of_claims(claims.by_revisions(*here, [claim.revision for claim in irregular]).values()):
-        book.store_horizons(book.state_of(region))
-    written = summaries.between(*here, 1, book.writer.space.revision)
-    _withdraw_summaries(book, [each for each in written if each.scope == Scope.ENTITY and each.recorded_to is None])
-    book.close()
+        _narrow(tx, edit, old)
+    _keep_ends(tx, [replace(m, **f._asdict()) for m, own in zip(markers, filings, strict=True) for f in own[1:]])
+    for region in tx.regions.of_claims(claims.by_revisions(*here, [claim.revision for claim in irregular]).values()):
+        tx.store_horizons(tx.state_of(region))
+    written = summaries.between(*here, 1, tx.writer.space.revision)
+    _withdraw_summaries(tx, [each for each in written if each.scope == Scope.ENTITY and each.recorded_to is None])
+    tx.close()
     # The spellings are stamped with the moment of the next entry, which a read of the present must have reached.
-    spaces.change(*here, key_version=spaces.KEY_VERSION, clock=book.writer.next[1])
+    spaces.change(*here, key_version=spaces.KEY_VERSION, clock=tx.writer.next[1])
 
 
 def _refile_page(
-    book: Book, refiler: refiling.Refiler, stated: Sequence[Claim], named: Sequence[Mention]
+    tx: Transaction, refiler: refiling.Refiler, stated: Sequence[Claim], named: Sequence[Mention]
 ) -> Iterator[tuple[str, str]]:
     """In the journal's order, since a bare name means the one entity that it fitted then."""
     read = {source for claim in stated if not claim.subject for source in claim.sources[:1]}
-    sources = episodes.by_revisions(book.connection, book.space_id, read)
+    sources = episodes.by_revisions(tx.connection, tx.space_id, read)
     filings, moved = [], {}
     items: list[Claim | Mention] = [*stated, *named]
     for item in sorted(items, key=lambda it: it.revision if isinstance(it, Claim) else it.episode):
         if isinstance(item, Claim):
             filings.append(refiler.filing_of(item, sources.get(next(iter(item.sources), 0))))
-        elif (key := book.entity_of(item.name)) != item.key:
+        elif (key := tx.entity_of(item.name)) != item.key:
             moved[item] = key
     if moved:
-        _refile_mentions(book, moved)
-    return _refile(book, stated, filings)
+        _refile_mentions(tx, moved)
+    return _refile(tx, stated, filings)
 
 
-def _refile_mentions(book: Book, moved: Mapping[Mention, str]) -> None:
-    here, stamp = (book.connection, book.space_id), book.writer.next[1]
+def _refile_mentions(tx: Transaction, moved: Mapping[Mention, str]) -> None:
+    here, stamp = (tx.connection, tx.space_id), tx.writer.next[1]
     graph.close_mentions(*here, list(moved), stamp)
     graph.add_mentions(*here, [replace(mention, key=key, recorded_from=stamp) for mention, key in moved.items()])
     said = episodes.by_revisions(*here, {mention.episode for mention in moved})
@@ -129,12 +129,12 @@ def _refile_mentions(book: Book, moved: Mapping[Mention, str]) -> None:
     for mention in graph.mentions_in(*here, said):
         found[mention.episode].append(mention)
     digests = {str(revision): mentions.digest(episode.salt, found[revision]) for revision, episode in said.items()}
-    book.change(Action.NAMES_FOUND, "", Body(mentions=digests), _REASON)
+    tx.change(Action.NAMES_FOUND, "", Body(mentions=digests), _REASON)
 
 
-def _refile(book: Book, stated: Sequence[Claim], filings: Sequence[Filing]) -> Iterator[tuple[str, str]]:
+def _refile(tx: Transaction, stated: Sequence[Claim], filings: Sequence[Filing]) -> Iterator[tuple[str, str]]:
     """Gives the slots that lose or gain a claim."""
-    revision, stamp = book.writer.next
+    revision, stamp = tx.writer.next
     refiled = []
     for claim, filing in zip(stated, filings, strict=True):
         if filing != (before := claim.filing_at(LATEST)) and not claim.refiled:
@@ -145,52 +145,52 @@ def _refile(book: Book, stated: Sequence[Claim], filings: Sequence[Filing]) -> I
             )
             yield from (before[:2], filing[:2])
     if refiled:
-        claims.refile(book.connection, book.space_id, refiled)
+        claims.refile(tx.connection, tx.space_id, refiled)
         digests = {str(claim.revision): claim.filing_digest() for claim in refiled}
-        book.change(Action.CLAIMS_REFILED, "", Body(refiles=digests), _REASON)
+        tx.change(Action.CLAIMS_REFILED, "", Body(refiles=digests), _REASON)
 
 
-def _narrow(book: Book, edit: Change, old: Vocabulary) -> None:
+def _narrow(tx: Transaction, edit: Change, old: Vocabulary) -> None:
     """A pin of "Acme GmbH's status is active" also took the claim that said so of Acme Inc."""
-    here, then = (book.connection, book.space_id), edit.recorded_at - 1
+    here, then = (tx.connection, tx.space_id), edit.recorded_at - 1
     named = claims.by_revisions(*here, named_claims(edit.body))
     if edit.revision not in {change.revision for change in in_force(changes.naming(*here, named))}:
         return
     heads = {s.head for s in facts.supports_by_claims(*here, named) if contains(s.recorded_from, s.recorded_to, then)}
     seen = facts.believed(*here, heads, then).values()
-    if strays := refiling.strays(edit, named | claims.by_revisions(*here, heads), seen, old, book.vocabulary):
+    if strays := refiling.strays(edit, named | claims.by_revisions(*here, heads), seen, old, tx.vocabulary):
         body = Body(exempts=[[edit.revision, claim] for claim in strays], about=sorted(named))
-        book.change(Action.CHANGE_UNDONE, "", body, f"{edit.id} no longer applies to what it was not meant for.")
+        tx.change(Action.CHANGE_UNDONE, "", body, f"{edit.id} no longer applies to what it was not meant for.")
 
 
-def _keep_ends(book: Book, markers: Sequence[Claim]) -> None:
+def _keep_ends(tx: Transaction, markers: Sequence[Claim]) -> None:
     """Nothing tells whose an erased claim was. So that no outdated value holds again, it ends that of each namesake."""
     regions = defaultdict(list)
     for marker in markers:
-        regions[book.regions.around(marker, whole=True)].append(marker)
+        regions[tx.regions.around(marker, whole=True)].append(marker)
     for region, own in regions.items():
-        if ends := refiling.ends_by(own, book.state_of(region), book.vocabulary):
-            book.change(Action.FACT_INVALIDATED, "", Body(ends=ends), "A claim that was erased may have ended it.")
+        if ends := refiling.ends_by(own, tx.state_of(region), tx.vocabulary):
+            tx.change(Action.FACT_INVALIDATED, "", Body(ends=ends), "A claim that was erased may have ended it.")
 
 
-def _withdraw_summaries(book: Book, written: Sequence[Summary]) -> None:
+def _withdraw_summaries(tx: Transaction, written: Sequence[Summary]) -> None:
     """That of an entity which has come apart may tell of its namesake. The next night makes it anew."""
-    here = book.connection, book.space_id
+    here = tx.connection, tx.space_id
     parted = {each.family for each in names.of_families(*here, {s.about for s in written}) if each.key != each.family}
     if stale := [summary for summary in written if summary.about in parted]:
-        change = book.change(Action.SUMMARY_WITHDRAWN, "", Body(retires=[s.revision for s in stale]), _REASON)
+        change = tx.change(Action.SUMMARY_WITHDRAWN, "", Body(retires=[s.revision for s in stale]), _REASON)
         topics = {(summary.scope, summary.about): summary.revision for summary in stale}
-        summaries.enqueue(book.connection, book.writer.space, topics, change.recorded_at)
+        summaries.enqueue(tx.connection, tx.writer.space, topics, change.recorded_at)
 
 
-def _repeat_merges(book: Book) -> None:
+def _repeat_merges(tx: Transaction) -> None:
     """A merge of "Acme Inc" named the key that "Acme GmbH" may now have to itself."""
-    made = [c for c in in_force(changes.on_topic(book.connection, book.space_id, Topic.RULE)) if "entities" in c.body]
-    keys = [[book.entity_of(name) for name in change.body["entities"]["names"]] for change in made]
+    made = [c for c in in_force(changes.on_topic(tx.connection, tx.space_id, Topic.RULE)) if "entities" in c.body]
+    keys = [[tx.entity_of(name) for name in change.body["entities"]["names"]] for change in made]
     # Merges and splits count in their order, so those after the first that is wrong are made again too.
     wrong = next((n for n, change in enumerate(made) if change.body["entities"]["keys"] != keys[n]), len(made))
     for change in reversed(made[wrong:]):
-        book.change(Action.CHANGE_UNDONE, change.id, Body(undoes=[change.revision]), _REASON, concerning=change.body)
+        tx.change(Action.CHANGE_UNDONE, change.id, Body(undoes=[change.revision]), _REASON, concerning=change.body)
     for change, own in zip(made[wrong:], keys[wrong:], strict=True):
         pair = EntitiesBody(same=change.body["entities"]["same"], names=change.body["entities"]["names"], keys=own)
-        book.change(Action(change.action), "", Body(entities=pair), _REASON)
+        tx.change(Action(change.action), "", Body(entities=pair), _REASON)

@@ -12,7 +12,7 @@ _QUIET_SECONDS = 0.2
 _LONGEST_WAIT_SECONDS = 3.0
 
 
-class Influx:
+class BulkThrottle:
     def __init__(self) -> None:
         self._writes = 0
         self._quiet_at = 0.0

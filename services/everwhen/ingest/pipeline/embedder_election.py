@@ -13,7 +13,7 @@ BEAT_SECONDS = 1.0
 _BEATS_OF_SILENCE = 8
 
 
-class Succession:
+class EmbedderElection:
     def __init__(self, database: Database, fingerprint: str) -> None:
         self._database = database
         self._fingerprint = fingerprint

@@ -11,10 +11,10 @@ from sqlalchemy import Connection
 
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.ingest.pipeline import jobs
-from everwhen.ingest.pipeline.bulk_throttle import Influx
+from everwhen.ingest.pipeline.bulk_throttle import BulkThrottle
 from everwhen.ingest.pipeline.leasing import leased
 from everwhen.ingest.writes.tenant_defaults import journal_writer
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import queue_work
 from everwhen.language import talk
 from everwhen.memory import instants, mentions
@@ -95,14 +95,20 @@ def still_current(connection: Connection, space: Space, task: Task, revisions: S
 
 class ExtractionWorker:
     def __init__(
-        self, database: Database, embedder: str, consults: bool, written: Signal, progressed: Signal, influx: Influx
+        self,
+        database: Database,
+        embedder: str,
+        uses_llm: bool,
+        written: Signal,
+        progressed: Signal,
+        throttle: BulkThrottle,
     ) -> None:
         self._database = database
         self._embedder = embedder
-        self._consults = consults
+        self._uses_llm = uses_llm
         self._written = written
         self._progressed = progressed
-        self._influx = influx
+        self._throttle = throttle
 
     def start(self, tasks: Tasks) -> None:
         tasks.spawn(asyncio.to_thread(_warm_up))
@@ -110,7 +116,7 @@ class ExtractionWorker:
             tasks.repeat(f"extraction ({lane})", partial(self._round, lane))
 
     async def _round(self, lane: Lane) -> None:
-        await self._influx.give_way(lane)
+        await self._throttle.give_way(lane)
         written = self._written.next()
         async with leased(self._database, Task.EXTRACT, lane, _JOBS[lane], _CHARACTERS_A_ROUND) as due:
             for space, own in jobs.by_space(due).items():
@@ -139,22 +145,22 @@ class ExtractionWorker:
         [space] = spaces.by_ids(connection, [space.id])
         wanted = still_current(connection, space, Task.EXTRACT, [each.episode.revision for each in found])
         found = [each for each in found if each.episode.revision in wanted]
-        book = Book(journal_writer(connection, space, _ACTOR, self._database.clock()))
-        _store_mentions(book, found)
-        book.record_extracted(draft for each in found for draft in each.drafts)
-        book.close()
-        queue_work(book.writer, self._embedder, book.texts, bulk=lane == Lane.BULK)
-        if self._consults:
+        tx = Transaction(journal_writer(connection, space, _ACTOR, self._database.clock()))
+        _store_mentions(tx, found)
+        tx.record_extracted(draft for each in found for draft in each.drafts)
+        tx.close()
+        queue_work(tx.writer, self._embedder, tx.texts, bulk=lane == Lane.BULK)
+        if self._uses_llm:
             turns = [(each.episode.revision, each.episode.occurred_at) for each in found if each.episode.role == "user"]
-            backlog.add(connection, space.id, Task.CONSULT, lane, turns)
+            backlog.add(connection, space.id, Task.LLM_EXTRACT, lane, turns)
 
 
-def _store_mentions(book: Book, found: Sequence[Found]) -> None:
-    stamp = book.writer.next[1]
+def _store_mentions(tx: Transaction, found: Sequence[Found]) -> None:
+    stamp = tx.writer.next[1]
     new: list[Mention] = []
     digests = {}
     for episode, names, _ in found:
-        keyed = dict(reversed([(book.entity_of(name.text), name) for name in names]))
+        keyed = dict(reversed([(tx.entity_of(name.text), name) for name in names]))
         own = [
             Mention(episode.revision, key, n.text, n.type, n.sentence, episode.occurred_at, stamp)
             for key, n in keyed.items()
@@ -163,5 +169,5 @@ def _store_mentions(book: Book, found: Sequence[Found]) -> None:
             new += own
             digests[str(episode.revision)] = mentions.digest(episode.salt, own)
     if new:
-        graph.add_mentions(book.connection, book.space_id, new)
-        book.change(Action.NAMES_FOUND, "", Body(mentions=digests), "")
+        graph.add_mentions(tx.connection, tx.space_id, new)
+        tx.change(Action.NAMES_FOUND, "", Body(mentions=digests), "")

@@ -14,7 +14,7 @@ from everwhen.ingest.pipeline.extraction import dated, extracted_draft, still_cu
 from everwhen.ingest.pipeline.jobs import Due
 from everwhen.ingest.pipeline.leasing import leased
 from everwhen.ingest.writes.tenant_defaults import journal_writer
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import queue_work
 from everwhen.language import talk
 from everwhen.language.statements import OWNER
@@ -45,7 +45,7 @@ def set_aside(count: int) -> str:
     return f"Turns that it failed on more than once are kept, and will be tried again later: {count}." if count else ""
 
 
-class Consultant:
+class LlmExtractionWorker:
     def __init__(
         self, database: Database, extractor: llm.Extractor, model: str, daily_tokens: int, embedder: str
     ) -> None:
@@ -93,18 +93,18 @@ class Consultant:
         """False if there was nothing to do. One request holds the turns of one space, and that space's facts alone."""
         for lane in Lane:
             limits = self._turns, llm.MAX_CHARACTERS
-            async with leased(self._database, Task.CONSULT, lane, *limits, one_space=True) as due:
+            async with leased(self._database, Task.LLM_EXTRACT, lane, *limits, one_space=True) as due:
                 if not due:
                     continue
                 if await self._database.read(usage.since, self.today) >= self.daily_tokens:
                     self.problem, self._pause = f"Today's cap of {self.daily_tokens:,} tokens is used up.", 10.0
                     self._stalled = True
                 else:
-                    await self._consult(due[0].space, due)
+                    await self._extract(due[0].space, due)
                 return True
         return False
 
-    async def _consult(self, space: Space, due: Sequence[Due]) -> None:
+    async def _extract(self, space: Space, due: Sequence[Due]) -> None:
         said = sorted(
             (each.item for each in due if isinstance(each.item, Episode)), key=lambda e: (e.occurred_at, e.revision)
         )
@@ -153,7 +153,7 @@ class Consultant:
 
     async def _postpone(self, space: Space, due: Sequence[Due], seconds: float) -> None:
         revisions, until = [each.job.revision for each in due], self._database.clock() + int(seconds * SECOND)
-        await self._database.write_to(space, backlog.postpone, space.id, Task.CONSULT, revisions, until)
+        await self._database.write_to(space, backlog.postpone, space.id, Task.LLM_EXTRACT, revisions, until)
 
     def _store(
         self,
@@ -170,11 +170,11 @@ class Consultant:
             until = now + int(_FIRST_PAUSE_SECONDS * SECOND)
             wanted = backlog.advance(connection, space.id, revisions, next_piece, until)
         else:
-            wanted = still_current(connection, space, Task.CONSULT, revisions)
-        book = Book(journal_writer(connection, space, f"llm:{self.model}", now))
-        book.record_extracted(d for episode, d in drafts if episode.revision in wanted)
-        book.close()
-        queue_work(book.writer, self._embedder, book.texts)
+            wanted = still_current(connection, space, Task.LLM_EXTRACT, revisions)
+        tx = Transaction(journal_writer(connection, space, f"llm:{self.model}", now))
+        tx.record_extracted(d for episode, d in drafts if episode.revision in wanted)
+        tx.close()
+        queue_work(tx.writer, self._embedder, tx.texts)
 
 
 def _doubled(seconds: float, times: int, longest: float) -> float:

@@ -12,8 +12,8 @@ from everwhen import _core
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.hosting.embedding import Embedding
 from everwhen.ingest.pipeline import jobs
-from everwhen.ingest.pipeline.bulk_throttle import Influx
-from everwhen.ingest.pipeline.embedder_election import BEAT_SECONDS, Succession
+from everwhen.ingest.pipeline.bulk_throttle import BulkThrottle
+from everwhen.ingest.pipeline.embedder_election import BEAT_SECONDS, EmbedderElection
 from everwhen.ingest.pipeline.jobs import Due
 from everwhen.ingest.pipeline.leasing import leased
 from everwhen.memory.claims import Claim
@@ -38,14 +38,14 @@ _PROBE = "Is the model there?"
 
 class VectorWorker:
     def __init__(
-        self, database: Database, embedding: Embedding, queued: Signal, progressed: Signal, influx: Influx
+        self, database: Database, embedding: Embedding, queued: Signal, progressed: Signal, throttle: BulkThrottle
     ) -> None:
         self._database = database
         self._embedding = embedding
         self._queued = queued
         self._progressed = progressed
-        self._influx = influx
-        self._succession = Succession(database, embedding.fingerprint)
+        self._throttle = throttle
+        self._election = EmbedderElection(database, embedding.fingerprint)
         self._fits = False
         self.failure = ""
         """Why the loaded model cannot be used at present, or empty."""
@@ -58,7 +58,7 @@ class VectorWorker:
             tasks.repeat("announcing the embedding model", self._announce)
 
     async def _round(self, lane: Lane) -> None:
-        await self._influx.give_way(lane)
+        await self._throttle.give_way(lane)
         queued = self._queued.next()
         if (embedder := self._embedding.embedder) is None or not await self._is_in_charge():
             await asyncio.sleep(0.1 if embedder is None else jobs.IDLE_SECONDS)
@@ -80,13 +80,13 @@ class VectorWorker:
             self._fits = stored in (None, embedder.dimensions)
             if not self._fits:
                 self.failure = f"It gives {embedder.dimensions} numbers, and gave {stored} under the same name."
-        return self._fits and await self._succession.leads()
+        return self._fits and await self._election.leads()
 
     async def _announce(self) -> None:
         """No growing pause after an outage: a rival that resumed sooner would take this server for dead."""
         try:
             if self._fits:
-                await self._succession.beat()
+                await self._election.beat()
         except UnavailableError as error:
             log.warning("the embedding model could not be announced: %s", error)
         await asyncio.sleep(BEAT_SECONDS)

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import Write
 from everwhen.memory.blocks import Block
 from everwhen.memory.changes import Body, Change, named_claims
@@ -147,12 +147,12 @@ def _link_again(connection: Connection, space: Space, last: int) -> None:
 
 def _derive_again(writer: JournalWriter) -> None:
     """The present then follows from the claims and changes that are left. The past stays as it came."""
-    book, here = Book(writer), (writer.connection, writer.space.id)
+    tx, here = Transaction(writer), (writer.connection, writer.space.id)
     gaps.pair_facts_and_supports(*here)
     regions: dict[str, Region] = {}
     for page in _pages(writer.revision):
         for claim in claims.between(*here, *page):
-            region = Region(*book.vocabulary.keys_around(claim), None if claim.attribute_key else claim.value_key)
+            region = Region(*tx.vocabulary.keys_around(claim), None if claim.attribute_key else claim.value_key)
             regions[repr(region)] = region
-    book.change(Action.SPACE_RESCUED, "", Body(), "It was restored from a damaged export.", regions=regions.values())
-    book.close()
+    tx.change(Action.SPACE_RESCUED, "", Body(), "It was restored from a damaged export.", regions=regions.values())
+    tx.close()

@@ -47,7 +47,7 @@ _ABANDONED_AFTER = 3600 * SECOND
 _WORKED_ON: dict[str, type | UnionType] = {
     Task.EMBED: Episode | Claim | Summary,
     Task.EXTRACT: Episode,
-    Task.CONSULT: Episode,
+    Task.LLM_EXTRACT: Episode,
     Task.SCRUB: object,
 }
 

@@ -13,7 +13,7 @@ from everwhen.hosting.auth.caller import Caller, Role
 from everwhen.hosting.rpc.handlers import Service
 from everwhen.ingest.upkeep import archiving, tidying
 from everwhen.ingest.writes.committer import Desk
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import Write
 from everwhen.memory import retention
 from everwhen.memory.changes import Body, Change
@@ -38,17 +38,19 @@ class UpkeepService(Service):
         self._desk = desk
         self._database = desk.database
 
-    async def _change(self, request: Any, caller: Caller, make: Callable[[Book, list[str], str], Change | None]) -> str:
+    async def _change(
+        self, request: Any, caller: Caller, make: Callable[[Transaction, list[str], str], Change | None]
+    ) -> str:
         write, ids, reason = (
             self._desk.write_for(request, caller),
             fields.item_ids(request.ids),
             fields.reason(request.reason),
         )
 
-        def apply(book: Book) -> str:
-            return change.id if (change := make(book, ids, reason)) else ""
+        def apply(tx: Transaction) -> str:
+            return change.id if (change := make(tx, ids, reason)) else ""
 
-        return await self._desk.keep_book(write, apply, lambda _, __, change_id: change_id)
+        return await self._desk.transact(write, apply, lambda _, __, change_id: change_id)
 
     async def archive_items(self, request: pb.ArchiveItemsRequest, caller: Caller) -> pb.ArchiveItemsResponse:
         archive = partial(archiving.archive, forget=request.forget, also_read_only=caller.role >= Role.REVIEWER)
@@ -68,8 +70,8 @@ class UpkeepService(Service):
             now = pb.GetPolicyResponse(policy=policies.message(policy)) if policy else _policy(connection, write.space)
             return pb.SetPolicyResponse(policy=now.policy, inherited=now.inherited)
 
-        return await self._desk.keep_book(
-            write, lambda book: book.change(Action.POLICY_SET, "", Body(policy=policy), reason).id, answer
+        return await self._desk.transact(
+            write, lambda tx: tx.change(Action.POLICY_SET, "", Body(policy=policy), reason).id, answer
         )
 
     async def get_summary(self, request: pb.GetSummaryRequest, caller: Caller) -> pb.GetSummaryResponse:
@@ -97,33 +99,33 @@ class UpkeepService(Service):
     async def undo_run(self, request: pb.UndoRunRequest, caller: Caller) -> pb.UndoRunResponse:
         run_id, reason, page = fields.item_id(request.id), fields.reason(request.reason), Page(request, 2**31 - 1)
 
-        def apply(book: Book) -> pb.UndoRunResponse:
-            run = runs.get(book.connection, run_id, book.space_id)
+        def apply(tx: Transaction) -> pb.UndoRunResponse:
+            run = runs.get(tx.connection, run_id, tx.space_id)
             if run.dry_run or run.finished_at is None:
                 why = "a dry run changes nothing" if run.dry_run else "the run is still at work"
                 raise FailedPreconditionError(why, Reason.NOT_UNDOABLE, {"id": run_id})
-            lines = runs.lines(book.connection, run_id, page.cursor, _LINES_UNDONE_A_CALL, backwards=True)
-            undone, kept = tidying.undo(book, list(lines.values()), reason)
+            lines = runs.lines(tx.connection, run_id, page.cursor, _LINES_UNDONE_A_CALL, backwards=True)
+            undone, kept = tidying.undo(tx, list(lines.values()), reason)
             if is_last := len(lines) < _LINES_UNDONE_A_CALL:
-                runs.change(book.connection, run_id, state=runs.State.UNDONE.value)
+                runs.change(tx.connection, run_id, state=runs.State.UNDONE.value)
             return pb.UndoRunResponse(
                 undone_count=undone, kept_count=kept, next_page_token=page.token(None if is_last else min(lines))
             )
 
-        return await self._desk.keep_book(self._write(request.space, caller), apply, lambda _, __, response: response)
+        return await self._desk.transact(self._write(request.space, caller), apply, lambda _, __, response: response)
 
     async def tidy(self, request: pb.TidyRequest, caller: Caller) -> pb.TidyResponse:
         run_id = fields.item_id(request.run_id)
         fields.not_negative(request.revision, "revision")
 
-        def apply(book: Book) -> int:
-            run = runs.get_running(book.connection, run_id, book.space_id)
-            lines = [] if run.dry_run else tidying.Tidier(book, run_id, self._database.clock()).apply(request)
-            runs.report(book.connection, run, lines)
+        def apply(tx: Transaction) -> int:
+            run = runs.get_running(tx.connection, run_id, tx.space_id)
+            lines = [] if run.dry_run else tidying.RunWriter(tx, run_id, self._database.clock()).apply(request)
+            runs.report(tx.connection, run, lines)
             return len(lines)
 
         write = replace(self._write(request.space, caller), actor=runs.ACTOR)
-        count = await self._desk.keep_book(write, apply, lambda _, __, count: count)
+        count = await self._desk.transact(write, apply, lambda _, __, count: count)
         if request.retain:
             self._desk.erased.fire()
         return pb.TidyResponse(change_count=count)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from everwhen.ingest.writes.transaction import Book, NewText
+from everwhen.ingest.writes.transaction import NewText, Transaction
 from everwhen.memory import ids
 from everwhen.memory.changes import Body
 from everwhen.memory.instants import LATEST, Instant
@@ -12,9 +12,9 @@ from everwhen.memory.summaries import Summary
 from everwhen.store import episodes, facts, item_status, outdated, spaces, summaries
 
 
-def latest_if_sound(book: Book, sources: Sequence[int]) -> Instant | None:
+def latest_if_sound(tx: Transaction, sources: Sequence[int]) -> Instant | None:
     """The time of the latest source. None if any is erased, revised, archived, outdated, ended or in a conflict."""
-    here = book.connection, book.space_id
+    here = tx.connection, tx.space_id
     said = [each for each in episodes.by_revisions(*here, sources).values() if each.recorded_to is None]
     believed = facts.believed(*here, sources, facts.NOW).values()
     moments = [each.occurred_at for each in said]
@@ -25,18 +25,18 @@ def latest_if_sound(book: Book, sources: Sequence[int]) -> Instant | None:
     return max(moments, default=None)
 
 
-def retire(book: Book, summary: Summary, reason: str) -> None:
-    book.change(Action.SUMMARY_WITHDRAWN, summary.id, Body(retires=[summary.revision]), reason)
+def retire(tx: Transaction, summary: Summary, reason: str) -> None:
+    tx.change(Action.SUMMARY_WITHDRAWN, summary.id, Body(retires=[summary.revision]), reason)
 
 
-def store(book: Book, summary: Summary) -> Summary:
+def store(tx: Transaction, summary: Summary) -> Summary:
     """With the next revision and stamp, and a salt of its own."""
-    revision, stamp = book.writer.next
+    revision, stamp = tx.writer.next
     summary = replace(summary, revision=revision, recorded_from=stamp, recorded_to=None, salt=ids.new_salt())
-    summaries.add(book.connection, book.space_id, summary)
-    book.writer.count_text(summary.text)
-    book.writer.append(Action.SUMMARY_ADDED, summary.id, summary.digest())
-    book.texts.append(NewText(revision, summary.text, summary.occurred_at, None))
-    if not book.writer.space.has_summaries:
-        spaces.change(book.connection, book.space_id, has_summaries=True)
+    summaries.add(tx.connection, tx.space_id, summary)
+    tx.writer.count_text(summary.text)
+    tx.writer.append(Action.SUMMARY_ADDED, summary.id, summary.digest())
+    tx.texts.append(NewText(revision, summary.text, summary.occurred_at, None))
+    if not tx.writer.space.has_summaries:
+        spaces.change(tx.connection, tx.space_id, has_summaries=True)
     return summary

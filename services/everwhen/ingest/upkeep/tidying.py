@@ -7,7 +7,7 @@ from everwhen.hosting.api import fields, messages
 from everwhen.ingest.erasure import erasing
 from everwhen.ingest.facts import editing
 from everwhen.ingest.upkeep import summarising
-from everwhen.ingest.writes.transaction import Book, Prepared
+from everwhen.ingest.writes.transaction import Prepared, Transaction
 from everwhen.memory import condensing, contradiction, ids, reporting, retention, usefulness
 from everwhen.memory.changes import Body
 from everwhen.memory.contradiction import Worded
@@ -23,10 +23,10 @@ from everwhen_client.v1 import upkeep_pb2 as pb
 _SUMMARY_BYTES = 16 * 1024
 
 
-class Tidier:
-    def __init__(self, book: Book, run_id: str, now: Instant) -> None:
-        self._book = book
-        self._here = book.connection, book.space_id
+class RunWriter:
+    def __init__(self, tx: Transaction, run_id: str, now: Instant) -> None:
+        self._book = tx
+        self._here = tx.connection, tx.space_id
         self._run_id = run_id
         self._now = now
 
@@ -52,25 +52,25 @@ class Tidier:
         return pair if pair and neighbours.comparable(*self._here, pair[0].head, pair[1:]) else []
 
     def _condense(self, absorbed: int, survivor: int) -> Iterator[Line]:
-        book, pair = self._book, self._pair(absorbed, survivor)
-        if not pair or not condensing.can_be_absorbed(state := book.state_around(pair[0].head), pair[0].fact):
+        tx, pair = self._book, self._pair(absorbed, survivor)
+        if not pair or not condensing.can_be_absorbed(state := tx.state_around(pair[0].head), pair[0].fact):
             return
         restates = []
         for old in state.claims_of(pair[0].fact):
-            new = condensing.restated(state.stored.get(old.revision, old), absorbed, pair[1].head, *book.writer.next)
+            new = condensing.restated(state.stored.get(old.revision, old), absorbed, pair[1].head, *tx.writer.next)
             sources = list(episodes.by_revisions(*self._here, new.sources).values())
-            book.record_pending(Prepared(new, sources, worded=True))
+            tx.record_pending(Prepared(new, sources, worded=True))
             restates.append([old.revision, new.revision])
         about = sorted({survivor, *(claim for each in restates for claim in each)})
         body = Body(restates=restates, withdraws=[old for old, _ in restates], about=about)
         if item_status.archived(*self._here, [absorbed, survivor]).keys() == {survivor}:
             body["restores"] = [survivor]
-        change = book.change(Action.FACTS_CONDENSED, self._run_id, body, reporting.SAME_WORDING)
+        change = tx.change(Action.FACTS_CONDENSED, self._run_id, body, reporting.SAME_WORDING)
         yield reporting.condensed(pair[0], pair[1], change.id)
 
     def _weigh(self, older: int, newer: int) -> Iterator[Line]:
         pair = self._pair(older, newer)
-        for found in contradiction.rivalries(pair[0], pair[1:]) if pair else ():
+        for found in contradiction.contradictions(pair[0], pair[1:]) if pair else ():
             change = self._book.weigh(found)
             yield reporting.weighed(found._replace(clear="because" in change.body), change.id)
 
@@ -86,17 +86,17 @@ class Tidier:
 
     def _retain(self, revisions: Sequence[int]) -> Iterator[Line]:
         """Under the policy of this moment, which need not be the one that the run read."""
-        book, space = self._book, self._book.writer.space
+        tx, space = self._book, self._book.writer.space
         if not revisions or space.hold:
             return
         policy = changes.policy_of(*self._here) or retention.DEFAULT
-        disposal = Disposer(book.connection, space, policy, self._now).of(revisions)
+        disposal = Disposer(tx.connection, space, policy, self._now).of(revisions)
         if disposal.archived:
             body = Body(archives=[item.revision for item, _ in disposal.archived])
-            change = book.change(Action.ITEMS_ARCHIVED, self._run_id, body, "The retention policy.")
+            change = tx.change(Action.ITEMS_ARCHIVED, self._run_id, body, "The retention policy.")
             yield from (reporting.retained(*each, change.id) for each in disposal.archived)
         if disposal.erased:
-            revision = erasing.erase(book, disposal.scope, f"The retention policy, in {self._run_id}.")
+            revision = erasing.erase(tx, disposal.scope, f"The retention policy, in {self._run_id}.")
             yield from disposal.erasure_lines(changes.by_revisions(*self._here, [revision])[revision].id)
 
     def _summarise(self, given: pb.NewSummary) -> Iterator[Line]:
@@ -120,42 +120,42 @@ class Tidier:
         yield Line("summarised", given.reason, new.revision, new.id, old.revision if old else 0)
 
 
-def undo(book: Book, lines: Sequence[Line], reason: str) -> tuple[int, int]:
+def undo(tx: Transaction, lines: Sequence[Line], reason: str) -> tuple[int, int]:
     """How many of the lines were taken back, and how many had to stay."""
     undone = kept = 0
     for change_id, group in groupby(lines, key=lambda line: line.change_id):
         own = [line for line in group if line.operation != reporting.MERGE_PROPOSED]
         done = (
-            len(own) * _undo_change(book, change_id, reason)
+            len(own) * _undo_change(tx, change_id, reason)
             if change_id
-            else sum(_undo_summary(book, each, reason) for each in own)
+            else sum(_undo_summary(tx, each, reason) for each in own)
         )
         undone, kept = undone + done, kept + len(own) - done
     return undone, kept
 
 
-def _undo_change(book: Book, change_id: str, reason: str) -> bool:
-    if any("undoes" in each.body for each in changes.aimed_at(book.connection, book.space_id, change_id)):
+def _undo_change(tx: Transaction, change_id: str, reason: str) -> bool:
+    if any("undoes" in each.body for each in changes.aimed_at(tx.connection, tx.space_id, change_id)):
         return True
     try:
-        editing.undo(book, change_id, reason)
+        editing.undo(tx, change_id, reason)
     except (FailedPreconditionError, NotFoundError):
         # It is an erasure, or has been edited or erased since. Nothing is written before these refusals.
         return False
     return True
 
 
-def _undo_summary(book: Book, line: Line, reason: str) -> bool:
+def _undo_summary(tx: Transaction, line: Line, reason: str) -> bool:
     """The summary that it replaced or withdrew comes back, if that is still sound."""
-    found = summaries.by_revisions(book.connection, book.space_id, [line.item, line.other])
+    found = summaries.by_revisions(tx.connection, tx.space_id, [line.item, line.other])
     if (new := found.get(line.item)) is None:
         return True
-    standing_now = summaries.of_topic(book.connection, book.space_id, new.scope, new.about)
+    current = summaries.of_topic(tx.connection, tx.space_id, new.scope, new.about)
     if line.operation == "withdrawn":
-        if standing_now is None and summarising.latest_if_sound(book, new.sources) is not None:
-            summarising.store(book, new)
-    elif standing_now and standing_now.id == new.id:
-        summarising.retire(book, standing_now, reason or "Its run was undone.")
-        if (old := found.get(line.other)) and summarising.latest_if_sound(book, old.sources) is not None:
-            summarising.store(book, old)
+        if current is None and summarising.latest_if_sound(tx, new.sources) is not None:
+            summarising.store(tx, new)
+    elif current and current.id == new.id:
+        summarising.retire(tx, current, reason or "Its run was undone.")
+        if (old := found.get(line.other)) and summarising.latest_if_sound(tx, old.sources) is not None:
+            summarising.store(tx, old)
     return True

@@ -16,12 +16,12 @@ from everwhen.hosting.embedding import Embedding
 from everwhen.hosting.rpc.admission import Admission
 from everwhen.ingest.erasure.scrubbing import Scrubber
 from everwhen.ingest.facts import upgrading
-from everwhen.ingest.pipeline.bulk_throttle import Influx
+from everwhen.ingest.pipeline.bulk_throttle import BulkThrottle
 from everwhen.ingest.pipeline.extraction import ExtractionWorker
-from everwhen.ingest.pipeline.llm_extraction import Consultant
+from everwhen.ingest.pipeline.llm_extraction import LlmExtractionWorker
 from everwhen.ingest.pipeline.vector_worker import VectorWorker
 from everwhen.ingest.writes.quotas import Quotas
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import Committed, Write, queue_work
 from everwhen.store import backlog, deletions, disk, replies
 from everwhen.store.backlog import Pending, Task
@@ -45,18 +45,18 @@ _VECTORS_FOLLOW = "what is stored is found by keyword alone until its vectors fo
 
 class Desk:
     def __init__(
-        self, database: Database, embedding: Embedding, consultant: Consultant | None, admission: Admission
+        self, database: Database, embedding: Embedding, llm_worker: LlmExtractionWorker | None, admission: Admission
     ) -> None:
         self.database = database
         self.embedding = embedding
         self.written = Signal()
         self.erased = Signal()
         self._progressed = Signal()
-        self._influx = Influx()
-        self.worker = VectorWorker(database, embedding, self.written, self._progressed, self._influx)
-        self.consultant = consultant
+        self._throttle = BulkThrottle()
+        self.worker = VectorWorker(database, embedding, self.written, self._progressed, self._throttle)
+        self.llm_worker = llm_worker
         self._extraction = ExtractionWorker(
-            database, embedding.fingerprint, bool(consultant), self.written, self._progressed, self._influx
+            database, embedding.fingerprint, bool(llm_worker), self.written, self._progressed, self._throttle
         )
         self.scrubber = Scrubber(database, self.erased, self._progressed)
         self._tasks = Tasks()
@@ -64,22 +64,22 @@ class Desk:
 
     def _worked_on(self) -> list[Task]:
         embeds = self.embedding.status().state != ingest_pb2.MODEL_STATE_OFF
-        return [Task.EXTRACT, *([Task.EMBED] if embeds else []), *([Task.CONSULT] if self.consultant else [])]
+        return [Task.EXTRACT, *([Task.EMBED] if embeds else []), *([Task.LLM_EXTRACT] if self.llm_worker else [])]
 
     async def start(self) -> None:
         upgrade = self._tasks.spawn(upgrading.upgrade_all(self.database))
         await asyncio.wait([upgrade], timeout=_UPGRADE_SECONDS)
         self.worker.start(self._tasks)
         self._extraction.start(self._tasks)
-        if self.consultant:
-            self.consultant.start(self._tasks, self.written, self._progressed)
+        if self.llm_worker:
+            self.llm_worker.start(self._tasks, self.written, self._progressed)
         self._tasks.repeat("scrubbing the database", self.scrubber.step)
         self._tasks.repeat("emptying the database's log", self.scrubber.give_room_back)
 
     async def stop(self) -> None:
         await self._tasks.cancel()
-        if self.consultant:
-            await self.consultant.close()
+        if self.llm_worker:
+            await self.llm_worker.close()
 
     def write_for(self, request: Any, caller: Caller) -> Write:
         """From a request with `space` and `request_id`."""
@@ -87,35 +87,37 @@ class Desk:
         return Write(name, caller.actor, identity, self.embedding.fingerprint, self.database.clock)
 
     async def commit(self, write: Write, change: Callable[[Connection], Committed[T]]) -> T:
-        with self._influx.during(bulk=write.bulk):
+        with self._throttle.during(bulk=write.bulk):
             committed = await self.quotas.write(write, change)
         await self._after_commit(committed.space_id, committed.awaited)
         return committed.answer
 
-    async def keep_book(self, write: Write, apply: Callable[[Book], R], answer: Callable[[Connection, int, R], T]) -> T:
+    async def transact(
+        self, write: Write, apply: Callable[[Transaction], R], answer: Callable[[Connection, int, R], T]
+    ) -> T:
         """Apply a change once for each request id. Its reply is stored as JSON, and so must quote nothing."""
 
         def change(connection: Connection) -> Committed[T]:
             writer = write.begin(connection)
             space_id, awaited = writer.space.id, range(0)
             if (reply := replies.find(connection, space_id, write.request)) is None:
-                book = Book(writer)
-                reply = apply(book)
-                book.close()
-                awaited = queue_work(writer, write.embedder, book.texts, bulk=write.bulk)
+                tx = Transaction(writer)
+                reply = apply(tx)
+                tx.close()
+                awaited = queue_work(writer, write.embedder, tx.texts, bulk=write.bulk)
                 replies.add(connection, space_id, write.request, reply)
             return Committed(answer(connection, space_id, reply), space_id, awaited)
 
         return await self.commit(write, change)
 
-    async def keep_book_in_parts(
+    async def transact_in_parts(
         self,
         write: Write,
         total: int,
-        apply: Callable[[Book, int], list[R]],
+        apply: Callable[[Transaction, int], list[R]],
         answer: Callable[[Connection, int, list[R]], T],
     ) -> T:
-        """`keep_book` for `total` items, of which `apply` takes some at a time, after the number that are done.
+        """`transact` for `total` items, of which `apply` takes some at a time, after the number that are done.
 
         The stored reply grows with each transaction, so a repeat of a request that was cut short goes on from there.
         """
@@ -125,11 +127,11 @@ class Desk:
             space_id, awaited = writer.space.id, range(0)
             done = replies.find(connection, space_id, write.request) or done
             if len(done) < total:
-                book, is_first = Book(writer), not done
-                done = done + apply(book, len(done))
-                book.close()
+                tx, is_first = Transaction(writer), not done
+                done = done + apply(tx, len(done))
+                tx.close()
                 is_whole = is_first and len(done) == total
-                awaited = queue_work(writer, write.embedder, book.texts, bulk=write.bulk or not is_whole)
+                awaited = queue_work(writer, write.embedder, tx.texts, bulk=write.bulk or not is_whole)
                 (replies.add if is_first else replies.extend)(connection, space_id, write.request, done)
             answered = answer(connection, space_id, done) if len(done) == total <= _ANSWERED_AT_ONCE else None
             return Committed((space_id, done, answered), space_id, awaited)
@@ -173,8 +175,8 @@ class Desk:
         if task == Task.EMBED and pending.refused == pending.total:
             message = f"The embedding model refused {pending.refused} of the texts, which are found by keyword alone."
             return core_pb2.Notice(missing="vectors", message=message)
-        problem = self.consultant.obstacle(pending) if self.consultant else "This server has none configured."
-        if task == Task.CONSULT and problem:
+        problem = self.llm_worker.obstacle(pending) if self.llm_worker else "This server has none configured."
+        if task == Task.LLM_EXTRACT and problem:
             return core_pb2.Notice(missing="llm", message=f"The LLM's extraction is delayed. {problem}")
         return None
 

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from everwhen.hosting.background import Signal, wait
 from everwhen.ingest.facts import upgrading
-from everwhen.ingest.writes.transaction import Book
+from everwhen.ingest.writes.transaction import Transaction
 from everwhen.memory import defaults as rules
 from everwhen.memory.changes import Body
 from everwhen.memory.instants import Instant
@@ -30,15 +30,15 @@ def _caught_up(connection: Connection, space: Space, now: Instant) -> Space:
         return space
     topics = Topic.POLICY, Topic.SETTING, Topic.RULE
     made = [change for topic in topics for change in changes.on_topic(connection, space.id, topic)]
-    book = Book(JournalWriter(connection, space, rules.ACTOR, now))
+    tx = Transaction(JournalWriter(connection, space, rules.ACTOR, now))
     for action, body in rules.owed(latest.body, made):
-        book.change(action, "", body | Body(inherited=latest.version), "")
-    book.close()
+        tx.change(action, "", body | Body(inherited=latest.version), "")
+    tx.close()
     spaces.change(connection, space.id, defaults_version=latest.version, **changes.settings_of(connection, space.id))
     return spaces.by_ids(connection, [space.id])[0]
 
 
-class Spreader:
+class DefaultsPropagator:
     """Takes the defaults to the spaces that nobody writes to, one transaction each, so that writes come in between."""
 
     def __init__(self, database: Database, written: Signal) -> None:

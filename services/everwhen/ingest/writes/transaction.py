@@ -15,7 +15,7 @@ from everwhen.ingest.facts.regions import Regions
 from everwhen.memory import contradiction, increments, verdicts
 from everwhen.memory.changes import Body, Change, has_turns, named_claims, new_change, open_doubts, withdrawn_claims
 from everwhen.memory.claims import Claim, Draft, Stance, new_claim
-from everwhen.memory.contradiction import Rivalry, Worded
+from everwhen.memory.contradiction import Contradiction, Worded
 from everwhen.memory.disputes import ConflictReason
 from everwhen.memory.edits import pinned_claims
 from everwhen.memory.episodes import Episode
@@ -63,7 +63,7 @@ def find_sources(connection: Connection, space_id: int | None, given: Sequence[s
     return [found[source][-1] for source in given]
 
 
-class Book:
+class Transaction:
     def __init__(self, writer: JournalWriter) -> None:
         self.writer = writer
         self.connection = writer.connection
@@ -177,7 +177,7 @@ class Book:
             own = Worded(verdict.fact, claim)
             if compared and verdict.operation == Operation.ADD:
                 near = neighbours.near(self.connection, self.space_id, claim)
-                verdict = self._decide(own, contradiction.rivalries(own, near)) or verdict
+                verdict = self._decide(own, contradiction.contradictions(own, near)) or verdict
             elif verdict.operation == Operation.FLAG and own.fact.head == claim.revision:
                 rivals = [Worded(fact, after.claims[fact.head]) for fact in after.facts.values()]
                 rivals = [each for each in rivals if each.fact.conflict_id == own.fact.conflict_id and each != own]
@@ -189,7 +189,7 @@ class Book:
         if again := item_status.claimed_again(self.connection, self.space_id, claim, after):
             self.change(Action.ITEMS_RESTORED, again.id, Body(restores=[again.head]), "It was claimed again.")
 
-    def _decide(self, own: Worded, found: Sequence[Rivalry]) -> Verdict | None:
+    def _decide(self, own: Worded, found: Sequence[Contradiction]) -> Verdict | None:
         if not found:
             return None
         change = self.weigh(found[0])
@@ -201,7 +201,7 @@ class Book:
             return Verdict(Operation.UPDATE, "It says that another fact no longer holds.", fact, list(now.values()))
         return Verdict(Operation.ADD, "The claim arrived late: a newer fact says that it no longer holds.", fact)
 
-    def weigh(self, found: Rivalry) -> Change:
+    def weigh(self, found: Contradiction) -> Change:
         """Let the newer fact replace the older, or open a conflict. What was extracted ends no protected value."""
         if found.newer.head.extracted and self.vocabulary.slot_of(found.older.head)[1].protected:
             found = found._replace(clear=False)

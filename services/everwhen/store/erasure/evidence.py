@@ -59,13 +59,13 @@ class Evidence:
         others = facts.supports_by_heads(*self._here, set(heads.values()))
         staying = {s.claim: s.head for s in others if not s.recorded_to and s.claim not in self._scope.claims}
         worded = {(staying[key], claim.text) for key, claim in claims.by_revisions(*self._here, staying).items()}
-        standing, owner = set(staying.values()), changes.vocabulary_at(*self._here).entities.keys_of(OWNER_KEY)
+        remaining, owner = set(staying.values()), changes.vocabulary_at(*self._here).entities.keys_of(OWNER_KEY)
         for claim in taken:
             if (heads.get(claim.revision), claim.text) in worded:
                 self.kept.add(claim.revision)
                 continue
             self.originals.add_text(claim.text, claim.recorded_at)
-            if heads.get(claim.revision) not in standing:
+            if heads.get(claim.revision) not in remaining:
                 subjects = {claim.subject, *([OWNER_KEY] if claim.subject_key in owner else [])}
                 for subject in subjects:
                     keys = claim.value_key, claim.object_key

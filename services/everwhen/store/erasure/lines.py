@@ -64,12 +64,12 @@ def fates_of(
     staying = [key for key, item in sources.items() if key not in erased and not _is_paged_out(item)]
     versions = [block for block in history.versions if block.revision not in scope.blocks]
     found = block_lines.fates(versions, erased, set(staying), evidence)
-    standing, known = set(lines_of(history.versions[-1].text)), {line for b in versions for line in lines_of(b.text)}
+    remaining, known = set(lines_of(history.versions[-1].text)), {line for b in versions for line in lines_of(b.text)}
     for episode in (episode for each in history.paged_out for episode in each):
         for line in lines_of(episode.text):
             if (
                 episode.revision in scope.episodes
-                and line not in standing
+                and line not in remaining
                 and (line not in found or found[line].is_doubtful)
             ):
                 found[line] = block_lines.PAGED_OUT
