@@ -10,7 +10,7 @@ from tests.support.servers import free_port
 
 import everwhen
 from everwhen import AsyncClient, AsyncMemory, Client, Episode, InvalidArgumentError, Memory, UnavailableError
-from everwhen.ingest.writes.committer import Desk
+from everwhen.ingest.pipeline.workers import Pipeline
 from everwhen_client.errors import Reason
 
 
@@ -57,14 +57,14 @@ def test_results_are_immutable_plain_values(space):
 
 
 def test_a_lost_answer_is_retried_without_doubling(space, monkeypatch):
-    after_commit, failures = Desk._after_commit, iter([True, True, False])
+    after_commit, failures = Pipeline.after_commit, iter([True, True, False])
 
     async def lose_the_answer(*arguments):
         if next(failures):
             raise UnavailableError("lost", Reason.SHUTTING_DOWN)
         await after_commit(*arguments)
 
-    monkeypatch.setattr(Desk, "_after_commit", lose_the_answer)
+    monkeypatch.setattr(Pipeline, "after_commit", lose_the_answer)
     assert space.add_episodes([Episode("once")]) == space.episodes()
     assert next(failures, None) is None
 

@@ -34,7 +34,7 @@ from everwhen.importers.loading.registry import Followed, Registry
 from everwhen.importers.loading.report import Report
 from everwhen.ingest.erasure.scrubbing import Scrubber
 from everwhen.ingest.pipeline import extraction
-from everwhen.ingest.writes.committer import Desk
+from everwhen.ingest.writes.committer import Committer
 from everwhen.memory.instants import DAY
 from everwhen.store import deletions, tables
 
@@ -223,13 +223,13 @@ def test_work_that_is_under_way_brings_nothing_back(server, client, monkeypatch,
 
 def test_an_erasure_that_a_deletion_overtakes_does_not_bring_the_name_back(space, shared_client, monkeypatch):
     space.add_episodes([Episode(WORD)])
-    commit = Desk.commit
+    commit = Committer.commit
 
     async def late(*given):
         await asyncio.to_thread(space.delete)
         return await commit(*given)
 
-    monkeypatch.setattr(Desk, "commit", late)
+    monkeypatch.setattr(Committer, "commit", late)
     assert space.erase(everything=True).episode_count == 0
     assert space.name not in [each.name for each in shared_client.spaces()]
 

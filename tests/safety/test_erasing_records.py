@@ -10,7 +10,7 @@ from tests.safety.test_erasure import listed, memory  # noqa: F401
 
 from everwhen import Claim, Client, Episode, FailedPreconditionError, Policy, RetentionRule
 from everwhen.consolidation import planning
-from everwhen.ingest.writes.committer import Desk
+from everwhen.ingest.writes.committer import Committer
 
 # ruff: noqa: F811
 
@@ -121,16 +121,16 @@ def test_the_name_leaves_the_erasures_own_request_id_and_one_that_alone_has_it(m
 
 
 def test_a_batch_goes_on_after_an_erasure_has_hidden_its_request_id(memory, plain_server, monkeypatch):
-    commit, parts = Desk.commit, []
+    commit, parts = Committer.commit, []
 
-    async def overtaken(desk, write, change):
+    async def overtaken(committer, write, change):
         if write.is_begun:
             parts.append(await asyncio.to_thread(memory.erase, subject="Plimsoe"))
             assert len(parts) < 10
-        return await commit(desk, write, change)
+        return await commit(committer, write, change)
 
     monkeypatch.setattr(plain_server.database, "longest_write", 0)
-    monkeypatch.setattr(Desk, "commit", overtaken)
+    monkeypatch.setattr(Committer, "commit", overtaken)
     claims = [Claim(subject=f"Pump {number}", attribute="state", value="on") for number in range(3)]
     assert len(memory.record_facts(claims, request_id="plimsoe-import")) == len(memory.query_facts()) == 3
     assert parts[0].revision

@@ -5,17 +5,15 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from everwhen.hosting.api import conflict_lists, fields, messages, policies
+from everwhen.hosting.api import attribute_rules, conflict_lists, fields, messages, policies
 from everwhen.hosting.api.paging import Page
 from everwhen.hosting.auth.caller import Caller
-from everwhen.hosting.background import Tasks, wait
+from everwhen.hosting.background import Signal, wait
 from everwhen.hosting.rpc.handlers import Service
-from everwhen.ingest.facts import fact_replies, fact_requests
-from everwhen.ingest.writes.committer import Desk
-from everwhen.ingest.writes.tenant_defaults import DefaultsPropagator
 from everwhen.memory.attributes import Attributes
 from everwhen.memory.defaults import BUILT_IN, MOST_RULES, SETTINGS, Defaults
 from everwhen.store import defaults
+from everwhen.store.database import Database
 from everwhen.store.defaults import Version
 from everwhen_client.errors import Reason, invalid
 from everwhen_client.v1 import tenants_pb2 as pb
@@ -26,16 +24,11 @@ _WAIT_SECONDS = 1.0
 class TenantService(Service):
     descriptor = pb.DESCRIPTOR.services_by_name["TenantService"]
 
-    def __init__(self, desk: Desk) -> None:
-        self._database = desk.database
-        self._propagator = DefaultsPropagator(desk.database, desk.written)
-        self._tasks = Tasks()
-
-    async def start(self) -> None:
-        self._tasks.repeat("copying defaults into spaces", self._propagator.step)
-
-    async def stop(self) -> None:
-        await self._tasks.cancel()
+    def __init__(self, database: Database, changed: Signal, propagated: Signal) -> None:
+        """Ingest copies the defaults into the spaces. The signals save a poll where it runs in this process."""
+        self._database = database
+        self._changed = changed
+        self._propagated = propagated
 
     async def get_defaults(self, request: pb.GetDefaultsRequest, caller: Caller) -> pb.GetDefaultsResponse:
         return pb.GetDefaultsResponse(defaults=_message(await self._database.read(defaults.latest, _tenant(caller))))
@@ -53,7 +46,7 @@ class TenantService(Service):
     async def set_default_attribute_rule(
         self, request: pb.SetDefaultAttributeRuleRequest, caller: Caller
     ) -> pb.SetDefaultAttributeRuleResponse:
-        tenant, amend = _tenant(caller), fact_requests.read_amendment(request)
+        tenant, amend = _tenant(caller), attribute_rules.read_amendment(request)
 
         def change(old: Defaults) -> Defaults:
             rule = amend(Attributes((), own=old["rules"]))
@@ -80,11 +73,11 @@ class TenantService(Service):
             return new
 
         made = await self._database.write(defaults.lock_of(tenant), write)
-        self._propagator.changed.fire()
+        self._changed.fire()
         return _message(made)
 
     async def settle_defaults(self, request: pb.SettleDefaultsRequest, caller: Caller) -> pb.SettleDefaultsResponse:
-        tenant, finished = _tenant(caller), self._propagator.finished.next()
+        tenant, finished = _tenant(caller), self._propagated.next()
         fields.not_negative(request.version, "version")
         latest = (await self._database.read(defaults.latest, tenant)).version
         version = min(request.version or latest, latest)
@@ -111,7 +104,7 @@ def _message(made: Version) -> pb.Defaults:
     return pb.Defaults(
         version=made.version,
         policy=policies.message(policy) if policy else None,
-        rules=map(fact_replies.rule_message, made.body["rules"]),
+        rules=map(attribute_rules.rule_message, made.body["rules"]),
         receipts=made.body["receipts"],
         extraction=made.body["extraction"],
         actor=made.actor,

@@ -20,7 +20,7 @@ def serve(
     services: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="SERVICE...", help="ingest, retrieval, graph, consolidation or gateway. By default, all."
+            metavar="SERVICE...", help="ingest, access, retrieval, graph, consolidation or gateway. By default, all."
         ),
     ] = None,
     data: options.Data = None,

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 # Which service hosts each file of the API.
 HOSTS = {
-    "access": "ingest",
+    "access": "access",
     "audit": "ingest",
     "blocks": "ingest",
     "consolidation": "consolidation",
@@ -27,8 +27,8 @@ HOSTS = {
     "graph": "graph",
     "ingest": "ingest",
     "retrieval": "retrieval",
-    "sign_in": "ingest",
-    "tenants": "ingest",
+    "sign_in": "access",
+    "tenants": "access",
     "transfer": "ingest",
     "upkeep": "ingest",
 }

@@ -59,6 +59,7 @@ class Settings(OAuthSettings):
     llm_daily_tokens: int = Field(1_000_000, ge=1)
     graph_address: str | None = None
     ingest_address: str | None = None
+    access_address: str | None = None
     retrieval_address: str | None = None
     consolidation_address: str | None = None
     schedule: str = "03:00"

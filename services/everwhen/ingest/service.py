@@ -18,7 +18,8 @@ from everwhen.ingest.audit import journal_lines
 from everwhen.ingest.episodes import adding
 from everwhen.ingest.erasure import deleting
 from everwhen.ingest.pipeline.llm_extraction import LlmExtractionWorker, set_aside
-from everwhen.ingest.writes.committer import POLL_SECONDS, Desk
+from everwhen.ingest.pipeline.workers import POLL_SECONDS
+from everwhen.ingest.writes.committer import Committer
 from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import space_gone
 from everwhen.memory.changes import Body
@@ -54,43 +55,44 @@ _DELETION_WAIT_SECONDS = 10.0
 
 
 class IngestService(Service):
-    """Also starts and stops the desk, which the other ingest services share."""
+    """Also starts and stops the pipeline, which the other ingest services share."""
 
     descriptor = pb.DESCRIPTOR.services_by_name["IngestService"]
 
-    def __init__(self, desk: Desk, files: deleting.SpaceFiles | None) -> None:
+    def __init__(self, committer: Committer, files: deleting.SpaceFiles | None) -> None:
         self._files = files
-        self._desk = desk
-        self._database = desk.database
+        self._committer = committer
+        self._pipeline = committer.pipeline
+        self._database = committer.database
         self._draining = False
 
     async def start(self) -> None:
-        await self._desk.start()
+        await self._pipeline.start()
 
     def drain(self) -> None:
         self._draining = True
-        self._desk.written.fire()
+        self._pipeline.written.fire()
 
     async def stop(self) -> None:
-        await self._desk.stop()
+        await self._pipeline.stop()
 
     async def add_episodes(self, request: pb.AddEpisodesRequest, caller: Caller) -> pb.AddEpisodesResponse:
-        write = replace(self._desk.write_for(request, caller), bulk=request.bulk, space_uid=request.space_uid)
+        write = replace(self._committer.write_for(request, caller), bulk=request.bulk, space_uid=request.space_uid)
         fields.at_most(request.episodes, "episodes", fields.BATCH_ITEMS)
         drafts = [
-            await adding.read_draft(episode, f"episodes[{number}]", self._desk.embedding)
+            await adding.read_draft(episode, f"episodes[{number}]", self._pipeline.embedding)
             for number, episode in enumerate(request.episodes)
         ]
         if request.validate_only or request.dry_run or not drafts:
             foreseen = await self._database.read(adding.check, write.space, drafts)
             return pb.AddEpisodesResponse(outcomes=[_OUTCOMES[each] for each in foreseen] if request.dry_run else ())
-        added = await self._desk.commit(write, lambda connection: adding.add(connection, write, drafts))
+        added = await self._committer.commit(write, lambda connection: adding.add(connection, write, drafts))
         response = pb.AddEpisodesResponse(
             episodes=[messages.episode(episode) if episode else core_pb2.Episode() for _, episode in added.results],
             outcomes=[_OUTCOMES[outcome] for outcome, _ in added.results],
             revision=added.revision,
             space_uid=added.space_uid,
-            notices=self._desk.notices() if any(draft.vector is None for draft in drafts) else (),
+            notices=self._pipeline.notices() if any(draft.vector is None for draft in drafts) else (),
         )
         for fact_id in added.shaken:
             message = (
@@ -105,17 +107,17 @@ class IngestService(Service):
         fields.not_negative(request.revision, "revision")
         space = await self._database.read(spaces.find, caller.space(request.space))
         if space is None:
-            pending, notices = await self._desk.await_deletions(caller.tenant)
+            pending, notices = await self._pipeline.await_deletions(caller.tenant)
             return pb.SettleResponse(pending=pending, notices=notices)
         revision = min(request.revision or space.revision, space.revision)
-        if space.embedder != self._desk.embedding.fingerprint:
-            await self._desk.embedding.soon()
-            await self._desk.worker.adopt_spaces()
-        pending, notices = await self._desk.await_backlog(space.id, range(1, revision + 1))
+        if space.embedder != self._pipeline.embedding.fingerprint:
+            await self._pipeline.embedding.soon()
+            await self._pipeline.worker.adopt_spaces()
+        pending, notices = await self._pipeline.await_backlog(space.id, range(1, revision + 1))
         # Extraction makes claims, which need vectors in turn.
         derived = await self._database.read(claims.last_citing, space.id, revision) if not pending else 0
         if derived:
-            pending, notices = await self._desk.await_backlog(space.id, range(revision, derived + 1), [Task.EMBED])
+            pending, notices = await self._pipeline.await_backlog(space.id, range(revision, derived + 1), [Task.EMBED])
         return pb.SettleResponse(revision=revision, pending=pending, notices=notices)
 
     async def get_episode(self, request: pb.GetEpisodeRequest, caller: Caller) -> pb.GetEpisodeResponse:
@@ -168,7 +170,7 @@ class IngestService(Service):
         return pb.ListEpisodesResponse(episodes=listed, next_page_token=page.token(following))
 
     async def update_space(self, request: pb.UpdateSpaceRequest, caller: Caller) -> pb.UpdateSpaceResponse:
-        write, reason = self._desk.write_for(request, caller), fields.reason(request.reason)
+        write, reason = self._committer.write_for(request, caller), fields.reason(request.reason)
         body = Body(hold=request.hold) if request.HasField("hold") else Body()
         body |= Body(receipts=request.receipts) if request.HasField("receipts") else Body()
         body |= Body(extraction=request.extraction) if request.HasField("extraction") else Body()
@@ -184,7 +186,7 @@ class IngestService(Service):
         def answer(connection: Connection, space_id: int, _: int) -> pb.UpdateSpaceResponse:
             return pb.UpdateSpaceResponse(space=_describe(connection, spaces.by_ids(connection, [space_id]))[0])
 
-        return await self._desk.transact(write, apply, answer)
+        return await self._committer.transact(write, apply, answer)
 
     async def delete_space(self, request: pb.DeleteSpaceRequest, caller: Caller) -> pb.DeleteSpaceResponse:
         name = caller.space(request.space)
@@ -205,14 +207,14 @@ class IngestService(Service):
             deletion = await self._database.write_all(
                 deleting.locks_of(name), lambda c: deleting.delete(c, name, digest, followed, self._database.clock())
             )
-            self._desk.written.fire()
-            self._desk.quotas.recount(caller.tenant)
+            self._pipeline.written.fire()
+            self._committer.quotas.recount(caller.tenant)
         if deletion:
-            await self._desk.scrubber.purge(deletion)
+            await self._pipeline.scrubber.purge(deletion)
         report = deleting.report_of(deletion) if deletion else pb.DeleteSpaceResponse()
         if report.revoked_keys or report.narrowed_keys:
             await asyncio.sleep(TRUSTED_SECONDS)
-        pending, notices = await self._desk.await_deletions(caller.tenant, _DELETION_WAIT_SECONDS)
+        pending, notices = await self._pipeline.await_deletions(caller.tenant, _DELETION_WAIT_SECONDS)
         report.MergeFrom(pb.DeleteSpaceResponse(followed=followed, pending=bool(pending), notices=notices))
         return report
 
@@ -246,7 +248,7 @@ class IngestService(Service):
         revision = fields.not_negative(request.after_revision, "after_revision")
         announced, uid = False, None
         while not self._draining:
-            written = self._desk.written.next()
+            written = self._pipeline.written.next()
             space = await self._database.read(spaces.find, name)
             head = space.revision if space else 0
             if uid and (space is None or space.uid != uid):
@@ -269,15 +271,15 @@ class IngestService(Service):
 
     async def get_status(self, request: pb.GetStatusRequest, caller: Caller) -> pb.GetStatusResponse:
         return pb.GetStatusResponse(
-            disk_problem=await self._desk.disk_problem(),
+            disk_problem=await self._pipeline.disk_problem(),
             version=metadata.version("everwhen"),
             database=self._database.dialect,
-            embedder=self._desk.embedding.status(self._desk.worker.failure),
+            embedder=self._pipeline.embedding.status(self._pipeline.worker.failure),
             space_count=await self._database.read(spaces.count, caller.tenant, caller.spaces),
             backlog=await self._database.read(backlog.count_for_tenant, caller.tenant),
             vector_backlog=await self._database.read(backlog.count_for_tenant, caller.tenant, [Task.EMBED]),
-            llm=await self._database.read(_llm_status, self._desk.llm_worker, caller)
-            if self._desk.llm_worker
+            llm=await self._database.read(_llm_status, self._pipeline.llm_worker, caller)
+            if self._pipeline.llm_worker
             else None,
         )
 

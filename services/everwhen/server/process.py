@@ -1,4 +1,4 @@
-"""Puts the services together in one process. Only this module knows them all."""
+"""Runs a server: its ports, its database and its services, from start to stop."""
 
 import asyncio
 import gc
@@ -12,21 +12,11 @@ from dataclasses import dataclass
 
 import uvloop
 
-from everwhen.access.key_service import AccessService
-from everwhen.access.limit_service import LimitService
-from everwhen.access.sign_in_service import SignInService
-from everwhen.access.tenant_service import TenantService
-from everwhen.consolidation.service import ConsolidationService
-from everwhen.consolidation.steps import Peers
-from everwhen.consolidation.summary_writer import SummaryWriter
-from everwhen.graph.service import GraphService
 from everwhen.hosting import publication
 from everwhen.hosting.auth.authentication import Authenticator
 from everwhen.hosting.auth.verifiers import verifiers
 from everwhen.hosting.data_folder import DataFolder
-from everwhen.hosting.embedding import Embedding
 from everwhen.hosting.http_server import serving_http
-from everwhen.hosting.routing.peers import Peer
 from everwhen.hosting.rpc.admission import Admission
 from everwhen.hosting.rpc.handlers import Service
 from everwhen.hosting.rpc.host import Host, address_of, listen, listen_on_ipv6_too
@@ -37,17 +27,9 @@ from everwhen.hosting.telemetry.grpc_calls import Observer
 from everwhen.hosting.telemetry.meter import Meter
 from everwhen.hosting.telemetry.scraping import MetricsPage, judge_by
 from everwhen.importers.loading.background import Followers
-from everwhen.ingest.audit.service import AuditService
-from everwhen.ingest.blocks.service import BlockService
-from everwhen.ingest.facts.service import FactService
-from everwhen.ingest.pipeline.llm_extraction import LlmExtractionWorker
-from everwhen.ingest.service import IngestService
-from everwhen.ingest.transfer.service import TransferService
-from everwhen.ingest.upkeep.service import UpkeepService
-from everwhen.ingest.writes.committer import Desk
 from everwhen.models import DEFAULT_EMBEDDER, EmbedderLoader, EmbedderSpec, Progress
-from everwhen.models.llm import Extractor, Summariser
 from everwhen.retrieval.service import RetrievalService
+from everwhen.server.services import build_services
 from everwhen.server.space_files import FolderFiles
 from everwhen.store import keys
 from everwhen.store.database import Database, open_database, sqlite_url
@@ -55,7 +37,7 @@ from everwhen_client.errors import SetupError
 
 log = logging.getLogger(__name__)
 
-_ON_GRPC = ("ingest", "retrieval", "graph", "consolidation")
+_ON_GRPC = ("ingest", "access", "retrieval", "graph", "consolidation")
 SERVICES = (*_ON_GRPC, "gateway")
 
 
@@ -74,46 +56,6 @@ def embedder_loader(settings: Settings, on_progress: Callable[[Progress], None] 
     model = settings.embedder or DEFAULT_EMBEDDER
     spec = EmbedderSpec(model, settings.embedder_url, reveal(settings.embedder_api_key), settings.model_cache)
     return EmbedderLoader(spec, on_progress)
-
-
-def _llm(settings: Settings) -> tuple[str, str, str | None] | None:
-    """The endpoint, the model and the key."""
-    if settings.llm_url == "none" or not (settings.llm_url or settings.llm_model):
-        return None
-    if not settings.llm_url or not settings.llm_model:
-        raise SetupError("llm_url and llm_model must be set together")
-    return settings.llm_url, settings.llm_model, reveal(settings.llm_api_key)
-
-
-def _ingest(
-    settings: Settings, database: Database, embedding: Embedding, admission: Admission, in_folder: FolderFiles | None
-) -> list[Service]:
-    llm_worker = None
-    if llm := _llm(settings):
-        extractor = Extractor(*llm, timeout=settings.llm_timeout)
-        llm_worker = LlmExtractionWorker(database, extractor, llm[1], settings.llm_daily_tokens, embedding.fingerprint)
-    desk = Desk(database, embedding, llm_worker, admission)
-    return [
-        IngestService(desk, in_folder),
-        FactService(desk),
-        AuditService(desk),
-        UpkeepService(desk),
-        BlockService(desk),
-        TransferService(desk),
-        AccessService(database),
-        TenantService(desk),
-        LimitService(database),
-    ]
-
-
-def _consolidation(settings: Settings, database: Database, peers: Peers) -> Service:
-    llm = _llm(settings)
-    writer = SummaryWriter(database, llm and Summariser(*llm, timeout=settings.llm_timeout), settings.llm_daily_tokens)
-    if not settings.temporal_address:
-        return ConsolidationService(database, peers, writer, settings, None)
-    from everwhen.workflows.starter import Starter  # Temporal's SDK takes a while to load.
-
-    return ConsolidationService(database, peers, writer, settings, Starter(settings))
 
 
 def _http_port(settings: Settings, names: Collection[str]) -> int | None:
@@ -140,38 +82,6 @@ def _gateway_routes(settings: Settings, addresses: Mapping[str, str | None]) -> 
 async def _service_secret(settings: Settings, database: Database) -> bytes:
     given = reveal(settings.service_secret)
     return given.encode() if given else await database.write(keys.LOCK, keys.shared_secret, "services")
-
-
-def _services(
-    settings: Settings,
-    names: Collection[str],
-    database: Database,
-    loader: EmbedderLoader | None,
-    addresses: Mapping[str, str | None],
-    secret: bytes,
-    stack: AsyncExitStack,
-    admission: Admission,
-    in_folder: FolderFiles | None,
-) -> list[Service]:
-    embedding = Embedding(loader)
-    peers = Peers(
-        *(Peer(name, addresses[name], secret, settings.client_tls) for name in ("ingest", "retrieval", "graph"))
-    )
-    for peer in vars(peers).values():
-        stack.push_async_callback(peer.close)
-    services: list[Service] = []
-    if "ingest" in names:
-        services += _ingest(settings, database, embedding, admission, in_folder)
-        services.append(SignInService(database, secret, settings))
-    if "retrieval" in names:
-        services.append(RetrievalService(database, embedding, DataFolder(settings.data).indexes, peers.graph, settings))
-    if "consolidation" in names:
-        if missing := next((name for name, address in addresses.items() if not address), None):
-            raise SetupError(f"consolidation calls the {missing} service, so {missing}_address must be set")
-        services.append(_consolidation(settings, database, peers))
-    if "graph" in names:
-        services.append(GraphService(database))
-    return services
 
 
 async def _metrics_page(
@@ -201,6 +111,8 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
         raise SetupError(f"there is no service named {min(unknown)!r}; there are {', '.join(SERVICES)}")
     settings = settings if names else publication.applied(settings)
     http_port = _http_port(settings, names)
+    if "ingest" in names and not settings.access_address:
+        names = [*names, "access"]
     names = [name for name in SERVICES if (name in names or not names) and (http_port or name != "gateway")]
     folder, url = DataFolder(settings.data), reveal(settings.database_url)
     uses_database = names != ["gateway"]
@@ -218,6 +130,7 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
         addresses = {
             name: host.own_address if name in names else getattr(settings, f"{name}_address") for name in _ON_GRPC
         }
+        addresses["access"] = addresses["access"] or addresses["ingest"]
         app, http_address, relay = None, None, None
         if "gateway" in names:
             from everwhen.gateway.app import gateway  # It loads the whole client.
@@ -239,7 +152,7 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
             )
             admission = Admission(database, settings)
             in_folder = FolderFiles(folder, followers) if uses_folder else None
-            services = _services(settings, names, database, loader, addresses, secret, stack, admission, in_folder)
+            services = build_services(settings, names, database, loader, addresses, secret, stack, admission, in_folder)
         await stack.enter_async_context(host.serving(services, authenticator, admission, relay))
         if listeners:
             page = await _metrics_page(settings, names, meter, database, authenticator, services, addresses, stack)

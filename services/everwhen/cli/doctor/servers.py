@@ -13,7 +13,7 @@ from everwhen.hosting.settings import Settings, reveal
 from everwhen_client import Client, EverwhenError, ModelState, Tls, UnauthenticatedError, UnimplementedError, calls
 from everwhen_client.transport import is_loopback
 
-SERVICES = ("ingest", "retrieval", "graph", "consolidation")
+SERVICES = ("ingest", "access", "retrieval", "graph", "consolidation")
 _SECONDS = 5.0
 
 
@@ -41,10 +41,10 @@ def check(settings: Settings, own: RunningServer | None, *, with_backlog: bool) 
         return [skip("server", "no address is set, and none runs on the data folder; a command would start one")]
     health = [_health(target) for target in targets]
     healthy = (target for target, found in zip(targets, health, strict=True) if found.status == Verdict.OK)
-    asked = next((target for target in healthy if target.name in ("server", "ingest")), None)
-    if asked is None:
+    answering = {target.name: target for target in reversed(list(healthy))}
+    if (ingest := answering.get("server") or answering.get("ingest")) is None:
         return [*health, skip("credential", "no server that hosts ingest answers")]
-    return [*health, *_as_caller(asked, settings, with_backlog)]
+    return [*health, *_as_caller(answering.get("access", ingest), ingest, settings, with_backlog)]
 
 
 def _health(target: _Target) -> Finding:
@@ -69,10 +69,14 @@ def _health(target: _Target) -> Finding:
     return ok(name, f"serving at {address}")
 
 
-def _as_caller(target: _Target, settings: Settings, with_backlog: bool) -> Iterator[Finding]:
+def _client(target: _Target) -> Client:
+    return Client(target.address, target.key, timeout=_SECONDS, retry_seconds=0, tls=target.tls)
+
+
+def _as_caller(access: _Target, target: _Target, settings: Settings, with_backlog: bool) -> Iterator[Finding]:
     try:
-        with Client(target.address, target.key, timeout=_SECONDS, retry_seconds=0, tls=target.tls) as client:
-            caller = client.caller()
+        with _client(access) as asked, _client(target) as client:
+            caller = asked.caller()
             spaces = f", in the spaces {' '.join(caller.spaces)}" if caller.spaces else ""
             who = f"{caller.actor}, {caller.role} of the tenant {caller.tenant}{spaces}"
             yield ok("credential", who if target.key else "none is needed: the server is this account's")

@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 TEXT_BYTES = 2 * 1024 * 1024
 NAME_BYTES = 256
+_MOST_NAMES = 100
 ID_BYTES = 512
 KEY_BYTES = 128
 REASON_BYTES = 4 * 1024
@@ -126,3 +127,8 @@ def resets(request: Any, names: Sequence[str]) -> list[str]:
         if request.HasField(name):
             raise invalid(f"reset[{number}]", f"names {name}, which the request also sets")
     return sorted(set(request.reset))
+
+
+def names(values: Sequence[str], field: str, limit: int = NAME_BYTES) -> list[str]:
+    at_most(values, field, _MOST_NAMES)
+    return [required_text(value, f"{field}[{number}]", limit) for number, value in enumerate(values)]

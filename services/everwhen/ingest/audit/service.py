@@ -11,7 +11,7 @@ from everwhen.hosting.rpc.handlers import Service
 from everwhen.ingest.audit import journal_lines, verifying
 from everwhen.ingest.erasure import listing
 from everwhen.ingest.erasure.requests import Eraser
-from everwhen.ingest.writes.committer import Desk
+from everwhen.ingest.writes.committer import Committer
 from everwhen.memory.instants import Instant
 from everwhen.store import changes, facts, journal, spaces
 from everwhen.store.changes import Topic
@@ -23,10 +23,10 @@ from everwhen_client.v1 import audit_pb2 as pb
 class AuditService(Service):
     descriptor = pb.DESCRIPTOR.services_by_name["AuditService"]
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._database = desk.database
-        self._eraser = Eraser(desk)
+    def __init__(self, committer: Committer) -> None:
+        self._committer = committer
+        self._database = committer.database
+        self._eraser = Eraser(committer)
 
     async def list_journal(self, request: pb.ListJournalRequest, caller: Caller) -> pb.ListJournalResponse:
         page = Page(request, 0)
@@ -73,7 +73,7 @@ class AuditService(Service):
         )
 
     async def erase(self, request: pb.EraseRequest, caller: Caller) -> pb.EraseResponse:
-        write = self._desk.write_for(request, caller)
+        write = self._committer.write_for(request, caller)
         target = request.WhichOneof("target")
         if target is None or (target == "everything" and not request.everything):
             raise invalid("target", "is required: an id, a conversation, a subject, or everything")
@@ -92,8 +92,8 @@ class AuditService(Service):
         if request.dry_run:
             return await self._eraser.preview(space, request, write.clock())
         response = await self._eraser.erase(space, request, write.without_digest(), reason)
-        self._desk.erased.fire()
-        self._desk.quotas.recount(caller.tenant)
+        self._committer.pipeline.erased.fire()
+        self._committer.quotas.recount(caller.tenant)
         return response
 
     async def list_erasures(self, request: pb.ListErasuresRequest, caller: Caller) -> pb.ListErasuresResponse:

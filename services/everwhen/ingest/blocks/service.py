@@ -13,7 +13,7 @@ from everwhen.hosting.api.paging import Page
 from everwhen.hosting.auth.caller import Caller, Role
 from everwhen.hosting.rpc.handlers import Service
 from everwhen.ingest.blocks import block_writing
-from everwhen.ingest.writes.committer import Desk
+from everwhen.ingest.writes.committer import Committer
 from everwhen.ingest.writes.transaction import Transaction
 from everwhen.memory import blocks as rules
 from everwhen.memory.blocks import Block
@@ -28,9 +28,9 @@ _TEXT_BYTES = 4 * rules.LARGEST_LIMIT
 class BlockService(Service):
     descriptor = pb.DESCRIPTOR.services_by_name["BlockService"]
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._database = desk.database
+    def __init__(self, committer: Committer) -> None:
+        self._committer = committer
+        self._database = committer.database
 
     async def list_blocks(self, request: pb.ListBlocksRequest, caller: Caller) -> pb.ListBlocksResponse:
         page = Page(request, 0)
@@ -87,7 +87,7 @@ class BlockService(Service):
         self, request: Any, caller: Caller, change: Callable[[Transaction, Block], Block], *, creates: bool
     ) -> dict[str, Any]:
         write, label, reason = (
-            self._desk.write_for(request, caller),
+            self._committer.write_for(request, caller),
             _label(request.label),
             fields.reason(request.reason),
         )
@@ -115,7 +115,7 @@ class BlockService(Service):
                 return {"block": _message(replace(block, recorded_to=None)), "paged_out": paged_out}
             raise _missing(label)
 
-        return await self._desk.transact(write, apply, answer)
+        return await self._committer.transact(write, apply, answer)
 
 
 def _label(value: str) -> str:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from everwhen.hosting.api.paging import Page
 from everwhen.ingest.erasure import erasing, listing, plan
 from everwhen.ingest.erasure.listing import Listing
-from everwhen.ingest.writes.committer import Desk
+from everwhen.ingest.writes.committer import Committer
 from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import Write
 from everwhen.memory.instants import Instant
@@ -33,8 +33,8 @@ def _preview(connection: Connection, space: Space, request: pb.EraseRequest, now
 
 
 class Eraser:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, committer: Committer) -> None:
+        self._committer = committer
         self._previews: dict[tuple[str, int, str], Listing] = {}
         """Those with pages still to come, so that a page does not cost a reading of the whole space."""
 
@@ -42,7 +42,7 @@ class Eraser:
         page = Page(request, ("", 0))
         etag, first = page.cursor
         found = self._previews.pop((space.uid, space.erased_revision, etag), None)
-        found = found or await self._desk.database.read(_preview, space, request, now)
+        found = found or await self._committer.database.read(_preview, space, request, now)
         if any(given and given != found.etag for given in (etag, request.etag)):
             raise _stale()
         response, following = listing.page_of(found, max(first, 0), request.page_size)
@@ -59,7 +59,7 @@ class Eraser:
         if not space.hold:
             # A repeated request no longer finds its target. Under the lock it gets its reply, or the same error.
             with suppress(NotFoundError):
-                early = await self._desk.database.read(plan.plan, space, request)
+                early = await self._committer.database.read(plan.plan, space, request)
 
         def apply(tx: Transaction) -> listing.Report:
             nonlocal done
@@ -74,6 +74,6 @@ class Eraser:
                 done = replace(done, doubts=done.doubts | {own.id: own})
             return listing.report_of(done, revision)
 
-        response = await self._desk.transact(write, apply, lambda _, __, report: listing.result_of(report, done))
+        response = await self._committer.transact(write, apply, lambda _, __, report: listing.result_of(report, done))
         self._previews = {key: each for key, each in self._previews.items() if key[0] != space.uid}
         return response

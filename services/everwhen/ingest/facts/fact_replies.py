@@ -5,9 +5,7 @@ from typing import TypedDict
 
 from sqlalchemy import Connection
 
-from everwhen.hosting.api import fact_messages, messages
-from everwhen.memory.attributes import Attributes
-from everwhen.memory.changes import RuleBody
+from everwhen.hosting.api import fact_messages
 from everwhen.memory.instants import Instant
 from everwhen.memory.verdicts import Operation, Verdict
 from everwhen.store import facts
@@ -60,17 +58,3 @@ def results(connection: Connection, space_id: int, replies: Sequence[Reply]) -> 
             )
         )
     return answers
-
-
-def rule_message(rule: RuleBody, *, inherited: bool = False) -> pb.AttributeRule:
-    return pb.AttributeRule(
-        attribute=rule["name"],
-        cardinality=messages.CARDINALITIES[rule["cardinality"]],
-        aliases=rule["aliases"].values(),
-        protected=rule["protected"],
-        inherited=inherited,
-    )
-
-
-def rule_in_force(attributes: Attributes, key: str) -> pb.AttributeRule:
-    return rule_message(attributes.rules[key], inherited=key not in attributes.own)

@@ -1,30 +1,16 @@
 """Checks the messages of fact writes, and turns them into plain values."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
-from everwhen.hosting.api import fields, messages
+from everwhen.hosting.api import fields
+from everwhen.hosting.api.attribute_rules import cardinality
 from everwhen.ingest.facts.editing import Edit
-from everwhen.memory.attributes import Attributes
-from everwhen.memory.changes import RuleBody
 from everwhen.memory.claims import Draft
 from everwhen_client.errors import invalid
 from everwhen_client.v1 import facts_pb2 as pb
 
 _TEXT_BYTES = 16 * 1024
 _VALUE_BYTES = 4 * 1024
-_LISTED = 100
-_CARDINALITIES: dict[int, str] = {code: name for name, code in messages.CARDINALITIES.items()}
-
-
-def cardinality(value: int, field: str) -> str:
-    return fields.choice(value, field, _CARDINALITIES)
-
-
-def names(values: Sequence[str], field: str, limit: int = fields.NAME_BYTES) -> list[str]:
-    fields.at_most(values, field, _LISTED)
-    return [fields.required_text(value, f"{field}[{number}]", limit) for number, value in enumerate(values)]
 
 
 def _given(value: str, field: str, limit: int) -> str:
@@ -48,7 +34,7 @@ def read_draft(message: pb.Claim, path: str) -> Draft:
         cardinality="" if stated == "unknown" else stated,
         valid_from=fields.instant(message, "valid_from", path),
         valid_to=fields.instant(message, "valid_to", path),
-        sources=names(message.sources, f"{path}sources"),
+        sources=fields.names(message.sources, f"{path}sources"),
         reason=fields.reason(message.reason, f"{path}reason"),
         negated=message.negated,
         time_zone=fields.time_zone(message.time_zone, f"{path}time_zone"),
@@ -64,7 +50,7 @@ def read_edit(request: Any) -> Edit:
     return Edit(
         id=fields.item_id(request.id),
         reason=fields.reason(request.reason),
-        sources=names(request.sources, "sources"),
+        sources=fields.names(request.sources, "sources"),
         etag=request.etag,
     )
 
@@ -99,17 +85,4 @@ def read_successor(request: pb.ChangeFactRequest) -> Draft:
         valid_to=None,
         sources=list(request.sources),
         reason=request.reason,
-    )
-
-
-def read_amendment(request: Any) -> Callable[[Attributes], RuleBody]:
-    """From a request that sets a space's rule or a default one: a function that gives the new rule."""
-    return partial(
-        Attributes.amended,
-        name=fields.required_text(request.attribute, "attribute", fields.NAME_BYTES),
-        cardinality=cardinality(request.cardinality, "cardinality"),
-        protected=request.protected if request.HasField("protected") else None,
-        add_aliases=names(request.aliases, "aliases"),
-        remove_aliases=names(request.remove_aliases, "remove_aliases"),
-        reset=request.reset,
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from everwhen.hosting.api import conflict_lists, fact_messages, fields, messages
+from everwhen.hosting.api import attribute_rules, conflict_lists, fact_messages, fields, messages
 from everwhen.hosting.api.moments import fix_moments, read_moments
 from everwhen.hosting.api.paging import Page
 from everwhen.hosting.auth.caller import Caller, Role
@@ -16,7 +16,7 @@ from everwhen.ingest.facts import editing, fact_replies, fact_requests, history
 from everwhen.ingest.facts.editing import Edit, Edited
 from everwhen.ingest.facts.fact_replies import Reply, reply_of
 from everwhen.ingest.facts.recording import Batch
-from everwhen.ingest.writes.committer import Desk
+from everwhen.ingest.writes.committer import Committer
 from everwhen.ingest.writes.transaction import Transaction, find_sources
 from everwhen.memory.attributes import Attributes
 from everwhen.memory.changes import Change
@@ -40,12 +40,12 @@ _WRITERS_ACTIONS = {
 class FactService(Service):
     descriptor = pb.DESCRIPTOR.services_by_name["FactService"]
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._database = desk.database
+    def __init__(self, committer: Committer) -> None:
+        self._committer = committer
+        self._database = committer.database
 
     async def record_facts(self, request: pb.RecordFactsRequest, caller: Caller) -> pb.RecordFactsResponse:
-        write = replace(self._desk.write_for(request, caller), bulk=request.bulk)
+        write = replace(self._committer.write_for(request, caller), bulk=request.bulk)
         fields.at_most(request.claims, "claims", fields.BATCH_ITEMS)
         drafts = [fact_requests.read_draft(claim, f"claims[{n}].") for n, claim in enumerate(request.claims)]
         if request.validate_only or not drafts:
@@ -56,9 +56,9 @@ class FactService(Service):
         write = replace(write, expected_bytes=sum(len(text_of(draft).encode()) for draft in drafts))
         # A batch that has begun runs to its end, as one transaction would.
         results = await asyncio.shield(
-            self._desk.transact_in_parts(write, len(drafts), batch.record_next, fact_replies.results)
+            self._committer.transact_in_parts(write, len(drafts), batch.record_next, fact_replies.results)
         )
-        return pb.RecordFactsResponse(results=results, notices=self._desk.notices())
+        return pb.RecordFactsResponse(results=results, notices=self._committer.pipeline.notices())
 
     async def query_facts(self, request: pb.QueryFactsRequest, caller: Caller) -> pb.QueryFactsResponse:
         name, page = caller.space(request.space), Page(request, (0, 0, ("", "", "")))
@@ -122,13 +122,13 @@ class FactService(Service):
         return pb.GetHistoryResponse(changes=found, next_page_token=page.token(following))
 
     async def _edit(self, request: Any, caller: Caller, make: Callable[[Transaction, Edit], Edited]) -> pb.FactResult:
-        write, edit = self._desk.write_for(request, caller), fact_requests.read_edit(request)
+        write, edit = self._committer.write_for(request, caller), fact_requests.read_edit(request)
 
         def apply(tx: Transaction) -> list[Reply]:
             change, verdict = make(tx, edit)
             return [reply_of(tx.writer, change.id if change else "", verdict)]
 
-        return (await self._desk.transact(write, apply, fact_replies.results))[0]
+        return (await self._committer.transact(write, apply, fact_replies.results))[0]
 
     async def invalidate_fact(self, request: pb.InvalidateFactRequest, caller: Caller) -> pb.InvalidateFactResponse:
         valid_to = fields.instant(request, "valid_to")
@@ -136,14 +136,14 @@ class FactService(Service):
         return pb.InvalidateFactResponse(result=result)
 
     async def change_fact(self, request: pb.ChangeFactRequest, caller: Caller) -> pb.ChangeFactResponse:
-        write, edit = self._desk.write_for(request, caller), fact_requests.read_edit(request)
+        write, edit = self._committer.write_for(request, caller), fact_requests.read_edit(request)
         given = fact_requests.read_successor(request)
 
         def apply(tx: Transaction) -> list[Reply]:
             made, verdict = editing.succeed(tx, edit, given)
             return [reply_of(tx.writer, _AND.join(made), verdict)]
 
-        return pb.ChangeFactResponse(result=(await self._desk.transact(write, apply, fact_replies.results))[0])
+        return pb.ChangeFactResponse(result=(await self._committer.transact(write, apply, fact_replies.results))[0])
 
     async def correct_fact(self, request: pb.CorrectFactRequest, caller: Caller) -> pb.CorrectFactResponse:
         given = fact_requests.read_correction(request)
@@ -169,8 +169,8 @@ class FactService(Service):
         return pb.ListConflictsResponse(conflicts=conflicts, next_page_token=page.token(following))
 
     async def _change(self, request: Any, caller: Caller, make: Callable[[Transaction], Change]) -> pb.Change:
-        write = self._desk.write_for(request, caller)
-        return await self._desk.transact(write, lambda tx: make(tx).recorded_at, history.of_entry)
+        write = self._committer.write_for(request, caller)
+        return await self._committer.transact(write, lambda tx: make(tx).recorded_at, history.of_entry)
 
     async def resolve_conflict(self, request: pb.ResolveConflictRequest, caller: Caller) -> pb.ResolveConflictResponse:
         edit = fact_requests.read_edit(request)
@@ -208,8 +208,8 @@ class FactService(Service):
     async def set_attribute_rule(
         self, request: pb.SetAttributeRuleRequest, caller: Caller
     ) -> pb.SetAttributeRuleResponse:
-        write, reason = self._desk.write_for(request, caller), fields.reason(request.reason)
-        amend = fact_requests.read_amendment(request)
+        write, reason = self._committer.write_for(request, caller), fields.reason(request.reason)
+        amend = attribute_rules.read_amendment(request)
 
         def apply(tx: Transaction) -> int:
             return editing.set_rule(tx, amend(tx.vocabulary.attributes), reason).revision
@@ -219,10 +219,10 @@ class FactService(Service):
                 return pb.SetAttributeRuleResponse()
             then, own = changes.vocabulary_at(connection, space_id, change.recorded_at).attributes, change.body["rule"]
             stands = own["key"] in then.rules
-            rule = fact_replies.rule_in_force(then, own["key"]) if stands else fact_replies.rule_message(own)
+            rule = attribute_rules.rule_in_force(then, own["key"]) if stands else attribute_rules.rule_message(own)
             return pb.SetAttributeRuleResponse(rule=rule, change_id=change.id)
 
-        return await self._desk.transact(write, apply, answer)
+        return await self._committer.transact(write, apply, answer)
 
     async def list_attribute_rules(
         self, request: pb.ListAttributeRulesRequest, caller: Caller
@@ -231,7 +231,7 @@ class FactService(Service):
         attributes = await self._database.read(_attributes, name)
         keys = sorted(key for key in attributes.rules if key > page.cursor)
         return pb.ListAttributeRulesResponse(
-            rules=[fact_replies.rule_in_force(attributes, key) for key in keys[: page.size]],
+            rules=[attribute_rules.rule_in_force(attributes, key) for key in keys[: page.size]],
             next_page_token=page.token(keys[page.size - 1] if len(keys) > page.size else None),
         )
 

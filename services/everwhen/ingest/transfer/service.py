@@ -18,7 +18,7 @@ from everwhen.ingest.audit import verifying
 from everwhen.ingest.facts import upgrading
 from everwhen.ingest.transfer import rescuing
 from everwhen.ingest.transfer.rescuing import damaged
-from everwhen.ingest.writes.committer import Desk
+from everwhen.ingest.writes.committer import Committer
 from everwhen.ingest.writes.quotas import Quota
 from everwhen.ingest.writes.write import Write
 from everwhen.memory.claims import Claim
@@ -60,9 +60,9 @@ class _Reply(NamedTuple):
 class TransferService(Service):
     descriptor = pb.DESCRIPTOR.services_by_name["TransferService"]
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._database = desk.database
+    def __init__(self, committer: Committer) -> None:
+        self._committer = committer
+        self._database = committer.database
         self._tasks = Tasks()
 
     async def start(self) -> None:
@@ -96,7 +96,7 @@ class TransferService(Service):
                 number += len(lines)
 
     async def restore_space(self, request: pb.RestoreSpaceRequest, caller: Caller) -> pb.RestoreSpaceResponse:
-        write = self._desk.write_for(request, caller).without_digest()
+        write = self._committer.write_for(request, caller).without_digest()
         hidden = transfer.hidden_name(write.space)
         try:
             records, broken = await asyncio.to_thread(_read, request)
@@ -104,9 +104,9 @@ class TransferService(Service):
         except (InvalidArgumentError, FailedPreconditionError, ResourceExhaustedError):
             await self._database.write(hidden, transfer.drop, hidden)
             raise
-        self._desk.written.fire()
+        self._committer.pipeline.written.fire()
         if request.last:
-            self._desk.quotas.recount(caller.tenant)
+            self._committer.quotas.recount(caller.tenant)
         if request.last and request.unverified:
             losses = losses + await self._database.read_still(lambda connection: _problems(connection, write.space))
         return pb.RestoreSpaceResponse(revision=revision, losses=broken + losses)
@@ -114,7 +114,7 @@ class TransferService(Service):
     async def _restore(self, write: Write, request: pb.RestoreSpaceRequest, records: Records) -> _Reply:
         """The check lies between two transactions, where it holds up no write."""
         locks, own = [transfer.hidden_name(write.space), write.space], _own_record(records)
-        quota = await self._desk.quotas.of(write.space.tenant)
+        quota = await self._committer.quotas.of(write.space.tenant)
         reply, space = await self._database.write_all(locks, lambda c: _take(c, write, request, records, quota))
         if space is None or not request.last:
             return reply

@@ -12,7 +12,7 @@ from everwhen.hosting.api.paging import Page
 from everwhen.hosting.auth.caller import Caller, Role
 from everwhen.hosting.rpc.handlers import Service
 from everwhen.ingest.upkeep import archiving, tidying
-from everwhen.ingest.writes.committer import Desk
+from everwhen.ingest.writes.committer import Committer
 from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import Write
 from everwhen.memory import retention
@@ -34,15 +34,15 @@ _LINES_UNDONE_A_CALL = 500
 class UpkeepService(Service):
     descriptor = pb.DESCRIPTOR.services_by_name["UpkeepService"]
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._database = desk.database
+    def __init__(self, committer: Committer) -> None:
+        self._committer = committer
+        self._database = committer.database
 
     async def _change(
         self, request: Any, caller: Caller, make: Callable[[Transaction, list[str], str], Change | None]
     ) -> str:
         write, ids, reason = (
-            self._desk.write_for(request, caller),
+            self._committer.write_for(request, caller),
             fields.item_ids(request.ids),
             fields.reason(request.reason),
         )
@@ -50,7 +50,7 @@ class UpkeepService(Service):
         def apply(tx: Transaction) -> str:
             return change.id if (change := make(tx, ids, reason)) else ""
 
-        return await self._desk.transact(write, apply, lambda _, __, change_id: change_id)
+        return await self._committer.transact(write, apply, lambda _, __, change_id: change_id)
 
     async def archive_items(self, request: pb.ArchiveItemsRequest, caller: Caller) -> pb.ArchiveItemsResponse:
         archive = partial(archiving.archive, forget=request.forget, also_read_only=caller.role >= Role.REVIEWER)
@@ -63,14 +63,14 @@ class UpkeepService(Service):
         return await self._database.read(_policy, caller.space(request.space))
 
     async def set_policy(self, request: pb.SetPolicyRequest, caller: Caller) -> pb.SetPolicyResponse:
-        write, reason = self._desk.write_for(request, caller), fields.reason(request.reason)
+        write, reason = self._committer.write_for(request, caller), fields.reason(request.reason)
         policy = policies.read(request.policy) if request.HasField("policy") else None
 
         def answer(connection: Connection, *_: object) -> pb.SetPolicyResponse:
             now = pb.GetPolicyResponse(policy=policies.message(policy)) if policy else _policy(connection, write.space)
             return pb.SetPolicyResponse(policy=now.policy, inherited=now.inherited)
 
-        return await self._desk.transact(
+        return await self._committer.transact(
             write, lambda tx: tx.change(Action.POLICY_SET, "", Body(policy=policy), reason).id, answer
         )
 
@@ -93,7 +93,7 @@ class UpkeepService(Service):
 
     def _write(self, space: str, caller: Caller) -> Write:
         """For a call that needs no request id, because a repeat finds nothing left to do."""
-        fingerprint, clock = self._desk.embedding.fingerprint, self._database.clock
+        fingerprint, clock = self._committer.pipeline.embedding.fingerprint, self._database.clock
         return Write(caller.space(space), caller.actor, Request("", "", None), fingerprint, clock)
 
     async def undo_run(self, request: pb.UndoRunRequest, caller: Caller) -> pb.UndoRunResponse:
@@ -112,7 +112,9 @@ class UpkeepService(Service):
                 undone_count=undone, kept_count=kept, next_page_token=page.token(None if is_last else min(lines))
             )
 
-        return await self._desk.transact(self._write(request.space, caller), apply, lambda _, __, response: response)
+        return await self._committer.transact(
+            self._write(request.space, caller), apply, lambda _, __, response: response
+        )
 
     async def tidy(self, request: pb.TidyRequest, caller: Caller) -> pb.TidyResponse:
         run_id = fields.item_id(request.run_id)
@@ -125,9 +127,9 @@ class UpkeepService(Service):
             return len(lines)
 
         write = replace(self._write(request.space, caller), actor=runs.ACTOR)
-        count = await self._desk.transact(write, apply, lambda _, __, count: count)
+        count = await self._committer.transact(write, apply, lambda _, __, count: count)
         if request.retain:
-            self._desk.erased.fire()
+            self._committer.pipeline.erased.fire()
         return pb.TidyResponse(change_count=count)
 
 

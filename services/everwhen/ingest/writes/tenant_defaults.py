@@ -41,20 +41,20 @@ def _caught_up(connection: Connection, space: Space, now: Instant) -> Space:
 class DefaultsPropagator:
     """Takes the defaults to the spaces that nobody writes to, one transaction each, so that writes come in between."""
 
-    def __init__(self, database: Database, written: Signal) -> None:
+    def __init__(self, database: Database, written: Signal, changed: Signal, finished: Signal) -> None:
         self._database = database
         self._written = written
         self._left: Iterator[SpaceName] = iter(())
-        self.changed = Signal()
-        self.finished = Signal()
+        self._changed = changed
+        self._finished = finished
 
     async def step(self) -> None:
         """After a failure it goes on with the next space, and comes back to that one in the next round."""
-        changed = self.changed.next()
+        changed = self._changed.next()
         for name in self._left:
             await self._database.write(name, self._catch_up, name)
             self._written.fire()
-        self.finished.fire()
+        self._finished.fire()
         behind = await self._database.read(defaults.spaces_behind)
         self._left = iter(behind)
         if not behind:

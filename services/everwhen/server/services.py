@@ -1,0 +1,112 @@
+"""Builds the services that a process hosts."""
+
+from collections.abc import Collection, Mapping
+from contextlib import AsyncExitStack
+
+from everwhen.access.key_service import AccessService
+from everwhen.access.limit_service import LimitService
+from everwhen.access.sign_in_service import SignInService
+from everwhen.access.tenant_service import TenantService
+from everwhen.consolidation.service import ConsolidationService
+from everwhen.consolidation.steps import Peers
+from everwhen.consolidation.summary_writer import SummaryWriter
+from everwhen.graph.service import GraphService
+from everwhen.hosting.background import Signal
+from everwhen.hosting.data_folder import DataFolder
+from everwhen.hosting.embedding import Embedding
+from everwhen.hosting.routing.peers import Peer
+from everwhen.hosting.rpc.admission import Admission
+from everwhen.hosting.rpc.handlers import Service
+from everwhen.hosting.settings import Settings, reveal
+from everwhen.ingest.audit.service import AuditService
+from everwhen.ingest.blocks.service import BlockService
+from everwhen.ingest.facts.service import FactService
+from everwhen.ingest.pipeline.llm_extraction import LlmExtractionWorker
+from everwhen.ingest.pipeline.workers import Pipeline
+from everwhen.ingest.service import IngestService
+from everwhen.ingest.transfer.service import TransferService
+from everwhen.ingest.upkeep.service import UpkeepService
+from everwhen.ingest.writes.committer import Committer
+from everwhen.models import EmbedderLoader
+from everwhen.models.llm import Extractor, Summariser
+from everwhen.retrieval.service import RetrievalService
+from everwhen.server.space_files import FolderFiles
+from everwhen.store.database import Database
+from everwhen_client.errors import SetupError
+
+
+def _llm(settings: Settings) -> tuple[str, str, str | None] | None:
+    """The endpoint, the model and the key."""
+    if settings.llm_url == "none" or not (settings.llm_url or settings.llm_model):
+        return None
+    if not settings.llm_url or not settings.llm_model:
+        raise SetupError("llm_url and llm_model must be set together")
+    return settings.llm_url, settings.llm_model, reveal(settings.llm_api_key)
+
+
+def _ingest(
+    settings: Settings,
+    database: Database,
+    embedding: Embedding,
+    admission: Admission,
+    in_folder: FolderFiles | None,
+    defaults: tuple[Signal, Signal],
+) -> list[Service]:
+    llm_worker = None
+    if llm := _llm(settings):
+        extractor = Extractor(*llm, timeout=settings.llm_timeout)
+        llm_worker = LlmExtractionWorker(database, extractor, llm[1], settings.llm_daily_tokens, embedding.fingerprint)
+    committer = Committer(Pipeline(database, embedding, llm_worker, defaults), admission)
+    return [
+        IngestService(committer, in_folder),
+        FactService(committer),
+        AuditService(committer),
+        UpkeepService(committer),
+        BlockService(committer),
+        TransferService(committer),
+    ]
+
+
+def _consolidation(settings: Settings, database: Database, peers: Peers) -> Service:
+    llm = _llm(settings)
+    writer = SummaryWriter(database, llm and Summariser(*llm, timeout=settings.llm_timeout), settings.llm_daily_tokens)
+    if not settings.temporal_address:
+        return ConsolidationService(database, peers, writer, settings, None)
+    from everwhen.workflows.starter import Starter  # Temporal's SDK takes a while to load.
+
+    return ConsolidationService(database, peers, writer, settings, Starter(settings))
+
+
+def build_services(
+    settings: Settings,
+    names: Collection[str],
+    database: Database,
+    loader: EmbedderLoader | None,
+    addresses: Mapping[str, str | None],
+    secret: bytes,
+    stack: AsyncExitStack,
+    admission: Admission,
+    in_folder: FolderFiles | None,
+) -> list[Service]:
+    embedding = Embedding(loader)
+    peers = Peers(
+        *(Peer(name, addresses[name], secret, settings.client_tls) for name in ("ingest", "retrieval", "graph"))
+    )
+    for peer in vars(peers).values():
+        stack.push_async_callback(peer.close)
+    services: list[Service] = []
+    defaults = Signal(), Signal()
+    if "ingest" in names:
+        services += _ingest(settings, database, embedding, admission, in_folder, defaults)
+    if "access" in names:
+        services += [AccessService(database), LimitService(database), TenantService(database, *defaults)]
+        services.append(SignInService(database, secret, settings))
+    if "retrieval" in names:
+        services.append(RetrievalService(database, embedding, DataFolder(settings.data).indexes, peers.graph, settings))
+    if "consolidation" in names:
+        if missing := next((name for name in vars(peers) if not addresses[name]), None):
+            raise SetupError(f"consolidation calls the {missing} service, so {missing}_address must be set")
+        services.append(_consolidation(settings, database, peers))
+    if "graph" in names:
+        services.append(GraphService(database))
+    return services
