@@ -1,4 +1,4 @@
-# One image for every service, the worker and the migration. See docs/kubernetes.md.
+# One image for every service, the worker and the migration. See docs/reference/kubernetes.md.
 ARG PYTHON_IMAGE=python:3.11-slim-bookworm
 ARG RUST_IMAGE=rust:1.95-slim-bookworm
 

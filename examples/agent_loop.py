@@ -1,6 +1,6 @@
 """A chat agent with long-term memory: one call before the model, and one after it.
 
-Each run is a new conversation, read line by line from standard input. `docs/agents.md` says how to run it.
+Each run is a new conversation, read line by line from standard input. `docs/guides/application.md` says how to run it.
 """
 
 import os

@@ -1,6 +1,6 @@
 """A LangGraph agent with long-term memory: a node that recalls before the model, and one that remembers after it.
 
-Each run is a new conversation, read line by line from standard input. `docs/agents.md` says how to run it.
+Each run is a new conversation, read line by line from standard input. `docs/guides/application.md` says how to run it.
 """
 
 import os

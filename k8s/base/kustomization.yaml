@@ -1,4 +1,4 @@
-# Not for use alone: an overlay names the image, the host, PostgreSQL and Temporal. See docs/kubernetes.md.
+# Not for use alone: an overlay names the image, the host, PostgreSQL and Temporal. See docs/reference/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

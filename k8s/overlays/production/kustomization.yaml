@@ -1,4 +1,4 @@
-# For an existing PostgreSQL and Temporal. Replace each example.com, and create the Secret: see docs/kubernetes.md.
+# For an existing PostgreSQL and Temporal. Replace each example.com, and create the Secret: see docs/reference/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: everwhen

@@ -1,4 +1,4 @@
-# One replica of each, with a PostgreSQL and a Temporal of its own. No TLS and no backups. See docs/kubernetes.md.
+# One replica of each, with a PostgreSQL and a Temporal of its own. No TLS and no backups. See docs/reference/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: everwhen

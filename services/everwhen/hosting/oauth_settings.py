@@ -1,4 +1,4 @@
-"""The settings for signing in, which `Settings` takes in. `docs/oauth.md` describes each."""
+"""The settings for signing in, which `Settings` takes in. `docs/reference/oauth.md` describes each."""
 
 import re
 from typing import Annotated, Literal

@@ -24,7 +24,7 @@ _HOST = r"([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?"
 
 
 class Settings(OAuthSettings):
-    """`docs/configuration.md` describes each."""
+    """`docs/reference/configuration.md` describes each."""
 
     model_config = SettingsConfigDict(env_prefix="EVERWHEN_", env_ignore_empty=True, extra="forbid", frozen=True)
 

@@ -1,4 +1,4 @@
-"""The lines of an export. `docs/export.md` describes them, and a released version is read for ever."""
+"""The lines of an export. `docs/reference/export.md` describes them, and a released version is read for ever."""
 
 import json
 from base64 import b64decode, b64encode

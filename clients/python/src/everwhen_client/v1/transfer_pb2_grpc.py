@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class TransferServiceStub:
-    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/export.md gives the format.
+    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/reference/export.md gives the format.
     """
 
     def __init__(self, channel):
@@ -48,7 +48,7 @@ class TransferServiceStub:
 
 
 class TransferServiceServicer:
-    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/export.md gives the format.
+    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/reference/export.md gives the format.
     """
 
     def ExportSpace(self, request, context):
@@ -88,7 +88,7 @@ def add_TransferServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TransferService:
-    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/export.md gives the format.
+    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/reference/export.md gives the format.
     """
 
     @staticmethod

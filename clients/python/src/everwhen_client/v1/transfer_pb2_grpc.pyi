@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TransferServiceStub:
-    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/export.md gives the format."""
+    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/reference/export.md gives the format."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -42,7 +42,7 @@ class TransferServiceStub:
 
 @_typing.type_check_only
 class TransferServiceAsyncStub(TransferServiceStub):
-    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/export.md gives the format."""
+    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/reference/export.md gives the format."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ExportSpace: _aio.UnaryStreamMultiCallable[_transfer_pb2.ExportSpaceRequest, _transfer_pb2.ExportSpaceResponse]  # type: ignore[assignment]
@@ -53,7 +53,7 @@ class TransferServiceAsyncStub(TransferServiceStub):
     """
 
 class TransferServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/export.md gives the format."""
+    """Takes a whole space out, and puts it back. The ingest service hosts it. docs/reference/export.md gives the format."""
 
     @_abc_1.abstractmethod
     def ExportSpace(
