@@ -16,7 +16,7 @@ from everwhen.store.erasure.scope import Entry, Scope, Sort, excerpt
 from everwhen.store.spaces import Space
 from everwhen.store.vectors import Vector
 
-# Chosen for the default embedder. docs/concepts/audit.md has the figures.
+# Chosen for the default embedder. docs/concepts/erasure.md has the figures.
 _LEAST_COSINE = 0.7
 _NEIGHBOURS = 10
 _LEAD = 0.45
