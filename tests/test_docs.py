@@ -8,6 +8,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 CODE = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
+IMPORT = re.compile(r"^from everwhen(_client)? import", re.M)
 
 
 def prose(page):
@@ -33,7 +34,7 @@ def test_relative_links_resolve(page):
 
 @pytest.mark.parametrize(
     "name",
-    [str(page.relative_to(ROOT)) for page in PAGES if "from everwhen import" in page.read_text(encoding="utf-8")],
+    [str(page.relative_to(ROOT)) for page in PAGES if IMPORT.search(page.read_text(encoding="utf-8"))],
 )
 def test_python_examples_run(name, start, model):
     blocks = [
