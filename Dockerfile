@@ -20,7 +20,7 @@ FROM ${PYTHON_IMAGE} AS installed
 COPY requirements.txt /
 COPY --from=wheel /dist /dist
 RUN python3 -m venv /opt/everwhen && \
-    /opt/everwhen/bin/pip install --no-cache-dir --constraint /requirements.txt /dist/*.whl
+    /opt/everwhen/bin/pip install --no-cache-dir --constraint /requirements.txt "$(echo /dist/*.whl)[openai,otlp,temporal]"
 # Other Hugging Face names, or `none`.
 ARG EMBEDDER=
 ARG RERANKER=

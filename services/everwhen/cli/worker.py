@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from everwhen.hosting import extras
 from everwhen.hosting.settings import load_settings
 from everwhen.hosting.telemetry import logs
 
@@ -18,6 +19,7 @@ def worker(
     ] = None,
 ) -> None:
     """Run the nightly consolidation on Temporal until interrupted."""
+    extras.require("temporal")
     from everwhen.workflows.worker import run
 
     settings = load_settings(temporal_address=temporal_address, consolidation_address=address)

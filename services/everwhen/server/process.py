@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import uvloop
 
-from everwhen.hosting import publication
+from everwhen.hosting import extras, publication
 from everwhen.hosting.auth.authentication import Authenticator
 from everwhen.hosting.auth.verifiers import verifiers
 from everwhen.hosting.data_folder import DataFolder
@@ -51,8 +51,10 @@ class Server:
 def embedder_loader(settings: Settings, on_progress: Callable[[Progress], None] | None = None) -> EmbedderLoader | None:
     if settings.embedder == "none":
         return None
-    if settings.embedder_url and not settings.embedder:
-        raise SetupError("embedder_url is set, so embedder must name the endpoint's model")
+    if settings.embedder_url:
+        if not settings.embedder:
+            raise SetupError("embedder_url is set, so embedder must name the endpoint's model")
+        extras.require("openai")
     model = settings.embedder or DEFAULT_EMBEDDER
     spec = EmbedderSpec(model, settings.embedder_url, reveal(settings.embedder_api_key), settings.model_cache)
     return EmbedderLoader(spec, on_progress)

@@ -11,6 +11,7 @@ from everwhen.consolidation.service import ConsolidationService
 from everwhen.consolidation.steps import Peers
 from everwhen.consolidation.summary_writer import SummaryWriter
 from everwhen.graph.service import GraphService
+from everwhen.hosting import extras
 from everwhen.hosting.background import Signal
 from everwhen.hosting.data_folder import DataFolder
 from everwhen.hosting.embedding import Embedding
@@ -41,6 +42,7 @@ def _llm(settings: Settings) -> tuple[str, str, str | None] | None:
         return None
     if not settings.llm_url or not settings.llm_model:
         raise SetupError("llm_url and llm_model must be set together")
+    extras.require("openai")
     return settings.llm_url, settings.llm_model, reveal(settings.llm_api_key)
 
 
@@ -72,7 +74,8 @@ def _consolidation(settings: Settings, database: Database, peers: Peers) -> Serv
     writer = SummaryWriter(database, llm and Summariser(*llm, timeout=settings.llm_timeout), settings.llm_daily_tokens)
     if not settings.temporal_address:
         return ConsolidationService(database, peers, writer, settings, None)
-    from everwhen.workflows.starter import Starter  # Temporal's SDK takes a while to load.
+    extras.require("temporal")
+    from everwhen.workflows.starter import Starter
 
     return ConsolidationService(database, peers, writer, settings, Starter(settings))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from everwhen.cli.doctor import certificates, database, folder, models, servers
-from everwhen.cli.doctor.findings import Finding, fail, ok, skip
+from everwhen.cli.doctor.findings import Finding, fail, missing_extra, ok, skip
 from everwhen.hosting.data_folder import DataFolder
 from everwhen.hosting.settings import Settings, load_settings, reveal
 from everwhen.hosting.telemetry import traces
@@ -42,9 +42,11 @@ def _examine(settings: Settings) -> Iterator[Finding]:
     yield from servers.check(settings, own, with_backlog=not url)
     yield models.check_embedder(settings) if url or settings.embedder_url else skip("embedder", "the server has it")
     yield models.check_llm(settings)
-    if settings.temporal_address:
-        from everwhen.cli.doctor import temporal  # Temporal's SDK takes a while to load.
+    if not settings.temporal_address:
+        yield skip("Temporal", "none is set, so the server's own timer runs the nights")
+    elif missing := missing_extra("Temporal", "temporal"):
+        yield missing
+    else:
+        from everwhen.cli.doctor import temporal
 
         yield from asyncio.run(temporal.check(settings))
-    else:
-        yield skip("Temporal", "none is set, so the server's own timer runs the nights")

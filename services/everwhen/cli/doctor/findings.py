@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from everwhen.hosting import extras
+from everwhen_client.errors import SetupError
+
 
 class Verdict(StrEnum):
     OK = "ok"
@@ -35,3 +38,11 @@ def warn(check: str, detail: str, advice: str) -> Finding:
 
 def fail(check: str, detail: str, advice: str) -> Finding:
     return Finding(check, Verdict.FAIL, detail, advice)
+
+
+def missing_extra(check: str, extra: str) -> Finding | None:
+    try:
+        extras.require(extra)
+    except SetupError as error:
+        return fail(check, str(error), "No server starts with these settings until it is installed.")
+    return None

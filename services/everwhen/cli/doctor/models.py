@@ -2,7 +2,7 @@
 
 import httpx2
 
-from everwhen.cli.doctor.findings import Finding, fail, ok, skip, warn
+from everwhen.cli.doctor.findings import Finding, fail, missing_extra, ok, skip, warn
 from everwhen.hosting.settings import Settings, reveal
 from everwhen.models import DEFAULT_EMBEDDER, EmbedderSpec, ModelUnavailableError, folder
 
@@ -14,6 +14,8 @@ def check_embedder(settings: Settings) -> Finding:
         return skip("embedder", "it is turned off")
     if settings.embedder_url and not settings.embedder:
         return fail("embedder", "embedder_url is set without embedder", "Set embedder to the endpoint's model.")
+    if settings.embedder_url and (missing := missing_extra("embedder", "openai")):
+        return missing
     model = settings.embedder or DEFAULT_EMBEDDER
     spec = EmbedderSpec(model, settings.embedder_url, reveal(settings.embedder_api_key), settings.model_cache)
     try:
@@ -37,7 +39,9 @@ def check_llm(settings: Settings) -> Finding:
         return skip("LLM", "none is set")
     if not settings.llm_url or not settings.llm_model:
         return fail("LLM", "only one of llm_url and llm_model is set", "Set both, or neither.")
-    from everwhen.models.openai_access import is_sendable, shown_url  # The openai package takes a while to load.
+    if missing := missing_extra("LLM", "openai"):
+        return missing
+    from everwhen.models.openai_access import is_sendable, shown_url
 
     key, shown = (reveal(settings.llm_api_key) or "").strip(), shown_url(settings.llm_url)
     if not is_sendable(key):

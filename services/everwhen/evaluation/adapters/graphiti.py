@@ -13,18 +13,14 @@ from typing import Any, Self
 from everwhen.evaluation.adapters import _shared
 from everwhen.evaluation.adapters.models import SharedModels
 from everwhen.evaluation.system_under_test import Recalled
+from everwhen.hosting import extras
 from everwhen_client import Cardinality, Episode, Fact, FactResult, Operation, UnimplementedError
-from everwhen_client.errors import SetupError
 
 _NEEDS_LLM = "without an LLM, Graphiti reads neither sentences nor conversations"
 
 
 def _part(name: str) -> Any:
-    os.environ["GRAPHITI_TELEMETRY_ENABLED"] = "false"
-    try:
-        return import_module(f"graphiti_core.{name}")
-    except ImportError as error:
-        raise SetupError(f"Graphiti needs the extra: pip install 'everwhen[graphiti]' ({error})") from error
+    return import_module(f"graphiti_core.{name}")
 
 
 def _aware(moment: datetime) -> datetime:
@@ -35,6 +31,8 @@ class GraphitiProvider:
     """With an LLM, Graphiti decides what a new fact ends. Without one, edges are only saved."""
 
     def __init__(self, folder: Path, models: SharedModels) -> None:
+        os.environ["GRAPHITI_TELEMETRY_ENABLED"] = "false"
+        extras.require("graphiti")
         self._models, self._nodes, self._edges = models, _part("nodes"), _part("edges")
         self.name = f"Graphiti {metadata.version('graphiti-core')}"
         endpoint = {"api_key": models.key, "base_url": models.url}

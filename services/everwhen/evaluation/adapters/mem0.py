@@ -9,15 +9,14 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
 from everwhen.evaluation.adapters import _shared
 from everwhen.evaluation.adapters.models import SharedModels
 from everwhen.evaluation.system_under_test import Recalled
+from everwhen.hosting import extras
 from everwhen_client import Cardinality, Episode, EverwhenError, Fact, FactResult, Operation, UnimplementedError
-from everwhen_client.errors import SetupError
 
 _PACKAGE = "mem0ai==2.2.1"
 _USER = {"user_id": "everwhen"}
@@ -34,8 +33,7 @@ class Mem0Provider:
     """With an LLM, Mem0 extracts from sentences and talk. Without one, it stores them as they are."""
 
     def __init__(self, folder: Path, models: SharedModels) -> None:
-        if find_spec("uv") is None:
-            raise SetupError("Mem0 needs the extra: pip install 'everwhen[mem0]'")
+        extras.require("mem0")
         self._models, self._infers = models, models.llm is not None
         endpoint = {"api_key": models.key, "openai_base_url": models.url}
         store = {"path": str(folder / "qdrant"), "embedding_model_dims": models.dimensions}

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from everwhen.hosting import extras
 from everwhen_client.errors import SetupError
 from everwhen_client.tracing import Place, current
 
@@ -50,6 +51,7 @@ def is_wanted(environment: Mapping[str, str] = os.environ) -> bool:
         raise SetupError("OTEL_EXPORTER_OTLP_PROTOCOL must be http/protobuf, which collectors take on port 4318")
     if not setting("ENDPOINT").startswith(("http://", "https://")):
         raise SetupError("OTEL_EXPORTER_OTLP_ENDPOINT must be a URL such as http://collector:4318")
+    extras.require("otlp")
     return True
 
 
