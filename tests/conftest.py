@@ -97,7 +97,10 @@ def start(tmp_path, folder_template):
         data = settings.setdefault("data", tmp_path / "data")
         if not (process or services or settings.get("database_url") or Path(data).exists()):
             shutil.copytree(folder_template, data)
-        started.append(ProcessServer(*services, **settings) if process else ThreadServer(loader, services, **settings))
+        if process:
+            started.append(ProcessServer(*services, forked=True, **settings))
+        else:
+            started.append(ThreadServer(loader, services, **settings))
         return started[-1]
 
     yield start

@@ -1,8 +1,6 @@
 """Servers as processes."""
 
 import itertools
-import subprocess
-import sys
 import threading
 import urllib.request
 from collections import Counter
@@ -11,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import grpc
 import pytest
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
+from tests.support import forking
 from tests.support.servers import environment, eventually, free_port, is_serving
 
 from everwhen import Client, DeadlineExceededError, Episode, UnavailableError, UnimplementedError
@@ -36,8 +35,7 @@ def test_a_second_server_is_refused(start, tmp_path):
     first = start()
 
     def refusal(*arguments):
-        command = [sys.executable, "-m", "everwhen", "serve", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, env=environment(embedder="none"), timeout=60)
+        done = forking.run(["serve", *arguments], env=environment(embedder="none"), timeout=60)
         assert done.returncode == 1
         assert "Traceback" not in done.stderr
         return done.stderr

@@ -5,6 +5,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from tests.support import forking
 from tests.support.servers import environment
 
 from everwhen import cli
@@ -12,15 +13,18 @@ from everwhen.cli import output
 
 
 class Command:
-    """Runs `everwhen` as a user would, with these settings in the environment."""
+    """Runs `everwhen` as a user would, with these settings in the environment. `afresh` starts a new Python for it."""
 
     def __init__(self, **settings):
         self.settings = settings
 
-    def __call__(self, *arguments, status=0, stdin=""):
-        command = [sys.executable, "-m", "everwhen", *map(str, arguments)]
+    def __call__(self, *arguments, status=0, stdin="", afresh=False):
         env = environment(**self.settings) | {"COLUMNS": "160"}
-        done = subprocess.run(command, input=stdin, capture_output=True, text=True, env=env, timeout=240)
+        if afresh:
+            command = [sys.executable, "-m", "everwhen", *map(str, arguments)]
+            done = subprocess.run(command, input=stdin, capture_output=True, text=True, env=env, timeout=240)
+        else:
+            done = forking.run(arguments, env=env, stdin=stdin)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         return done

@@ -7,7 +7,9 @@ from tests.support.servers import free_port
 def test_commands_start_share_and_stop_the_local_server(local):
     assert local.json("stop") == {"stopped": False}
     with ThreadPoolExecutor(3) as pool:
-        runs = list(pool.map(lambda n: local("remember", f"The spare key {n} is in the blue box"), range(3)))
+        runs = list(
+            pool.map(lambda n: local("remember", f"The spare key {n} is in the blue box", afresh=True), range(3))
+        )
     assert sum("Started the local server" in run.stderr for run in runs) == 1
     assert all("embedding model is off" in run.stderr for run in runs)
     assert local.json("stop") == {"stopped": True}
@@ -98,7 +100,7 @@ def test_an_ascii_locale_gets_a_timeline_in_ascii(attached, space, monkeypatch):
     fact = space.record_fact(subject="林岚", attribute="city", value="成都").fact
     for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
         monkeypatch.setenv(name, value)
-    shown = attached("history", fact.id, "--space", space.name).stdout
+    shown = attached("history", fact.id, "--space", space.name, afresh=True).stdout
     assert shown.isascii()
     assert "###>" in shown
     assert "\\u6210\\u90fd" in shown

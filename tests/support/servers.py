@@ -13,6 +13,7 @@ import grpc
 import uvloop
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from sqlalchemy import text
+from tests.support.forking import Forked
 
 from everwhen.hosting.settings import Settings
 from everwhen.server import process
@@ -104,15 +105,20 @@ def environment(**settings):
 
 
 class ProcessServer:
-    def __init__(self, *services, **settings):
+    """A fork starts sooner, but holds the memory of all that was loaded before it."""
+
+    def __init__(self, *services, forked=False, **settings):
         port = free_port()
         self.address = f"127.0.0.1:{port}"
-        self._command = [sys.executable, "-m", "everwhen", "serve", *services, "--port", str(port)]
+        self._arguments, self._forked = ["serve", *services, "--port", str(port)], forked
         self._environment = environment(**settings)
         self.start()
 
     def start(self):
-        self.process = subprocess.Popen(self._command, env=self._environment)
+        if self._forked:
+            self.process = Forked(self._arguments, env=self._environment)
+        else:
+            self.process = subprocess.Popen([sys.executable, "-m", "everwhen", *self._arguments], env=self._environment)
         eventually(lambda: self.process.poll() is not None or is_serving(self.address))
         assert self.process.poll() is None
 

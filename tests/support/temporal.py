@@ -2,12 +2,12 @@
 
 import asyncio
 import subprocess
-import sys
 from pathlib import Path
 
 from temporalio.api.enums.v1 import EventType
 from temporalio.client import Client
 from temporalio.service import RPCError, RPCStatusCode
+from tests.support.forking import Forked
 from tests.support.postgres import NotInstalled
 from tests.support.servers import environment, eventually, free_port, is_serving, on_server_loop
 
@@ -110,9 +110,8 @@ class ProcessWorker:
         self.start()
 
     def start(self):
-        with self._log.open("w") as log:
-            command = [sys.executable, "-m", "everwhen", "worker"]
-            self.process = subprocess.Popen(command, env=self._environment, stderr=log)
+        self._log.write_text("")
+        self.process = Forked(["worker"], env=self._environment, stderr=self._log)
 
     def log(self):
         return self._log.read_text()
