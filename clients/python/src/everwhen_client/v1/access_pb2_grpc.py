@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class AccessServiceStub:
-    """Keys, and who is calling. The ingest service hosts it.
+    """Keys, and who is calling. The access service hosts it.
     A credential is sent as `authorization: Bearer …`. The header `everwhen-on-behalf-of`, percent-encoded, names the
     person for whom a program acts.
     """
@@ -60,7 +60,7 @@ class AccessServiceStub:
 
 
 class AccessServiceServicer:
-    """Keys, and who is calling. The ingest service hosts it.
+    """Keys, and who is calling. The access service hosts it.
     A credential is sent as `authorization: Bearer …`. The header `everwhen-on-behalf-of`, percent-encoded, names the
     person for whom a program acts.
     """
@@ -126,7 +126,7 @@ def add_AccessServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AccessService:
-    """Keys, and who is calling. The ingest service hosts it.
+    """Keys, and who is calling. The access service hosts it.
     A credential is sent as `authorization: Bearer …`. The header `everwhen-on-behalf-of`, percent-encoded, names the
     person for whom a program acts.
     """

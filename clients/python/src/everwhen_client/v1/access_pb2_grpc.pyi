@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AccessServiceStub:
-    """Keys, and who is calling. The ingest service hosts it.
+    """Keys, and who is calling. The access service hosts it.
     A credential is sent as `authorization: Bearer …`. The header `everwhen-on-behalf-of`, percent-encoded, names the
     person for whom a program acts.
     """
@@ -49,7 +49,7 @@ class AccessServiceStub:
 
 @_typing.type_check_only
 class AccessServiceAsyncStub(AccessServiceStub):
-    """Keys, and who is calling. The ingest service hosts it.
+    """Keys, and who is calling. The access service hosts it.
     A credential is sent as `authorization: Bearer …`. The header `everwhen-on-behalf-of`, percent-encoded, names the
     person for whom a program acts.
     """
@@ -67,7 +67,7 @@ class AccessServiceAsyncStub(AccessServiceStub):
     """
 
 class AccessServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Keys, and who is calling. The ingest service hosts it.
+    """Keys, and who is calling. The access service hosts it.
     A credential is sent as `authorization: Bearer …`. The header `everwhen-on-behalf-of`, percent-encoded, names the
     person for whom a program acts.
     """

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class SignInServiceStub:
-    """The state and the decisions behind the gateway's OAuth routes. The ingest service hosts it.
+    """The state and the decisions behind the gateway's OAuth routes. The access service hosts it.
     These are the only RPCs that need no credential: each request carries its own proof. They have no JSON routes, and are
     FAILED_PRECONDITION unless `public_url` is set and `oidc_issuer` is not.
     """
@@ -70,7 +70,7 @@ class SignInServiceStub:
 
 
 class SignInServiceServicer:
-    """The state and the decisions behind the gateway's OAuth routes. The ingest service hosts it.
+    """The state and the decisions behind the gateway's OAuth routes. The access service hosts it.
     These are the only RPCs that need no credential: each request carries its own proof. They have no JSON routes, and are
     FAILED_PRECONDITION unless `public_url` is set and `oidc_issuer` is not.
     """
@@ -159,7 +159,7 @@ def add_SignInServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class SignInService:
-    """The state and the decisions behind the gateway's OAuth routes. The ingest service hosts it.
+    """The state and the decisions behind the gateway's OAuth routes. The access service hosts it.
     These are the only RPCs that need no credential: each request carries its own proof. They have no JSON routes, and are
     FAILED_PRECONDITION unless `public_url` is set and `oidc_issuer` is not.
     """

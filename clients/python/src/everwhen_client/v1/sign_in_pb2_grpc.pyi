@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class SignInServiceStub:
-    """The state and the decisions behind the gateway's OAuth routes. The ingest service hosts it.
+    """The state and the decisions behind the gateway's OAuth routes. The access service hosts it.
     These are the only RPCs that need no credential: each request carries its own proof. They have no JSON routes, and are
     FAILED_PRECONDITION unless `public_url` is set and `oidc_issuer` is not.
     """
@@ -51,7 +51,7 @@ class SignInServiceStub:
 
 @_typing.type_check_only
 class SignInServiceAsyncStub(SignInServiceStub):
-    """The state and the decisions behind the gateway's OAuth routes. The ingest service hosts it.
+    """The state and the decisions behind the gateway's OAuth routes. The access service hosts it.
     These are the only RPCs that need no credential: each request carries its own proof. They have no JSON routes, and are
     FAILED_PRECONDITION unless `public_url` is set and `oidc_issuer` is not.
     """
@@ -71,7 +71,7 @@ class SignInServiceAsyncStub(SignInServiceStub):
     """Ends a token's grant, with all its tokens. A token that is unknown, or another client's, changes nothing."""
 
 class SignInServiceServicer(metaclass=_abc_1.ABCMeta):
-    """The state and the decisions behind the gateway's OAuth routes. The ingest service hosts it.
+    """The state and the decisions behind the gateway's OAuth routes. The access service hosts it.
     These are the only RPCs that need no credential: each request carries its own proof. They have no JSON routes, and are
     FAILED_PRECONDITION unless `public_url` is set and `oidc_issuer` is not.
     """

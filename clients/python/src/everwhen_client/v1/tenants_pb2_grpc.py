@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class TenantServiceStub:
-    """What concerns all spaces of the caller's tenant. The ingest service hosts it.
+    """What concerns all spaces of the caller's tenant. The access service hosts it.
     The calls on defaults need a credential for all spaces. Defaults are copied into each space's journal: before its next
     write, and otherwise in the background.
     """
@@ -65,7 +65,7 @@ class TenantServiceStub:
 
 
 class TenantServiceServicer:
-    """What concerns all spaces of the caller's tenant. The ingest service hosts it.
+    """What concerns all spaces of the caller's tenant. The access service hosts it.
     The calls on defaults need a credential for all spaces. Defaults are copied into each space's journal: before its next
     write, and otherwise in the background.
     """
@@ -142,7 +142,7 @@ def add_TenantServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TenantService:
-    """What concerns all spaces of the caller's tenant. The ingest service hosts it.
+    """What concerns all spaces of the caller's tenant. The access service hosts it.
     The calls on defaults need a credential for all spaces. Defaults are copied into each space's journal: before its next
     write, and otherwise in the background.
     """
@@ -284,7 +284,7 @@ class TenantService:
 
 
 class LimitServiceStub:
-    """The limits of tenants, for the operator alone. The ingest service hosts it.
+    """The limits of tenants, for the operator alone. The access service hosts it.
     """
 
     def __init__(self, channel):
@@ -306,7 +306,7 @@ class LimitServiceStub:
 
 
 class LimitServiceServicer:
-    """The limits of tenants, for the operator alone. The ingest service hosts it.
+    """The limits of tenants, for the operator alone. The access service hosts it.
     """
 
     def GetLimits(self, request, context):
@@ -345,7 +345,7 @@ def add_LimitServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class LimitService:
-    """The limits of tenants, for the operator alone. The ingest service hosts it.
+    """The limits of tenants, for the operator alone. The access service hosts it.
     """
 
     @staticmethod

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TenantServiceStub:
-    """What concerns all spaces of the caller's tenant. The ingest service hosts it.
+    """What concerns all spaces of the caller's tenant. The access service hosts it.
     The calls on defaults need a credential for all spaces. Defaults are copied into each space's journal: before its next
     write, and otherwise in the background.
     """
@@ -49,7 +49,7 @@ class TenantServiceStub:
 
 @_typing.type_check_only
 class TenantServiceAsyncStub(TenantServiceStub):
-    """What concerns all spaces of the caller's tenant. The ingest service hosts it.
+    """What concerns all spaces of the caller's tenant. The access service hosts it.
     The calls on defaults need a credential for all spaces. Defaults are copied into each space's journal: before its next
     write, and otherwise in the background.
     """
@@ -67,7 +67,7 @@ class TenantServiceAsyncStub(TenantServiceStub):
     """Lists the open conflicts of all spaces that the credential reaches, by space and then oldest first."""
 
 class TenantServiceServicer(metaclass=_abc_1.ABCMeta):
-    """What concerns all spaces of the caller's tenant. The ingest service hosts it.
+    """What concerns all spaces of the caller's tenant. The access service hosts it.
     The calls on defaults need a credential for all spaces. Defaults are copied into each space's journal: before its next
     write, and otherwise in the background.
     """
@@ -115,7 +115,7 @@ class TenantServiceServicer(metaclass=_abc_1.ABCMeta):
 def add_TenantServiceServicer_to_server(servicer: TenantServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
 
 class LimitServiceStub:
-    """The limits of tenants, for the operator alone. The ingest service hosts it."""
+    """The limits of tenants, for the operator alone. The access service hosts it."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -128,7 +128,7 @@ class LimitServiceStub:
 
 @_typing.type_check_only
 class LimitServiceAsyncStub(LimitServiceStub):
-    """The limits of tenants, for the operator alone. The ingest service hosts it."""
+    """The limits of tenants, for the operator alone. The access service hosts it."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetLimits: _aio.UnaryUnaryMultiCallable[_tenants_pb2.GetLimitsRequest, _tenants_pb2.GetLimitsResponse]  # type: ignore[assignment]
@@ -137,7 +137,7 @@ class LimitServiceAsyncStub(LimitServiceStub):
     """Changes a tenant's own limits. A repeat changes nothing, so it has no request id."""
 
 class LimitServiceServicer(metaclass=_abc_1.ABCMeta):
-    """The limits of tenants, for the operator alone. The ingest service hosts it."""
+    """The limits of tenants, for the operator alone. The access service hosts it."""
 
     @_abc_1.abstractmethod
     def GetLimits(
