@@ -115,6 +115,16 @@ async def test_keys_rotate_and_are_fetched_at_a_bounded_rate(provider, monkeypat
         await verify(old)
 
 
+async def test_a_key_serves_each_algorithm_of_its_type_until_the_provider_lists_none(provider, monkeypatch):
+    verify, token = verifier(provider), provider.token(alg="PS384")
+    assert await verify(token)
+    monkeypatch.setattr(provider, "keys", {})
+    for name in ("PAUSE_SECONDS", "FRESH_SECONDS"):
+        monkeypatch.setattr(oidc_keys, name, 0)
+    with pytest.raises(UnauthenticatedError, match="does not list"):
+        await verify(token)
+
+
 @pytest.mark.parametrize(
     "fault", [("status", 500), ("discovery", {"issuer": "https://other.example"}), ("discovery", {"jwks_uri": None})]
 )

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 
 import httpx2
 import mcp
@@ -39,30 +40,64 @@ def caller_of(server, tokens):
     return caller.tenant, caller.actor, caller.role, list(caller.spaces)
 
 
-async def test_the_official_client_signs_in_and_remembers(closed, as_):
+@asynccontextmanager
+async def official_client(url, key):
+    """Gives a function that connects to a path, and signs in there whenever the SDK opens a browser."""
+
     def plain(**options):
         return httpx2.AsyncClient(trust_env=False, timeout=60, **options)
 
-    async def be_the_user(url):
+    async def be_the_user(opened):
         async with plain(follow_redirects=True) as browser:
-            page = await browser.get(url)
+            page = await browser.get(opened)
             assert "Official" in page.text
-            form = {"key": closed.keys["admin"], "decision": "allow"}
-            await browser.post(page.url, data=form, headers={"Origin": closed.url})
+            form = {"key": key, "decision": "allow"}
+            await browser.post(page.url, data=form, headers={"Origin": url})
 
-    async def open_url(url):
-        users.create_task(be_the_user(url))
+    async def open_url(opened):
+        users.create_task(be_the_user(opened))
 
     auth = BrowserAuth("Official", open_url=open_url, http_client_factory=plain)
-    async with (
-        asyncio.timeout(60),
-        asyncio.TaskGroup() as users,
-        plain(auth=auth) as http,
-        mcp.Client(streamable_http_client(f"{closed.url}/mcp/signed-in", http_client=http)) as client,
-    ):
+    async with asyncio.timeout(60), asyncio.TaskGroup() as users, plain(auth=auth) as http:
+        yield lambda path: mcp.Client(streamable_http_client(url + path, http_client=http))
+
+
+async def test_the_official_client_signs_in_and_remembers(closed, as_):
+    async with official_client(closed.url, closed.keys["admin"]) as connect, connect("/mcp/signed-in") as client:
         await call(client, "remember", text="The oars are in the loft.")
         assert "loft" in str(await call(client, "search", query="oars"))
     assert [episode.text for episode in as_("reader").space("signed-in").episodes()] == ["The oars are in the loft."]
+
+
+async def test_the_official_client_registers_and_signs_in_again_once_its_id_is_stale(start):
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    server = start(public_url=url, http_port=port, service_secret="a" * 32)
+    with Client(server.address, DataFolder(server.data).owner_key()) as owner:
+        key = owner.create_key("writer").secret
+    async with official_client(url, key) as connect:
+        async with connect("/mcp") as client:
+            await call(client, "remember", text="The oars are in the loft.")
+        server.stop()
+        server = start(public_url=url, http_port=port, service_secret="b" * 32)
+        async with connect("/mcp") as client:
+            assert "loft" in str(await call(client, "search", query="oars"))
+    assert server.sql("SELECT count(DISTINCT client_digest) FROM grants") == [(2,)]
+
+
+@pytest.mark.parametrize("rest", [f"WyJhIiwxXQ.{'0' * 64}", "", "..", "e30.e30.", "W10.W10.W10"])
+def test_an_id_or_token_of_another_form_tells_a_client_to_begin_again(http, visitor, rest):
+    refused = http.post("/mcp", json=message("tools/list"), headers=ACCEPT | bearer({"access_token": f"ewa_{rest}"}))
+    assert (refused.status_code, "resource_metadata" in refused.headers["WWW-Authenticate"]) == (401, True)
+    stale = {"refresh_token": f"ewr_{rest}"}
+    assert error_of(visitor.refresh(stale)) == (400, "invalid_grant")
+    assert error_of(visitor.refresh(stale, client_id=f"ewi_{rest}")) == (401, "invalid_client")
+    assert "add it again" in visitor.authorize(client_id=f"ewi_{rest}").text
+
+
+def test_one_kind_of_token_does_not_pass_for_another(closed, visitor):
+    tokens = visitor.tokens(closed.keys["reader"])
+    for other in (tokens["refresh_token"], visitor.client["client_id"]):
+        assert visitor.status({"access_token": f"ewa_{other.partition('_')[2]}"}) == 401
 
 
 @pytest.mark.parametrize("path", ["/mcp", "/mcp/work"])

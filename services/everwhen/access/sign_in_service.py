@@ -62,11 +62,12 @@ class SignInService(Service):
     def _client(self, client_id: str) -> _Client:
         self._public_url()
         if not (described := self._signer.read(_CLIENT, client_id)):
-            raise UnauthenticatedError("the client is not registered with this server", Reason.CLIENT_REFUSED)
-        return _Client(*described)
+            message = "the client is not registered with this server; remove the connection to it, and add it again"
+            raise UnauthenticatedError(message, Reason.CLIENT_REFUSED)
+        return _Client(**described)
 
     def _secret_of(self, client_id: str) -> str:
-        return self._signer.signature(f"secret of {client_id}")
+        return self._signer.derive(f"secret of {client_id}")
 
     def _authenticate(self, given: pb.ClientCredential) -> _Client:
         client = self._client(given.id)
@@ -83,7 +84,8 @@ class SignInService(Service):
             raise invalid("redirect_uris", f"must be 1 to {_URIS}, with at most {_URI_CHARACTERS} characters in all")
         if not all(map(oauth.is_safe, uris)):
             raise invalid("redirect_uris", "must be HTTPS, or HTTP on loopback, with no user and no fragment")
-        client_id = self._signer.sign(_CLIENT, request.name, uris, request.confidential, secrets.token_hex(8))
+        client = _Client(request.name, uris, request.confidential, secrets.token_hex(8))
+        client_id = self._signer.sign(_CLIENT, **vars(client))
         secret = self._secret_of(client_id) if request.confidential else ""
         return pb.RegisterClientResponse(client=pb.ClientCredential(id=client_id, secret=secret))
 
@@ -121,7 +123,7 @@ class SignInService(Service):
             expires_at=now + _CODE_LIFE,
         )
         await self._database.write(grants.LOCK, grants.add, grant)
-        return pb.GrantAccessResponse(code=self._signer.sign(_CODE, grant.id, 0))
+        return pb.GrantAccessResponse(code=self._signer.sign(_CODE, grant=grant.id, generation=0))
 
     async def exchange_code(self, request: pb.ExchangeCodeRequest, caller: Caller) -> pb.ExchangeCodeResponse:
         client = self._authenticate(request.client)
@@ -148,7 +150,7 @@ class SignInService(Service):
         """A code is a grant's generation 0, and each refresh token the next. Only the latest can be redeemed."""
         if not (signed := self._signer.read(kind, value)):
             raise _no_grant("the code or token is not known to this server")
-        (grant_id, generation), now = signed, self._database.clock()
+        grant_id, generation, now = signed["grant"], signed["generation"], self._database.clock()
 
         def write(connection: Connection) -> bool:
             grant = self._valid_grant(connection, grant_id, request)
@@ -164,9 +166,9 @@ class SignInService(Service):
         if not await self._database.write(grants.LOCK, write):
             raise _no_grant("the code or token has already been used")
         return pb.Tokens(
-            access_token=self._signer.sign(oauth.ACCESS_TOKEN, grant_id, now + _ACCESS_LIFE),
+            access_token=self._signer.sign(oauth.ACCESS_TOKEN, grant=grant_id, expires_at=now + _ACCESS_LIFE),
             lifetime=Duration(seconds=_ACCESS_LIFE // _SECOND),
-            refresh_token=self._signer.sign(_REFRESH_TOKEN, grant_id, generation + 1),
+            refresh_token=self._signer.sign(_REFRESH_TOKEN, grant=grant_id, generation=generation + 1),
         )
 
     def _valid_grant(
@@ -192,7 +194,7 @@ class SignInService(Service):
 
         for kind in (oauth.ACCESS_TOKEN, _REFRESH_TOKEN):
             if signed := self._signer.read(kind, request.token):
-                await self._database.write(grants.LOCK, write, signed[0])
+                await self._database.write(grants.LOCK, write, signed["grant"])
         return pb.RevokeTokenResponse()
 
 

@@ -9,12 +9,11 @@ import jwt
 from everwhen.hosting.auth import oauth
 from everwhen.hosting.auth.authentication import refused
 from everwhen.hosting.auth.caller import Caller, Role, is_own_actor
-from everwhen.hosting.auth.oidc_keys import ProviderKeys
+from everwhen.hosting.auth.oidc_keys import ALGORITHMS, ProviderKeys
 from everwhen.hosting.settings import Settings
 from everwhen.memory.space_names import is_space_name
 from everwhen_client.errors import PermissionDeniedError, Reason
 
-_ALGORITHMS = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA")
 _LEEWAY_SECONDS = 30
 _JWT = re.compile(r"eyJ[\w-]*\.[\w-]+\.[\w-]*", re.ASCII)
 # With a blank, a subject could read as "… on behalf of …".
@@ -41,7 +40,7 @@ class OidcTokens:
     async def _claims(self, token: str) -> dict[str, Any]:
         try:
             header = jwt.get_unverified_header(token)
-            if (algorithm := header.get("alg")) not in _ALGORITHMS:
+            if (algorithm := header.get("alg")) not in ALGORITHMS:
                 raise refused("is not signed with an asymmetric algorithm")
             if not (key := await self._keys.find(header.get("kid"), algorithm)):
                 raise refused("is signed with a key that the identity provider does not list")

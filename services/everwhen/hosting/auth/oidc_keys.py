@@ -1,4 +1,8 @@
-"""The signing keys of an OIDC provider, found by discovery and kept for a while."""
+"""The signing keys of an OIDC provider, found by discovery and kept for a while.
+
+PyJWT reads them. Its `PyJWKClient` does not fetch them, since it bounds neither the size of an answer nor how often a
+provider that is down is asked, and has no keys to offer meanwhile.
+"""
 
 import asyncio
 import json
@@ -15,6 +19,7 @@ from everwhen_client.errors import Reason, UnavailableError
 
 log = logging.getLogger(__name__)
 
+ALGORITHMS = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA")
 FRESH_SECONDS = 300.0
 STALE_SECONDS = 3600.0
 """How long the keys outlast a provider that is down."""
@@ -23,13 +28,12 @@ PAUSE_SECONDS = 10.0
 
 _FETCH_SECONDS = 5.0
 _DOCUMENT_BYTES = 1 << 20
-_KEY_TYPES = {"RS": "RSA", "PS": "RSA", "ES": "EC", "Ed": "OKP"}
 
 
 class ProviderKeys:
     def __init__(self, issuer: str) -> None:
         self._issuer = issuer
-        self._keys: list[dict[str, Any]] = []
+        self._keys: list[jwt.PyJWK] = []
         self._fetched_at = self._tried_at = -math.inf
         self._is_down = False
         self._fetching = asyncio.Lock()
@@ -44,17 +48,11 @@ class ProviderKeys:
         if not known and self._is_down:
             message = "the identity provider's keys cannot be fetched; the server's log has the cause"
             raise UnavailableError(message, Reason.PROVIDER_UNAVAILABLE)
-        return jwt.PyJWK(known, algorithm) if known else None
+        return known
 
-    def _known(self, key_id: str | None, algorithm: str) -> dict[str, Any] | None:
+    def _known(self, key_id: str | None, algorithm: str) -> jwt.PyJWK | None:
         """A token may leave out the key's id where only one key fits."""
-        fitting = [
-            key
-            for key in self._keys
-            if key_id in (None, key.get("kid"))
-            and key.get("kty") == _KEY_TYPES[algorithm[:2]]
-            and (key.get("use", "sig"), key.get("alg", algorithm)) == ("sig", algorithm)
-        ]
+        fitting = [key for key in self._keys if key_id in (None, key.key_id) and key.algorithm_name == algorithm]
         return fitting[0] if len(fitting) == 1 and time.monotonic() - self._fetched_at < STALE_SECONDS else None
 
     async def _refresh(self) -> None:
@@ -71,7 +69,7 @@ class ProviderKeys:
             else:
                 self._fetched_at, self._is_down = time.monotonic(), False
 
-    async def _fetch(self) -> list[dict[str, Any]]:
+    async def _fetch(self) -> list[jwt.PyJWK]:
         is_local = oauth.is_on_loopback(self._issuer)
         async with await asyncio.to_thread(httpx2.AsyncClient, trust_env=not is_local) as http:
             described = await _document(http, f"{self._issuer.removesuffix('/')}/.well-known/openid-configuration")
@@ -83,7 +81,17 @@ class ProviderKeys:
             keys = (await _document(http, url)).get("keys")
         if not isinstance(keys, list) or not all(isinstance(key, dict) for key in keys):
             raise ValueError("its jwks_uri gives no list of keys")
-        return keys
+        return await asyncio.to_thread(_signing_keys, keys)
+
+
+def _signing_keys(listed: list[dict[str, Any]]) -> list[jwt.PyJWK]:
+    """A key that names no algorithm is offered for each, and PyJWT keeps those that fit its type."""
+    offered = [key | {"alg": each} for key in listed for each in ALGORITHMS if key.get("alg", each) == each]
+    try:
+        return [key for key in jwt.PyJWKSet(offered) if key.public_key_use in (None, "sig")]
+    except jwt.PyJWKSetError:
+        # The provider has withdrawn them all, which is no outage: the old ones must not go on serving.
+        return []
 
 
 async def _document(http: httpx2.AsyncClient, url: str) -> dict[str, Any]:

@@ -1,29 +1,33 @@
-"""Client ids, codes and tokens of the built-in authorisation server: a kind, readable fields and a signature."""
+"""What this server signs and reads back: client ids, codes and tokens. Each is its kind, an underscore and a JWT."""
 
 import hmac
-import json
-from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import Any
+
+import jwt
+
+_ALGORITHM = "HS256"
 
 
 class Signer:
+    """Each kind has a key of its own, so that none passes for another. Anyone can have a client id signed."""
+
     def __init__(self, service_secret: bytes) -> None:
-        # A key of its own, since anyone can have a client id signed.
-        self._key = hmac.digest(service_secret, b"sign in", "sha256")
+        self._secret = service_secret
 
-    def signature(self, text: str) -> str:
-        return hmac.digest(self._key, text.encode(), "sha256").hex()
+    def derive(self, purpose: str) -> str:
+        """A secret that serves this purpose alone."""
+        return hmac.digest(self._secret, purpose.encode(), "sha256").hex()
 
-    def sign(self, kind: str, *fields: object) -> str:
-        payload = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()
-        text = f"{kind}_{urlsafe_b64encode(payload).decode().rstrip('=')}"
-        return f"{text}.{self.signature(text)}"
+    def _key(self, kind: str) -> str:
+        return self.derive(f"key of {kind}")
 
-    def read(self, kind: str, value: str) -> list[Any] | None:
-        """The fields, unless the value is forged or of another kind."""
-        text, _, signature = value.partition(".")
-        if not text.startswith(f"{kind}_") or not hmac.compare_digest(
-            signature.encode(), self.signature(text).encode()
-        ):
+    def sign(self, kind: str, **claims: object) -> str:
+        return f"{kind}_{jwt.encode(claims, self._key(kind), _ALGORITHM)}"
+
+    def read(self, kind: str, value: str, leeway: float = 0) -> dict[str, Any] | None:
+        """The claims, unless the value is forged, of another kind, or over `leeway` outside its `iat` and `exp`."""
+        named, _, token = value.partition("_")
+        try:
+            return jwt.decode(token, self._key(kind), [_ALGORITHM], leeway=leeway) if named == kind else None
+        except jwt.InvalidTokenError:
             return None
-        return list(json.loads(urlsafe_b64decode(text.removeprefix(f"{kind}_") + "==")))

@@ -13,7 +13,7 @@ from everwhen.store.database import Database
 
 def verifiers(settings: Settings, database: Database, service_secret: bytes) -> list[Verifier]:
     if settings.oidc_issuer:
-        from everwhen.hosting.auth.oidc import OidcTokens  # Its libraries take a while to load.
+        from everwhen.hosting.auth.oidc import OidcTokens  # Its HTTP client takes a while to load.
 
         return [OidcTokens(settings, settings.oidc_issuer).verify]
     return [_OwnTokens(database, Signer(service_secret), settings.public_url).verify] if settings.public_url else []
@@ -28,12 +28,11 @@ class _OwnTokens:
         self._public_url = public_url
 
     async def verify(self, token: str) -> Caller | None:
-        if not (fields := self._signer.read(oauth.ACCESS_TOKEN, token)):
+        if not (claims := self._signer.read(oauth.ACCESS_TOKEN, token)):
             return None
-        (grant_id, expires_at), now = fields, self._database.clock()
-        if expires_at <= now:
+        if claims["expires_at"] <= (now := self._database.clock()):
             raise refused("has expired")
-        if not (found := await self._database.read(grants.find, grant_id)):
+        if not (found := await self._database.read(grants.find, claims["grant"])):
             raise refused("has been revoked")
         grant, key = found
         if (space := oauth.space_of(self._public_url, grant.resource)) is None:
