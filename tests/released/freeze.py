@@ -7,6 +7,7 @@ import dataclasses
 import gzip
 import inspect
 import json
+import re
 import subprocess
 import tarfile
 import tempfile
@@ -68,6 +69,34 @@ def public_names():
     return sorted(names)
 
 
+def _words_in_code(path):
+    """All of an example is code, and of a page what stands between backticks."""
+    text = path.read_text()
+    code = " ".join(found[2] for found in re.finditer(r"(?s)(`+)(.+?)\1", text)) if path.suffix == ".md" else text
+    words = {*re.findall(r"\w+", code), *re.findall(r"[\w-]+", code)}
+    return words | {word.removeprefix("EVERWHEN_").lower() for word in words if word.startswith("EVERWHEN_")}
+
+
+def shown_names(names, root=ROOT):
+    """Those that one page of the user docs, or one example, shows with all their words. Only these are promised.
+
+    A member needs no mention of its class, since a program can use a result without naming its type. The docs give
+    the errors by a rule, one class for each status code, and link to the list of their reasons.
+    """
+    paths = [root / "README.md", *root.glob("docs/**/*.md"), *root.glob("examples/*.py")]
+    pages = [_words_in_code(path) for path in paths if path.name != "architecture.md"]
+
+    def is_shown(name):
+        if re.fullmatch(r"\w+Error|Reason(\..+)?", name):
+            return True
+        parts = re.sub(r"^(\w+\.|setting |tool |everwhen )", "", name).replace("__init__", "Client")
+        # An enum's member is shown by its name or by its value.
+        spellings = [set(re.findall(r"[\w-]+", each)) for each in parts.split("=")]
+        return any(words <= page for words in spellings for page in pages)
+
+    return list(filter(is_shown, names))
+
+
 def answers(memory, moments):
     """What must stay the same, as JSON. A later release may add fields."""
     facts = [memory.query_facts(known_at=datetime.fromisoformat(moment)) for moment in moments]
@@ -113,7 +142,7 @@ def main():
         process.process.wait()
         with tarfile.open(folder / "data.tar.gz", "w:gz") as archive:
             archive.add(Path(data, "everwhen.db"), "everwhen.db")
-    (folder / "names.txt").write_text("\n".join(public_names()) + "\n")
+    (folder / "names.txt").write_text("\n".join(shown_names(public_names())) + "\n")
     subprocess.run(
         [tool("buf", "buf"), "build", "--exclude-source-info", "-o", folder / "api.binpb"], cwd=ROOT, check=True
     )

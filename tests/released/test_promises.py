@@ -6,7 +6,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from tests.released.freeze import SPACE, answers, public_names
+from tests.released.freeze import SPACE, answers, public_names, shown_names
 
 from everwhen import Client
 
@@ -37,6 +37,16 @@ def check(memory, release):
 
 def test_there_is_a_release():
     assert RELEASES
+
+
+def test_only_what_the_docs_show_is_promised(tmp_path):
+    (tmp_path / "README.md").write_text(
+        "The revision of a score.\n```python\nmemory.search(kinds=['fact'])[0].text\n```\n"
+        "Run `everwhen audit verify --json` with `EVERWHEN_PORT`."
+    )
+    shown = ["Memory.search(kinds)", "Hit.text", "Kind.FACT=fact", "everwhen audit verify --json", "setting port"]
+    others = ["Memory.search(revision)", "Hit.score", "Hit", "everwhen audit diff --json", "setting host"]
+    assert shown_names(shown + others, tmp_path) == shown
 
 
 def test_no_public_name_has_gone(release):
