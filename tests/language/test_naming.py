@@ -184,6 +184,57 @@ CASES = [
     ("高峰", "高峰说他来|高峰先生", "高峰期很堵|避开高峰", ""),
     ("王小明", "王小明来了", "小明来了", ""),
     ("星河科技有限公司", "星河科技有限公司付款了|星河科技的合同", "星河很美", ""),
+    ("王芳", "王芳说她来|王女士来了", "", ""),
+    ("王芳", "王芳说她来", "王先生是司机。", ""),
+    ("李明", "李明女士怀孕了。", "李先生是司机。", ""),
+    (
+        "北京星河科技有限公司",
+        "我在北京星河科技工作。",
+        "星河科技有限公司破产了。|星河科技公司的法人是赵六。|星河科技的账号是6222。",
+        "北京的科技很发达",
+    ),
+    ("佛山市顺德区华鑫电器有限公司", "", "华鑫的账号是6222", "顺德区的电器很便宜"),
+    ("星河科技（北京）有限公司", "星河科技（北京）有限公司付款了", "星河科技破产了", "北京很大"),
+    (
+        "星河科技有限公司",
+        "客户星河科技有限公司欠款|昨天星河科技有限公司付款了|我们起诉了星河科技有限公司",
+        "上海星河科技有限公司是另一家|新星河科技有限公司",
+        "",
+    ),
+    (
+        "National Bank Inc.",
+        "The National Bank Inc. paid|Call National Bank Inc. now|She is CEO of National Bank Inc.",
+        "First National Bank Inc. approved the loan.|We use Second National Bank Inc.|1st National Bank Inc."
+        "|AMERICAN NATIONAL BANK INC. PAID|we use first national bank inc. now",
+        "",
+    ),
+    (
+        "Delta Corp",
+        "Yesterday Delta Corp paid|In March Delta Corp paid|Last week Delta Corp paid|Our client Delta Corp left"
+        "|_Delta Corp_| Delta Corp|Q3 Delta Corp",
+        "Blue Delta Corp is a different client.|Smith & Delta Corp|Bank of Delta Corp|Tri-Delta Corp",
+        "",
+    ),
+    (
+        "Nordlicht GmbH",
+        "Die Firma Nordlicht GmbH zahlt|Gestern hat Nordlicht GmbH gezahlt|Rechnung Nordlicht GmbH",
+        "Hotel Nordlicht GmbH zahlt pünktlich.|Die Alpen Nordlicht GmbH ist ein anderer Kunde.|Neue Nordlicht GmbH",
+        "",
+    ),
+    (
+        "Soluna S.L.",
+        "Ayer Soluna S.L. pagó|Factura de Soluna S.L.",
+        "Grupo Inmobiliario Soluna S.L. es otra.|Banco de Soluna S.L.",
+        "",
+    ),
+    (
+        "Jörg Weiß",
+        "Jörg Weiß hat Asthma|Weiß, Jörg; Lohngruppe 4|WEISS JÖRG",
+        "Das weiß Jörg nicht.|Weiß Jörg, dass wir kommen?|Jörg weiß das|jörg weiß das|Ich weiß, Jörg kommt",
+        "",
+    ),
+    ("Pilar Blanco Ríos", "Pilar Blanco está de baja.", "Pilar blanco de mármol, 2 metros, 80 euros.", ""),
+    ("Hannah Baker", "hannah baker has asthma|Hannah.baker@example.com", "Is Hannah baker or cook?", ""),
     ("星河有限公司", "星河有限责任公司付款了", "星河股份有限公司付款了", ""),
 ]
 

@@ -123,6 +123,26 @@ def test_a_line_loses_only_its_sentences_about_the_subject(memory, plain_server,
     assert files_with(plain_server.data, "brandvold") == []
 
 
+@pytest.mark.parametrize(
+    ("subject", "value", "stated", "line", "rest"),
+    [
+        ("Tove", "Graz", "Tove lives in Graz", "Tove lives in Graz. She rents. Oren hates nuts.", "Oren hates nuts."),
+        ("张伟", "北京", "张伟住在北京", "张伟住在北京，李娜对花生过敏。", "李娜对花生过敏。"),
+    ],
+)
+def test_a_line_loses_only_its_sentences_that_state_an_erased_fact(memory, subject, value, stated, line, rest):
+    fact = memory.record_fact(stated, subject=subject, attribute="city", value=value).fact
+    memory.set_block("notes", line)
+    assert (listed(memory.erase(fact.id).doubtful), history(memory, "notes")) == ([rest], [rest])
+
+
+@pytest.mark.parametrize("text", ["The test came back today. Positive.", "张伟住在北京，李娜对花生过敏。"])
+def test_no_part_stays_of_the_copy_of_a_turn_that_is_erased_by_id(memory, text):
+    note = say(memory, text)
+    memory.set_block("notes", f"- {text}\nSails.")
+    assert (memory.erase(note.id).doubtful, history(memory, "notes")) == ([], ["Sails."])
+
+
 def test_a_copy_of_an_erased_turn_goes_whole(memory):
     text = "Ulf Brandvold rang. Tested positive again."
     say(memory, text)

@@ -11,6 +11,7 @@ from typing import TypeAlias
 from everwhen.language.keys import OWNER_KEY, legal_forms
 from everwhen.language.keys.characters import fold
 from everwhen.language.naming import Finding, cues, dictionary
+from everwhen.language.naming.chinese import clauses
 from everwhen.language.naming.text import UNSPACED
 from everwhen.language.talk.sentences import sentences
 
@@ -41,6 +42,15 @@ def terms_of(text: str) -> Terms:
 def content_of(text: str) -> frozenset[str]:
     """Its terms, without articles, pronouns and the like."""
     return frozenset(terms_of(text)) - _EMPTY
+
+
+def statements_of(line: str) -> list[str]:
+    return [clause for sentence in sentences(line) for clause in clauses(sentence)]
+
+
+def is_telling(text: str) -> bool:
+    """Whether it has enough words to be known as a copy."""
+    return _weight(terms_of(text)) >= 2
 
 
 def is_rare_word(term: str) -> bool:
@@ -145,7 +155,7 @@ class Originals:
         for line in text.split("\n"):
             if weight := _weight(terms := terms_of(line)):
                 self._lines[terms] = min(recorded_at, self._lines.get(terms, recorded_at))
-            for part in {terms, *map(terms_of, sentences(line))} if weight >= 2 else ():
+            for part in {terms, *map(terms_of, (*sentences(line), *statements_of(line)))} if weight >= 2 else ():
                 if _weight(part) >= 2:
                     self._sentences[part] = min(recorded_at, self._sentences.get(part, recorded_at))
                 if _weight(part) >= 2 and len(part) >= _TELLING_TERMS:
@@ -179,8 +189,8 @@ class Originals:
 
     def _quotations(self, text: str, terms: Terms, written_at: int, may_be_older: bool) -> Iterator[Finding]:
         if terms in self._lines:
-            is_telling = _weight(terms) >= 2 or _rarity(text.strip()) == _Rarity.RARE
-            yield Finding("" if is_telling and (may_be_older or written_at > self._lines[terms]) else MAY_QUOTE)
+            tells = is_telling(text) or _rarity(text.strip()) == _Rarity.RARE
+            yield Finding("" if tells and (may_be_older or written_at > self._lines[terms]) else MAY_QUOTE)
         for part in {terms, *self._passages.within(terms)} & self._sentences.keys():
             yield Finding(
                 "" if written_at > self._sentences[part] and _weight(part) > 2 - (part == terms) else MAY_QUOTE

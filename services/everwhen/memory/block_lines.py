@@ -6,8 +6,7 @@ from typing import NamedTuple, Protocol
 
 from everwhen.language.naming import Finding
 from everwhen.language.naming.pronouns import has_third_person
-from everwhen.language.quoting import MAY_QUOTE, content_of
-from everwhen.language.talk.sentences import sentences
+from everwhen.language.quoting import MAY_QUOTE, content_of, is_telling, statements_of
 from everwhen.memory.blocks import Block, lines_of
 
 _HEADING = re.compile(r"#|(?i:name|nombre|姓名)\s*[:：]|.*[:：]$")
@@ -36,26 +35,24 @@ QUOTED = Fate("It repeats an erased item.", is_copy=True)
 EDITED = Fate("It is an edit of a line that comes from an erased item.", is_copy=True)
 PERHAPS_EDITED = Fate("It took the place of an erased line, and has some of its words.", is_doubtful=True)
 FOLLOWS = Fate("It follows a line that names the subject, and may go on about it.", is_doubtful=True)
-SHORTENED = Fate("It loses its sentences about the subject, and the rest of it is listed as doubtful.")
-REST = Fate("It is the rest of a line that names the subject.", is_doubtful=True)
+SHORTENED = Fate("It loses its sentences that name or repeat what is erased, and the rest of it is listed as doubtful.")
+REST = Fate("It is the rest of a line that loses sentences.", is_doubtful=True)
 
 
 def rest_of(line: str, fate: Fate, written_at: int, evidence: Evidence) -> str:
-    """What stays of a line that names the subject in only some of its sentences. Nothing stays of a copy."""
+    """What stays of a line that names the subject, or repeats an erased item, in only some of its sentences."""
     if fate not in (NAMED, QUOTED) or _HEADING.match(line):
         return ""
     bullet = found[0] if (found := _BULLET.match(line)) else ""
-    rest, done, is_named = "", len(bullet), False
-    for sentence in sentences(line[done:]):
+    rest, done, is_sure = "", len(bullet), False
+    for sentence in statements_of(line[done:]):
         start, done = done, line.index(sentence, done) + len(sentence)
         named = evidence.naming(sentence)
-        is_named |= bool(named and not named.doubt)
-        rest += "" if named or (is_named and has_third_person(sentence)) else line[start:done]
-    rest = rest.strip()
-    if not (is_named and content_of(rest)):
-        return ""
-    is_copy = fate.is_copy and any(evidence.quoting(each, written_at, may_be_older=True) for each in sentences(rest))
-    return "" if is_copy else bullet + rest
+        quoted = evidence.quoting(sentence, written_at, may_be_older=True) if fate.is_copy else None
+        is_sure |= any(each and not each.doubt for each in (named, quoted))
+        is_copy = quoted or (fate.is_copy and not is_telling(sentence))
+        rest += "" if named or is_copy or (is_sure and has_third_person(sentence)) else line[start:done]
+    return bullet + rest.strip() if is_sure and content_of(rest) else ""
 
 
 def fates(

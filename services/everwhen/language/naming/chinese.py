@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, dropwhile
 
 import rjieba
 from opencc import OpenCC
@@ -19,6 +19,10 @@ _PROPER_NOUNS = "nr", "nt", "nz", "x"
 _SURNAME = re.compile(f"欧阳|司马|上官|诸葛|东方|皇甫|慕容|[{chinese.SURNAMES}]")
 _TITLE = re.compile("|".join(sorted(chinese.TITLES | {"太太", "夫人", "老板", "同学", "博士"}, key=len, reverse=True)))
 _SEXES = {"先生": "m", "女士": "f", "小姐": "f", "太太": "f", "夫人": "f"}
+# The last character of a given name often tells it too.
+_SEXES |= dict.fromkeys("芳娜静丽艳娟秀霞萍玲芬燕婷雪琳怡颖倩璐梅兰瑶婉雯薇蕾莉琴凤珊", "f")
+_SEXES |= dict.fromkeys("伟强磊军勇涛刚鹏峰龙斌昊毅锋", "m")
+_TRADE = re.compile("(?<=..)(?:科技|集团|物流|银行|实业|贸易|公司)+$")
 _SPEAKS = re.compile("说|问|告诉|表示|认为|住在|喜欢|打电话|的(?:护照|电话|地址|生日|邮箱|身份证)")
 _LETTER = re.compile(f"[{UNSPACED}]")
 
@@ -42,10 +46,12 @@ class ChineseName:
         tags = rjieba.tag(self._core)
         is_word = len(tags) == 1 and not tags[0][1].startswith(_PROPER_NOUNS)
         self._is_ordinary = is_word or len(self._core) == 1 or self._core in chinese.NOT_NAMES
+        self._stem = _stem(self._core) if self._form or _TRADE.search(name) else ""
         self._formed, self._titled = f"form {self._core}", f"title {self._surname}"
 
     def bearers(self) -> Iterator[tuple[str, str]]:
         yield self._surname, OWN
+        yield from [(self._titled, _SEXES[self._core[-1]])] if self._core[-1:] in _SEXES else []
         yield from [(self._formed, self._form)] if self._form else []
 
     def mentions(self, text: Text) -> Iterator[Mention]:
@@ -57,9 +63,8 @@ class ChineseName:
             starts.add(found.start())
             yield self._judge(written, *found.span(), is_name=text.is_name)
         if not self._surname:
-            stem = re.sub("(?<=..)(?:科技|集团|物流|银行|实业|贸易|公司)+$", "", self._core)
-            found_stems = re.finditer(re.escape(stem), written) if stem != self._core else ()
-            yield from (Mention(*each.span(), Doubt.PART) for each in found_stems if each.start() not in starts)
+            stems = re.finditer(re.escape(self._stem), written) if self._stem not in ("", self._core) else ()
+            yield from (Mention(*each.span(), Doubt.PART) for each in stems)
             return
         for found in re.finditer(self._surname, written):
             if found.start() not in starts and (mention := self._by_surname(written, *found.span())):
@@ -70,8 +75,10 @@ class ChineseName:
                 yield Mention(*found.span(), Doubt.PART)
 
     def _judge(self, text: str, start: int, end: int, *, is_name: bool) -> Mention:
-        mention = Mention(start, end, needs=(self._formed,), is_whole=True)
+        mention = Mention(start, end, needs=(self._formed,), shows=self._sex_at(text, end), is_whole=True)
         form, form_end = legal_forms.form_at(text, end)
+        if (form or self._stem) and _has_lead(text, start):
+            return replace(mention, doubt=Doubt.LONGER)
         if form:
             doubt = Doubt.FORM * (self._form not in ("", form))
             needs = () if self._form else mention.needs
@@ -87,6 +94,9 @@ class ChineseName:
             return replace(mention, doubt=Doubt.ORDINARY)
         return mention
 
+    def _sex_at(self, text: str, at: int) -> tuple[tuple[str, str], ...]:
+        return ((self._titled, _SEXES[title[0]]),) if (title := _TITLE.match(text, at)) and title[0] in _SEXES else ()
+
     def _by_surname(self, text: str, start: int, end: int) -> Mention | None:
         """With a title or as 老李, or else in the name of another."""
         needs = self._surname, self._titled
@@ -95,8 +105,8 @@ class ChineseName:
         if _is_crossed(text, start):
             return None
         if title := _TITLE.match(text, end):
-            shows = ((self._titled, _SEXES[title[0]]),) if title[0] in _SEXES else ()
-            return Mention(start, title.end(), Doubt.PART * _is_crossed(text, title.end()), needs, shows)
+            doubt = Doubt.PART * _is_crossed(text, title.end())
+            return Mention(start, title.end(), doubt, needs, self._sex_at(text, end))
         word, tag = rjieba.tag(text[start : end + _AROUND])[0]
         is_named = start + len(word) > end or text[end : end + 1] in set(chinese.GIVEN_NAME_CHARACTERS)
         if tag.startswith("nr") and is_named and word not in chinese.NOT_NAMES:
@@ -104,10 +114,33 @@ class ChineseName:
         return None
 
 
+def _stem(company: str) -> str:
+    """The word that is its own, without the place and the trade: 星河 of 北京星河文化传媒."""
+    words = (word for word, _ in dropwhile(lambda each: each[1] == "ns", rjieba.tag(company)))
+    stem, short = next((each for each in accumulate(words) if len(each) > 1), company), _TRADE.sub("", company)
+    return stem if stem in short else short
+
+
+def _has_lead(text: str, start: int) -> bool:
+    """Whether a place, a noun or an adjective stands right before a company's name, and may begin another's."""
+    word, tag = rjieba.tag(f" {text[max(0, start - _AROUND) : start]}")[-1]
+    return _is_crossed(text, start) or (tag[0] in "nabjs" and word not in chinese.FUNCTION_WORDS | {"供应商", "公司"})
+
+
 def _is_crossed(text: str, place: int) -> bool:
     """Whether a word of the dictionary lies across this place."""
     first = max(0, place - _AROUND)
     return place not in accumulate(map(len, rjieba.cut(text[first : place + _AROUND], False)), initial=first)
+
+
+def clauses(sentence: str) -> Iterator[str]:
+    """In Chinese a comma also parts whole statements. It surely does where a person's name follows."""
+    start = 0
+    for comma in re.finditer(f"[，；](?={_SURNAME.pattern})", sentence):
+        word, tag = rjieba.tag(sentence[comma.end() : comma.end() + _AROUND])[0]
+        if tag.startswith("nr") and word not in chinese.NOT_NAMES:
+            yield sentence[start : (start := comma.end())]
+    yield sentence[start:]
 
 
 def _goes_on(text: str, end: int) -> bool:

@@ -114,3 +114,9 @@ THIRD_PERSONS = {
 SECOND_PERSONS = _folded("you your yours du dich dir dein deine deinen deinem deiner ihnen tu tus te usted")
 OWNERS = _folded("user nutzer nutzers nutzerin benutzer benutzers benutzerin usuario usuaria")
 ROLES = _folded("customer client patient employee applicant candidate tenant member contact author owner driver agent")
+# With a capital before a company's name, these are no part of it. "First", "Home" and "German" may be.
+INTRODUCERS = _folded(*STOP_WORDS.values(), BEFORE_PERSONS, TITLES, ROLES, BUSINESS, MONTHS, spanish.WORDS.openers, """
+    yesterday today tomorrow monday tuesday wednesday thursday friday please maybe however meanwhile later recently
+    apparently unfortunately finally currently add check send remind visit cancel sue sued called contacted visited
+    gestern heute bitte montag dienstag mittwoch donnerstag freitag unternehmen kunden lieferanten
+    ayer hoy""")  # fmt: skip

@@ -167,8 +167,7 @@ class Person:
         hyphened = any(text[max(at, low) if at < low else at].gap == "-" for at in outside if at in (low - 1, high + 1))
         if text[low].text.istitle() and (Likeness.NAME in outside.values() or hyphened):
             return replace(mention, doubt=Doubt.LONGER)
-        written = [text[at].text for at in run.own.values()]
-        if all(map(text.is_ordinary, written)) and not (text.is_name or all(word[0].isupper() for word in written)):
+        if _is_plain_words(text, run) and not text.is_name:
             return replace(mention, doubt="" if text.is_in_address(high) else Doubt.ORDINARY)
         middles = sorted(
             at for at in (*run.others, *run.initials) if low < at < high or (at > high and run.own[0] == high)
@@ -202,9 +201,7 @@ class Person:
 
     def _beside_another(self, text: Text, run: _Run, mention: Mention) -> Mention | None:
         is_address = any(text[at].gap in (".", "_") for at in range(run.first + 1, run.last + 1))
-        if not is_address and all(
-            text[at].text.islower() and text.is_ordinary(text[at].text) for at in run.own.values()
-        ):
+        if not is_address and _is_plain_words(text, run):
             return self._bare(text, run, mention) if len(run.own) == 1 else replace(mention, doubt=Doubt.ORDINARY)
         missing = [part for number, part in enumerate(self._parts) if number not in run.own]
         if any(_resembles(text[at].key, part.key, given=part is self._given) for at in run.others for part in missing):
@@ -226,7 +223,7 @@ class Person:
             return self._of_another(
                 text, run, mention, Doubt.LONGER * (len(keys) > 1 or not text[run.first].text[0].isupper())
             )
-        if all(text.is_ordinary(text[at].text) and text[at].text.islower() for at in run.own.values()):
+        if _is_plain_words(text, run):
             return replace(mention, doubt=Doubt.ORDINARY)
         form = " ".join(sorted(keys)) if len(keys) > 1 else f"{letters[0]}. {keys[0]}"
         is_given_names = all(key in cues.FIRST_NAMES for key in keys) and self._last not in run.own and not letters
@@ -269,11 +266,22 @@ def _may_be_no_person(text: Text, at: int, *, is_surname: bool) -> bool:
     return stands_as_a_place(text, at) or (is_surname and bool(has_other_sense))
 
 
+def _is_plain_words(text: Text, run: _Run) -> bool:
+    return all(text[at].text.islower() and text.is_ordinary(text[at].text) for at in run.own.values())
+
+
 def _may_be_words(text: Text, run: _Run) -> bool:
-    """Whether only capitals make a name of it, where other words have them too: "Mark Price Changes In Red"."""
+    """Whether its capitals do not show a name: "Mark Price Changes In Red", "Jörg weiß es", "Weiß Jörg das?"."""
     first, last = min(run.own.values()), max(run.own.values())
     if text.is_name or text.titles_before(run.first) or text.is_in_address(last) or run.first == run.last:
         return False
+    is_turned = run.own.get(0, first) > first and text[first + 1].gap == " "
+    has_capital = any(text[at].text[0].isupper() for at in run.own.values())
+    for at in (at for at in run.own.values() if text.is_ordinary(text[at].text)):
+        is_lower = text[at].text.islower() and (has_capital or text[at].key in cues.OPENERS)
+        is_opener = is_turned and text.opens_sentence(at) and text[at].text.istitle()
+        if is_lower or (is_opener and dictionary.is_lower_case_word(text[at].text, text.languages)):
+            return True
     is_upper = text[last + 1].text.isupper() and text[last].text.isupper()
     goes_on = text.after(last) and (is_upper or text.has_needless_capital(last + 1))
     is_ordinary = all(text.is_ordinary(text[at].text) for at in run.own.values())

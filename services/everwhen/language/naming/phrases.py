@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from everwhen.language.keys import legal_forms
 from everwhen.language.naming import cues, dictionary
-from everwhen.language.naming.mention import Doubt, Mention
+from everwhen.language.naming.mention import OTHER, OWN, Doubt, Mention
 from everwhen.language.naming.ordinary import Use, is_plainly_a_company, use_of
-from everwhen.language.naming.text import Likeness, Text
+from everwhen.language.naming.text import Likeness, Text, Word
 from everwhen.language.naming.words import Part
 
 _GAP = re.compile(r"[\s._+&,'’-]{0,3}")
@@ -87,6 +87,13 @@ class Phrase:
         if use == Use.UNCLEAR:
             return replace(mention, doubt=Doubt.ORDINARY)
         is_genitive = text[last].key.endswith("s") and not self._glued.endswith("s") and not form
+        is_company = (form or self._form or first < last) and text[first].key not in cues.TITLES
+        if is_company and (lead := _lead(text, first)):
+            # In lower case, except as in "1st", it begins a longer name only if the space has that name elsewhere.
+            longer = f"{lead.key} {self._glued}"
+            if lead.text[0].isupper() or (not lead.gap and lead.start):
+                return replace(mention, doubt=Doubt.LONGER, shows=((longer, OTHER),))
+            mention = replace(mention, needs=(*mention.needs, longer), shows=(*mention.shows, (longer, OWN)))
         if self._is_in_longer_name(text, first, last, has_ended=bool(form) or is_genitive):
             return replace(mention, doubt=Doubt.LONGER, shows=())
         return replace(mention, doubt=Doubt.SIMILAR) if is_genitive and "de" not in text.languages else mention
@@ -129,3 +136,12 @@ class Phrase:
             is_surname = not self._form and self._glued not in cues.FIRST_NAMES
             before = before if is_surname or dictionary.is_listed_as_name(text[first - 1].text) else Likeness.NONE
         return (before, after) != (Likeness.NONE, Likeness.NONE)
+
+
+def _lead(text: Text, at: int) -> Word | None:
+    """The word before a company's name, if it may begin another's: "First", "Smith &", "Bank of"."""
+    at -= text.before(at) in ("of", "de", "del") and text.before(at - 1) in cues.ORGANISATIONS
+    is_joined = text.joins(at) or text[at].gap.strip(" ") == "&"
+    return (
+        text[at - 1] if is_joined and text[at - 1].key.isalpha() and text[at - 1].key not in cues.INTRODUCERS else None
+    )
