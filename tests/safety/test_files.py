@@ -18,9 +18,6 @@ HEADER = "subject,attribute,value,valid_from\n"
 WORDS = {
     "gbk": ("张伟", "城市", "北京", "我下周三去上海开会，记得订酒店。"),
     "gb18030": ("王芳", "过敏", "花生", "客户对花生过敏，预算为€500。"),
-    "big5": ("陳志明", "城市", "台北", "我下週三去高雄開會，記得訂飯店。"),
-    "cp932": ("田中太郎", "住所", "東京", "来週の水曜日に大阪で会議があります。"),
-    "cp1251": ("Иван Петров", "город", "Москва", "В среду еду в Казань на встречу."),
     "cp1252": ("Jürgen Müller", "Straße", "Königsallee", "Frau Schäfer sagt „Gruß“ – die Gebühr ist 50 €."),
     "latin-1": ("José Muñoz", "ciudad", "Málaga", "¿Cuándo es la reunión? Mañana a las tres."),
     "utf-16": ("张伟", "城市", "北京", "我下周三去上海开会，记得订酒店。"),
@@ -55,6 +52,12 @@ def test_a_table_and_a_note_are_read_as_they_were_written(table, tmp_path, encod
     assert (texts(records), len(of(Warned, records))) == ([sentence], not encoding.startswith("utf"))
 
 
+@pytest.mark.parametrize(("encoding", "word"), [("gbk", "陈静"), ("gbk", "高"), ("cp1252", "ação"), ("cp1252", "it’s")])
+def test_one_word_is_read_rightly_or_refused(table, encoding, word):
+    records = table(f"{HEADER}Anna,city,{word},\n".encode(encoding))
+    assert values(records) == [word] or ["--encoding" in each.reason for each in records] == [True]
+
+
 @pytest.mark.parametrize("encoding", ["gbk", "cp1252", "utf-8"])
 def test_the_first_word_beyond_ascii_may_come_after_megabytes(tmp_path, encoding):
     sentence = WORDS.get(encoding, WORDS["gbk"])[-1]
@@ -69,6 +72,10 @@ def test_the_first_word_beyond_ascii_may_come_after_megabytes(tmp_path, encoding
         ("cp1250", "Klient ma alergię na orzechy. Budżet wynosi pięćdziesiąt tysięcy złotych."),
         ("mac-roman", "Jürgen Köhler fährt nächste Woche für zwölf Tage nach Düsseldorf."),
         ("cp850", "Jürgen Köhler fährt nächste Woche für zwölf Tage nach Düsseldorf."),
+        ("big5", "我下週三去高雄開會，記得訂飯店。"),
+        ("cp932", "来週の水曜日に大阪で会議があります。"),
+        ("cp1251", "В среду еду в Казань на встречу."),
+        ("iso8859-15", "Die Gebühr beträgt 12 €. Bitte überweisen."),
         ("cp1253", "Ο πελάτης έχει αλλεργία στα φιστίκια."),
         ("cp949", "다음 주 수요일에 부산에서 회의가 있습니다."),
     ],

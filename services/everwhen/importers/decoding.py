@@ -23,18 +23,14 @@ codecs.register_error(MARK_ERRORS, lambda error: (UNDECODED, getattr(error, "end
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _READ = {
     "cp1252": "Windows-1252 (Western European)",
-    "cp1251": "Windows-1251 (Cyrillic)",
     "gb18030": "GB18030 or GBK (Simplified Chinese)",
-    "big5hkscs": "Big5 (Traditional Chinese)",
-    "cp932": "Shift-JIS (Japanese)",
 }
-# The candidates, weighted by how often people have them. Those not above are read only when the user names them.
+# The candidates, weighted by how often people have them. Those not above are read only when the user names them,
+# since in a short text chardet mistakes those above for them.
 _PRIORS = {
-    **dict.fromkeys(("ascii", *_UNICODE, *_READ, "cp949", "mac-roman", "cp850"), 1.0),
-    **dict.fromkeys(
-        ("cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "euc_jis_2004", "koi8-r"), 0.55
-    ),
-    "cp1252": 1.08,
+    **dict.fromkeys(("ascii", *_UNICODE, "mac-roman", "cp850", "cp1251", "big5hkscs", "cp932", "cp949"), 1.0),
+    **dict.fromkeys(("cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "koi8-r"), 0.55),
+    **{"cp1252": 1.15, "gb18030": 0.8, "euc_jis_2004": 0.55},
 }
 _SAMPLE_BYTES = 32 * 1024
 _ASCII_STRETCH = re.compile(rb"[\x01-\x7f]{12,}")
@@ -71,6 +67,8 @@ def encoding_of(source: Source, stated: str | None) -> Encoding:
     if _is_partly_utf8(sample, codec):
         cause = "is damaged UTF-8, or mixes encodings"
         return Encoding("utf-8", refusal=f"{cause}: {way_out} (utf-8 reads the records that are intact)")
+    # The byte of "¤", which nobody writes, is "€" in the sibling of Windows-1252 that chardet cannot tell from it.
+    codec = "iso8859-15" if codec == "cp1252" and b"\xa4" in sample else codec
     if codec not in _READ:
         return Encoding(codec, refusal=f"is not UTF-8, and may be {codec}: {way_out}")
     return Encoding(codec, warning=f"is not UTF-8, and was read as {_READ[codec]}")
@@ -87,7 +85,7 @@ def _is_partly_utf8(sample: bytes, codec: str) -> bool:
     """One stray byte makes chardet rule out UTF-8. Text in a double-byte encoding is often valid UTF-8 by chance."""
     runs = _BEYOND_ASCII.findall(sample)
     valid = sum(len(run) for run in runs if run.decode(errors="ignore").encode() == run)
-    return valid > sum(map(len, runs)) / (20 if codec == "cp1252" else 3)
+    return valid > sum(map(len, runs)) / (3 if codec in ("gb18030", "big5hkscs", "cp932", "cp949", "cp1251") else 20)
 
 
 def _shortened(data: bytes) -> bytes:
