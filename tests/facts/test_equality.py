@@ -16,7 +16,7 @@ def facts(memory, *subject, **more):
 
 DIFFERENT = pairs(
     "aB3xQ9|Ab3Xq9;Summer2024!|Summer2024;Summer2024.|Summer2024;data/A|data/a;5m|5M;zahlt|zählt;año|ano;"
-    "Münster|Munster;2,500 mg|2500 mg;2,500 mg|2.500 mg;ls -l|ls -L;API_KEY|api_key;Maße|Masse;5 mg|5 Mg"
+    "Münster|Munster;2,500 mg|2500 mg;2,500 mg|2.500 mg;ls -l|ls -L;API_KEY|api_key;Maße|Masse;5 mg|5 Mg;5 nm|5 Nm"
 )
 SAME = pairs(
     "€4,800|4800 euros;High|high;2 hours|120 minutes;2 Stunden|两小时;1.5 kg|1500 g;16 GB|16gb;fünf|5;"

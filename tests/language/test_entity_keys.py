@@ -48,7 +48,7 @@ def test_other_differences_keep_entities_apart(names):
 def test_the_spellings_of_a_legal_form_are_one_form_for_keys_and_for_erasure():
     forms = (
         "GmbH|G.m.b.H.|Ges.m.b.H.|Gesellschaft mit beschränkter Haftung;AG|A.G.|Aktiengesellschaft;"
-        "Ltd|Limited|Co., Ltd.;"
+        "Ltd|Limited;Co., Ltd.|Co. Limited|& Co Ltd;"
         "Inc.|Incorporated;S.A.|SA|S. A.|Sociedad Anónima;S.A. de C.V.|SA de CV;LLC|L.L.C.;KG|Kommanditgesellschaft;"
         "GmbH & Co. KG|G.m.b.H. und Co KG|GmbH&Co.KG;UG|UG (haftungsbeschränkt);UG (haftungsbeschränkt) & Co. KG"
     )

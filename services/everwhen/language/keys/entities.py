@@ -27,7 +27,7 @@ _PARTING = re.compile(
 )
 _BLANK_IN_CHINESE = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
 # Unlike an accent, these make another letter: Münster is not Munster, nor Peña Pena.
-_OWN_LETTERS = "äöüñåø"
+_OWN_LETTERS = "äöüßñåø"
 _WORD = re.compile(r"[^\W\d_]+")
 _FILE_OR_IDENTIFIER = re.compile(r"[/\\_=]|\.[A-Za-z]|\A-|[0-9][A-Za-z]+[0-9]")
 _HUMP = re.compile(r"[a-z][0-9]*[A-Z]|\A[a-z]+(?:-[a-z]+)+\Z")

@@ -17,7 +17,8 @@ _GERMAN = (
     *("ggmbh", "kgaa", "gbr", "e.k", "e.U", "e.G", "SE"),
 )
 _ENGLISH = (
-    "ltd|Limited|co ltd|co limited",
+    "ltd|Limited",
+    "co ltd|co limited",
     "pty ltd|pty limited",
     "pvt ltd|pvt limited|private limited",
     "pte ltd|pte limited",
@@ -72,7 +73,9 @@ def _in_a_text(spelling: str) -> str:
 def _form(patterns: Iterable[str]) -> str:
     """One of them, or a partnership such as "GmbH & Co. KG". After a comma, "A.G." is someone's initials."""
     single = "|".join(patterns)
-    partners = r"(?i:(?:&|und|\+) ?co(?:\.? ?(?P<kind>kgaa|kg|kommanditgesellschaft|ohg))?)"
+    partners = (
+        r"(?i:(?:&|und|\+) ?co(?:\.?,? ?(?P<kind>kgaa|kg|kommanditgesellschaft|ohg|ltd|limited|inc|llc|llp|plc))?)"
+    )
     return rf"(?!(?:(?<=,)|(?<=, ))[aA]\.)(?:(?:(?P<partner>{single}|(?i:se|ug))\.? ?)?{partners}|(?P<single>{single}))"
 
 

@@ -21,7 +21,7 @@ _CODE = re.compile(
 )
 _HUMP = re.compile(r"(?!mL\Z)[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 # A capital turns milli into mega, pico into peta, grams into a generation, and bits into bytes.
-_UNIT = re.compile(r"[0-9] ?([MGTSBPNACF]|M[gmsliGML]|mM|nM|P[gms])(?![\w'’-])")
+_UNIT = re.compile(r"[0-9] ?([MGTSBPNACF]|M[gmsliGML]|mM|nM|Nm|P[gms])(?![\w'’-])")
 _COMMA_AND_THREE = re.compile(r"(?<![0-9])(?<![0-9][.,])[1-9][0-9]{0,2},[0-9]{3}(?![0-9]|[.,][0-9])")
 # Written the German or Spanish way, or for a litre or a kilowatt hour.
 _FINE_PRICE = re.compile(r"[0-9],[0-9]{3}(?: ?(?:Euro\b|€)|(?i:\D{0,8}(?:/|per |pro |por |el )(?:l\b|lit|kwh)))")
