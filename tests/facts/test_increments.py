@@ -1,5 +1,6 @@
 """Whatever a claim's neighbours or a window of its slot say that it does, the whole slot says too."""
 
+import json
 import random
 from collections import Counter
 from contextlib import suppress
@@ -154,6 +155,19 @@ def test_a_challenge_to_a_pin_is_what_the_whole_slot_gives(plain, checked, seed)
             edit(plain, chance, RISK, undoable)
     assert checked.wrong == []
     assert odd or checked[True] == 49
+
+
+def test_a_pin_that_is_challenged_again_and_again_keeps_few_periods(plain, checked):
+    plain.pin_fact(plain.record_fact(subject="Fennwerk", attribute=RISK, value="v0", valid_from=START).fact.id)
+    days = range(1, 81)
+    plain.record_facts(
+        Claim(subject="Fennwerk", attribute=RISK, value=f"v{day % 2}", valid_from=START + timedelta(day))
+        for day in days
+    )
+    assert (checked.wrong, checked[True]) == ([], 80)
+    assert max(len(json.loads(line).get("disputes", ())) for line in stored_facts(plain)) == 32
+    pinned = [plain.query_facts(valid_at=START + timedelta(day))[0] for day in (0, 1, 78, 79, 80)]
+    assert [fact.disputed for fact in pinned] == [False, True, False, True, False]
 
 
 @pytest.mark.parametrize("order", [list, reversed, lambda days: random.Random(1).sample(days, len(days))])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from everwhen.memory.changes import Change, in_force
 from everwhen.memory.claims import Cardinality
@@ -12,6 +12,8 @@ from everwhen.memory.instants import Instant
 from everwhen.memory.timeline import Cut, Span
 
 Period: TypeAlias = tuple[Instant, Instant | None]
+
+_MOST_PERIODS = 32
 
 
 class ConflictReason(StrEnum):
@@ -129,7 +131,13 @@ def _merged(periods: list[Period]) -> list[Period]:
             merged.append((start, end))
         elif last_end is not None and (end is None or end > last_end):
             merged[-1] = merged[-1][0], end
-    return merged
+    return bounded(merged)
+
+
+def bounded(periods: list[Any]) -> list[Any]:
+    """Each version of a fact stores its disputes, so of very many the earliest count as one, with what lies between."""
+    extra = len(periods) - _MOST_PERIODS
+    return [[periods[0][0], periods[extra][1]], *periods[extra + 1 :]] if extra > 0 else periods
 
 
 def _share_a_start(spans: Sequence[Span]) -> bool:

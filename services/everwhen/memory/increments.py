@@ -14,7 +14,7 @@ from everwhen.memory.attributes import Attribute
 from everwhen.memory.changes import in_force, named_claims
 from everwhen.memory.claims import DOUBTED, Cardinality, Claim, Stance
 from everwhen.memory.contradiction import Worded
-from everwhen.memory.disputes import ConflictReason
+from everwhen.memory.disputes import ConflictReason, bounded
 from everwhen.memory.facts import Fact, Region, State
 from everwhen.memory.instants import LATEST, Instant
 
@@ -276,7 +276,7 @@ class _Step:
             self._revise(self._make([claim], start, None), disputes=[[start, None]], **conflict)
             if not rivals:
                 _require(all(until is not None and until < start for _, until in pin.disputes[-1:]))
-                self._revise(pin, disputes=[*pin.disputes, [start, None]], **conflict)
+                self._revise(pin, disputes=bounded([*pin.disputes, [start, None]]), **conflict)
             return
         self._join(pin, pin.valid_from, None)
         if rivals:
