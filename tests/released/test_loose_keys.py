@@ -69,6 +69,7 @@ def check_namesakes(memory):
         ("erased", "no"): 6,
         ("merged", "yes"): None,
     }
+    assert periods(memory, "Ole") == {("residence", "Münster"): "pinned", ("residence", "Munster"): None}
     assert periods(memory, "Ida") == {
         ("customer", "Nord GmbH"): 6,
         ("customer", "Nord Inc"): None,

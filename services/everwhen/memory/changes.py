@@ -169,7 +169,11 @@ def in_force(changes: Iterable[Change]) -> list[Change]:
 
 
 def _without(change: Change, claims: set[int]) -> Change:
+    # The claims that stay pinned take over the whole period of their fact.
+    ends, pins = dict(map(tuple, change.body.get("pinned_ends", ()))), change.body.get("pins", ())
+    last = [max(ends.values())] if ends and ends.keys() >= set(pins) else []
     body = change.body | Body(
+        pinned_ends=[[claim, end] for claim in pins for end in last],
         withdraws=[claim for claim in change.body.get("withdraws", ()) if claim not in claims],
         ends=[end for end in change.body.get("ends", ()) if end[0] not in claims],
         pins=[claim for claim in change.body.get("pins", ()) if claim not in claims],

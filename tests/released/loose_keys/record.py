@@ -52,6 +52,8 @@ def _fill(memory):
     erased = claim("Acme Inc", "status", "closed", 6)
     claim("Acme Inc", "status", "open", 1)
     memory.erase(erased.fact.id)
+    claim("Ole", "residence", "Münster", 1)
+    memory.pin_fact(claim("Ole", "residence", "Munster", 2).fact.id)
     claim("src/a.py", "status", "done", 1)
     memory.pin_fact(claim("src/A.py", "status", "open", 2).fact.id)
     for number, (password, employer, manager, risk) in enumerate(
