@@ -74,3 +74,20 @@ def test_a_pinned_fact_is_only_disputed(plain):
     plain.pin_fact(plain.record_fact(BEFORE, valid_from=FEB).fact.id)
     assert plain.record_fact(INSTEAD, valid_from=APR).operation == "flag"
     assert [fact.text for fact in plain.conflicts()[0].facts] == [BEFORE, INSTEAD]
+
+
+@pytest.mark.parametrize(
+    "series",
+    [
+        ("Ida is in year 4", "Ida is in year 5", "Ida is in year 6"),
+        ("The key is kept under the pot", "The key is kept in the lockbox", "The key is kept in the drawer"),
+    ],
+)
+def test_the_newest_sentence_challenges_a_pinned_one(plain, series):
+    pinned, _, newest = series
+    plain.pin_fact(plain.record_fact(pinned, valid_from=FEB).fact.id)
+    assert [
+        plain.record_fact(text, valid_from=at).operation for text, at in zip(series[1:], (MAR, APR), strict=True)
+    ] == ["flag"] * 2
+    assert texts(plain) == {pinned: True, newest: True}
+    assert (len(plain.conflicts()), plain.verify().ok) == (1, True)

@@ -44,21 +44,24 @@ def _is_loose(each: Worded) -> bool:
 
 
 def contradictions(own: Worded, neighbours: Iterable[Worded]) -> list[Contradiction]:
-    """The clear ones first. A fact is in one conflict at a time.
+    """The clear ones first. A fact is in one conflict at a time, but can be replaced while its wording is in doubt.
 
     Facts of one slot are left to its rules, unless it is a catch-all.
     """
     found = []
     for other in neighbours if _is_free(own) else ():
-        if _is_free(other) and (own.slot is None or own.slot != other.slot or (_is_loose(own) and _is_loose(other))):
+        is_doubted = other.fact.valid_to is None and other.fact.conflict_reason == ConflictReason.WORDING
+        if (_is_free(other) or is_doubted) and (
+            own.slot is None or own.slot != other.slot or (_is_loose(own) and _is_loose(other))
+        ):
             older, newer = sorted((own, other), key=lambda each: (each.fact.valid_from, each.fact.head))
             relation = compare(older.head.text, newer.head.text)
             if relation in (Relation.REPLACES, Relation.DOUBT):
                 in_order = older.fact.valid_from < newer.fact.valid_from
-                found.append(
-                    Contradiction(older, newer, relation == Relation.REPLACES and in_order and not older.fact.pinned)
-                )
-    return sorted(found, key=lambda rivalry: not rivalry.clear)
+                clear = relation == Relation.REPLACES and in_order and not older.fact.pinned
+                if not is_doubted or (clear and older is other):
+                    found.append(Contradiction(older, newer, clear))
+    return sorted(found, key=lambda each: not each.clear)
 
 
 def outright(own: Worded, rivals: Iterable[Worded]) -> list[Contradiction]:
@@ -79,9 +82,9 @@ def was_weighed(first: Worded, second: Worded, changes: Iterable[Change]) -> boo
     return any(both <= set(change.body.get("about", ())) for change in changes)
 
 
-def body_of(rivalry: Contradiction) -> Body:
-    older, newer, since = rivalry.older.fact.head, rivalry.newer.fact.head, rivalry.newer.fact.valid_from
-    if rivalry.clear:
+def body_of(found: Contradiction) -> Body:
+    older, newer, since = found.older.fact.head, found.newer.fact.head, found.newer.fact.valid_from
+    if found.clear:
         return Body(ends=[[older, since]], because=newer, about=[older, newer])
     return Body(doubt=DoubtBody(conflict=ids.new_id(ids.Prefix.CONFLICT), since=since), about=[older, newer])
 

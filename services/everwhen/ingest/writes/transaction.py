@@ -84,6 +84,16 @@ class Transaction:
 
     def close(self) -> None:
         """Draw the consequences that lie outside the slots which were derived, and store the journal's entries."""
+        self._follow_links()
+        if self._shaken:
+            cited = claims.cited_by(self.connection, self.space_id, self._shaken)
+            sources = self._shaken | {citation.episode for each in cited.values() for citation in each}
+            self.withdraw_summaries(sources, "A fact that it rests on has changed.")
+        if self._may_have_conflicts:
+            disputed.mark(self.connection, self.space_id)
+        self.writer.flush()
+
+    def _follow_links(self) -> None:
         while linking := self._linking:
             self._linking = set()
             naming = changes.naming(self.connection, self.space_id, linking)
@@ -92,13 +102,6 @@ class Transaction:
                 self.change(Action.CHANGE_UNDONE, change.id, body, "The fact that had replaced it was withdrawn.")
             for doubt in open_doubts(naming):
                 self._settle_if_moot(doubt)
-        if self._shaken:
-            cited = claims.cited_by(self.connection, self.space_id, self._shaken)
-            sources = self._shaken | {citation.episode for each in cited.values() for citation in each}
-            self.withdraw_summaries(sources, "A fact that it rests on has changed.")
-        if self._may_have_conflicts:
-            disputed.mark(self.connection, self.space_id)
-        self.writer.flush()
 
     def withdraw_summaries(self, sources: Collection[int], reason: str) -> None:
         """The next night makes them anew."""
@@ -183,6 +186,12 @@ class Transaction:
                 rivals = [each for each in rivals if each.fact.conflict_id == own.fact.conflict_id and each != own]
                 near = neighbours.comparable(self.connection, self.space_id, claim, rivals) if len(rivals) == 1 else []
                 verdict = self._decide(own, contradiction.outright(own, near)) or verdict
+            if compared and any(fact.conflict_reason == ConflictReason.WORDING for fact in verdict.ended):
+                # It takes over the doubt of the fact that it has replaced.
+                self._follow_links()
+                near = neighbours.near(self.connection, self.space_id, claim)
+                if flagged := self._decide(own, contradiction.contradictions(own, near)):
+                    verdict = replace(flagged, ended=[*verdict.ended, *flagged.ended])
         return verdict
 
     def restore_if_archived(self, claim: Claim, after: State) -> None:
