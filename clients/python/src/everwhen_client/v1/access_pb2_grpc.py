@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import access_pb2 as everwhen_dot_v1_dot_access__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/access_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/access_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class AccessServiceStub:
+class AccessServiceStub(object):
     """Keys, and who is calling. The access service hosts it.
     A credential is sent as `authorization: Bearer …`. The header `everwhen-on-behalf-of`, percent-encoded, names the
     person for whom a program acts.
@@ -59,7 +59,7 @@ class AccessServiceStub:
                 _registered_method=True)
 
 
-class AccessServiceServicer:
+class AccessServiceServicer(object):
     """Keys, and who is calling. The access service hosts it.
     A credential is sent as `authorization: Bearer …`. The header `everwhen-on-behalf-of`, percent-encoded, names the
     person for whom a program acts.
@@ -125,7 +125,7 @@ def add_AccessServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class AccessService:
+class AccessService(object):
     """Keys, and who is calling. The access service hosts it.
     A credential is sent as `authorization: Bearer …`. The header `everwhen-on-behalf-of`, percent-encoded, names the
     person for whom a program acts.

@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import audit_pb2 as everwhen_dot_v1_dot_audit__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/audit_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/audit_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class AuditServiceStub:
+class AuditServiceStub(object):
     """Checks and compares a space's past, and erases from it. Hosted by ingest.
     """
 
@@ -62,7 +62,7 @@ class AuditServiceStub:
                 _registered_method=True)
 
 
-class AuditServiceServicer:
+class AuditServiceServicer(object):
     """Checks and compares a space's past, and erases from it. Hosted by ingest.
     """
 
@@ -140,7 +140,7 @@ def add_AuditServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class AuditService:
+class AuditService(object):
     """Checks and compares a space's past, and erases from it. Hosted by ingest.
     """
 

@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import blocks_pb2 as everwhen_dot_v1_dot_blocks__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/blocks_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/blocks_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class BlockServiceStub:
+class BlockServiceStub(object):
     """Small labelled texts that are in every context. The ingest service hosts it.
     """
 
@@ -62,7 +62,7 @@ class BlockServiceStub:
                 _registered_method=True)
 
 
-class BlockServiceServicer:
+class BlockServiceServicer(object):
     """Small labelled texts that are in every context. The ingest service hosts it.
     """
 
@@ -137,7 +137,7 @@ def add_BlockServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class BlockService:
+class BlockService(object):
     """Small labelled texts that are in every context. The ingest service hosts it.
     """
 

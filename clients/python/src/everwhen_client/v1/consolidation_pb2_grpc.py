@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import consolidation_pb2 as everwhen_dot_v1_dot_consolidation__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/consolidation_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/consolidation_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class ConsolidationServiceStub:
+class ConsolidationServiceStub(object):
     """The nightly steps, and the record of their runs. It changes memory only through UpkeepService.
     """
 
@@ -82,7 +82,7 @@ class ConsolidationServiceStub:
                 _registered_method=True)
 
 
-class ConsolidationServiceServicer:
+class ConsolidationServiceServicer(object):
     """The nightly steps, and the record of their runs. It changes memory only through UpkeepService.
     """
 
@@ -206,7 +206,7 @@ def add_ConsolidationServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class ConsolidationService:
+class ConsolidationService(object):
     """The nightly steps, and the record of their runs. It changes memory only through UpkeepService.
     """
 

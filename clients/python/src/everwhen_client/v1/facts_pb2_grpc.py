@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import facts_pb2 as everwhen_dot_v1_dot_facts__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/facts_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/facts_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class FactServiceStub:
+class FactServiceStub(object):
     """Facts on two time axes, hosted by ingest. Valid time is when something was true; recorded time is when the memory
     believed it. Nothing is overwritten, and every write is atomic and journalled.
     """
@@ -123,7 +123,7 @@ class FactServiceStub:
                 _registered_method=True)
 
 
-class FactServiceServicer:
+class FactServiceServicer(object):
     """Facts on two time axes, hosted by ingest. Valid time is when something was true; recorded time is when the memory
     believed it. Nothing is overwritten, and every write is atomic and journalled.
     """
@@ -343,7 +343,7 @@ def add_FactServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class FactService:
+class FactService(object):
     """Facts on two time axes, hosted by ingest. Valid time is when something was true; recorded time is when the memory
     believed it. Nothing is overwritten, and every write is atomic and journalled.
     """

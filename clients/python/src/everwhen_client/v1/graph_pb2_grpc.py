@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import graph_pb2 as everwhen_dot_v1_dot_graph__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/graph_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/graph_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class GraphServiceStub:
+class GraphServiceStub(object):
     """The people, companies, projects, places and things of a space, and how they are connected. It only reads.
 
     An entity is named by any of its names, in any spelling that fits no other entity as well.
@@ -65,7 +65,7 @@ class GraphServiceStub:
                 _registered_method=True)
 
 
-class GraphServiceServicer:
+class GraphServiceServicer(object):
     """The people, companies, projects, places and things of a space, and how they are connected. It only reads.
 
     An entity is named by any of its names, in any spelling that fits no other entity as well.
@@ -143,7 +143,7 @@ def add_GraphServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class GraphService:
+class GraphService(object):
     """The people, companies, projects, places and things of a space, and how they are connected. It only reads.
 
     An entity is named by any of its names, in any spelling that fits no other entity as well.

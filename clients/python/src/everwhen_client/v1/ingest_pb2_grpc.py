@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import ingest_pb2 as everwhen_dot_v1_dot_ingest__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/ingest_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/ingest_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class IngestServiceStub:
+class IngestServiceStub(object):
     """Writes memory, and reads it back as it was stored.
 
     A space's name has 1 to 128 characters: ASCII letters, digits and `._:@+-`, a letter or digit first.
@@ -100,7 +100,7 @@ class IngestServiceStub:
                 _registered_method=True)
 
 
-class IngestServiceServicer:
+class IngestServiceServicer(object):
     """Writes memory, and reads it back as it was stored.
 
     A space's name has 1 to 128 characters: ASCII letters, digits and `._:@+-`, a letter or digit first.
@@ -266,7 +266,7 @@ def add_IngestServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class IngestService:
+class IngestService(object):
     """Writes memory, and reads it back as it was stored.
 
     A space's name has 1 to 128 characters: ASCII letters, digits and `._:@+-`, a letter or digit first.

@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import retrieval_pb2 as everwhen_dot_v1_dot_retrieval__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/retrieval_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/retrieval_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class RetrievalServiceStub:
+class RetrievalServiceStub(object):
     """Finds memories. Its indexes are a cache of the database, so any replica can serve any space.
     """
 
@@ -72,7 +72,7 @@ class RetrievalServiceStub:
                 _registered_method=True)
 
 
-class RetrievalServiceServicer:
+class RetrievalServiceServicer(object):
     """Finds memories. Its indexes are a cache of the database, so any replica can serve any space.
     """
 
@@ -173,7 +173,7 @@ def add_RetrievalServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class RetrievalService:
+class RetrievalService(object):
     """Finds memories. Its indexes are a cache of the database, so any replica can serve any space.
     """
 

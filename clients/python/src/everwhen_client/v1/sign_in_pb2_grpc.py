@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import sign_in_pb2 as everwhen_dot_v1_dot_sign__in__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/sign_in_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/sign_in_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class SignInServiceStub:
+class SignInServiceStub(object):
     """The state and the decisions behind the gateway's OAuth routes. The access service hosts it.
     These are the only RPCs that need no credential: each request carries its own proof. They have no JSON routes, and are
     FAILED_PRECONDITION unless `public_url` is set and `oidc_issuer` is not.
@@ -69,7 +69,7 @@ class SignInServiceStub:
                 _registered_method=True)
 
 
-class SignInServiceServicer:
+class SignInServiceServicer(object):
     """The state and the decisions behind the gateway's OAuth routes. The access service hosts it.
     These are the only RPCs that need no credential: each request carries its own proof. They have no JSON routes, and are
     FAILED_PRECONDITION unless `public_url` is set and `oidc_issuer` is not.
@@ -158,7 +158,7 @@ def add_SignInServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class SignInService:
+class SignInService(object):
     """The state and the decisions behind the gateway's OAuth routes. The access service hosts it.
     These are the only RPCs that need no credential: each request carries its own proof. They have no JSON routes, and are
     FAILED_PRECONDITION unless `public_url` is set and `oidc_issuer` is not.

@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import tenants_pb2 as everwhen_dot_v1_dot_tenants__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/tenants_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/tenants_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class TenantServiceStub:
+class TenantServiceStub(object):
     """What concerns all spaces of the caller's tenant. The access service hosts it.
     The calls on defaults need a credential for all spaces. Defaults are copied into each space's journal: before its next
     write, and otherwise in the background.
@@ -64,7 +64,7 @@ class TenantServiceStub:
                 _registered_method=True)
 
 
-class TenantServiceServicer:
+class TenantServiceServicer(object):
     """What concerns all spaces of the caller's tenant. The access service hosts it.
     The calls on defaults need a credential for all spaces. Defaults are copied into each space's journal: before its next
     write, and otherwise in the background.
@@ -141,7 +141,7 @@ def add_TenantServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class TenantService:
+class TenantService(object):
     """What concerns all spaces of the caller's tenant. The access service hosts it.
     The calls on defaults need a credential for all spaces. Defaults are copied into each space's journal: before its next
     write, and otherwise in the background.
@@ -283,7 +283,7 @@ class TenantService:
             _registered_method=True)
 
 
-class LimitServiceStub:
+class LimitServiceStub(object):
     """The limits of tenants, for the operator alone. The access service hosts it.
     """
 
@@ -305,7 +305,7 @@ class LimitServiceStub:
                 _registered_method=True)
 
 
-class LimitServiceServicer:
+class LimitServiceServicer(object):
     """The limits of tenants, for the operator alone. The access service hosts it.
     """
 
@@ -344,7 +344,7 @@ def add_LimitServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class LimitService:
+class LimitService(object):
     """The limits of tenants, for the operator alone. The access service hosts it.
     """
 

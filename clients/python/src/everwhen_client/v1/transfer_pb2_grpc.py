@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import transfer_pb2 as everwhen_dot_v1_dot_transfer__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/transfer_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/transfer_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class TransferServiceStub:
+class TransferServiceStub(object):
     """Takes a whole space out, and puts it back. The ingest service hosts it. docs/reference/export.md gives the format.
     """
 
@@ -47,7 +47,7 @@ class TransferServiceStub:
                 _registered_method=True)
 
 
-class TransferServiceServicer:
+class TransferServiceServicer(object):
     """Takes a whole space out, and puts it back. The ingest service hosts it. docs/reference/export.md gives the format.
     """
 
@@ -87,7 +87,7 @@ def add_TransferServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class TransferService:
+class TransferService(object):
     """Takes a whole space out, and puts it back. The ingest service hosts it. docs/reference/export.md gives the format.
     """
 

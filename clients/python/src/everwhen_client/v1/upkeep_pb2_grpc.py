@@ -5,7 +5,7 @@ import warnings
 
 from everwhen_client.v1 import upkeep_pb2 as everwhen_dot_v1_dot_upkeep__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.71.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -18,14 +18,14 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in everwhen/v1/upkeep_pb2_grpc.py depends on'
+        + f' but the generated code in everwhen/v1/upkeep_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
 
 
-class UpkeepServiceStub:
+class UpkeepServiceStub(object):
     """Archiving, retention policies, summaries, and the changes of nightly runs. The ingest service hosts it.
     """
 
@@ -77,7 +77,7 @@ class UpkeepServiceStub:
                 _registered_method=True)
 
 
-class UpkeepServiceServicer:
+class UpkeepServiceServicer(object):
     """Archiving, retention policies, summaries, and the changes of nightly runs. The ingest service hosts it.
     """
 
@@ -188,7 +188,7 @@ def add_UpkeepServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class UpkeepService:
+class UpkeepService(object):
     """Archiving, retention policies, summaries, and the changes of nightly runs. The ingest service hosts it.
     """
 
