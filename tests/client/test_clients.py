@@ -1,3 +1,4 @@
+import asyncio
 import dataclasses
 import inspect
 import json
@@ -11,7 +12,7 @@ from tests.support.servers import free_port
 import everwhen
 from everwhen import AsyncClient, AsyncMemory, Client, Episode, InvalidArgumentError, Memory, UnavailableError
 from everwhen.ingest.pipeline.workers import Pipeline
-from everwhen_client.errors import Reason
+from everwhen_client.errors import EverwhenError, Reason
 
 
 def test_importing_the_client_loads_none_of_the_servers_libraries():
@@ -76,3 +77,19 @@ async def test_an_absent_server_is_named():
     async with AsyncClient(address, retry_seconds=0.1) as client:
         with pytest.raises(UnavailableError, match=address):
             await client.spaces()
+
+
+async def test_closing_the_client_ends_a_watch_and_cancelling_stays_cancelling(space, shared_client):
+    space.add_episodes([Episode("rope")])
+    client = AsyncClient(shared_client.address)
+    watches = [client.space(space.name).watch() for _ in range(2)]
+    for watch in watches:
+        await anext(watch)
+    closed, cancelled = (asyncio.ensure_future(anext(watch)) for watch in watches)
+    await asyncio.sleep(0)
+    cancelled.cancel()
+    await client.close()
+    with pytest.raises(EverwhenError, match="the client is closed"):
+        await closed
+    with pytest.raises(asyncio.CancelledError):
+        await cancelled

@@ -6,6 +6,8 @@ The names of this module and the generated `everwhen_client.v1` are public. Ever
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__version__ = "0.1.0"
+
 if TYPE_CHECKING:
     from everwhen_client._public import *  # noqa: F403
 else:

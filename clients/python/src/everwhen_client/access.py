@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from enum import StrEnum
 
 from everwhen_client import plans, wire
 from everwhen_client.plans import Plan, call
 from everwhen_client.v1 import access_pb2 as pb
-from everwhen_client.values import FrozenList
+from everwhen_client.values import FrozenList, StrEnum
 
 
 class AccessRole(StrEnum):

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
 
 from everwhen_client import plans, wire
 from everwhen_client.errors import invalid
@@ -12,7 +11,7 @@ from everwhen_client.plans import Plan, call
 from everwhen_client.search import Kind
 from everwhen_client.v1 import audit_pb2 as pb
 from everwhen_client.v1 import core_pb2
-from everwhen_client.values import FrozenDict, FrozenList, Results
+from everwhen_client.values import FrozenDict, FrozenList, Results, StrEnum
 
 
 @dataclass(frozen=True)

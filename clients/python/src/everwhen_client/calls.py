@@ -7,11 +7,11 @@ import grpc
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
-from google.rpc import error_details_pb2, status_pb2
 
 from everwhen_client import tracing
 from everwhen_client.errors import EverwhenError
 from everwhen_client.tls import Tls, read_pem
+from everwhen_client.v1._status_pb2 import ErrorInfo, RetryInfo, Status
 
 ON_BEHALF_OF = "everwhen-on-behalf-of"
 
@@ -56,13 +56,11 @@ def bind(channel: grpc.Channel | grpc.aio.Channel, request: type[Message]) -> An
 
 def translate(error: grpc.RpcError, address: str) -> EverwhenError:
     code, message = error.code().name, error.details() or ""
-    info, retry = error_details_pb2.ErrorInfo(), error_details_pb2.RetryInfo()
     trailers: Any = error.trailing_metadata() or ()
-    for key, value in trailers:
-        if key == "grpc-status-details-bin":
-            for detail in status_pb2.Status.FromString(value).details:
-                detail.Unpack(info)
-                detail.Unpack(retry)
+    statuses = [Status.FromString(value) for key, value in trailers if key == "grpc-status-details-bin"]
+    details = {detail.TypeName(): detail.value for status in statuses for detail in status.details}
+    info = ErrorInfo.FromString(details.get("google.rpc.ErrorInfo", b""))
+    retry = RetryInfo.FromString(details.get("google.rpc.RetryInfo", b""))
     if not info.reason:
         causes = {
             "UNAVAILABLE": f"no Everwhen server answers at {address}",

@@ -1,6 +1,6 @@
 """The two clients, and their views of one space."""
 
-from typing import Self
+from typing_extensions import Self
 
 from everwhen_client import access as _access
 from everwhen_client import audit as _audit
@@ -27,7 +27,6 @@ from everwhen_client.binding import (
     blocking_call,
     blocking_stream,
 )
-from everwhen_client.spaces import SpaceInfo, Status
 from everwhen_client.tls import Tls
 from everwhen_client.transport import AsyncTransport, BlockingTransport
 
@@ -204,13 +203,8 @@ class Client:
     conflicts = blocking_call(_tenants.conflicts)
     limits = blocking_call(_tenants.limits)
     set_limits = blocking_call(_tenants.set_limits)
-
-    def spaces(self) -> list[SpaceInfo]:
-        """Every space that has been written to, by name."""
-        return self._transport.run(_spaces.spaces())
-
-    def status(self) -> Status:
-        return self._transport.run(_spaces.status())
+    spaces = blocking_call(_spaces.spaces)
+    status = blocking_call(_spaces.status)
 
     def close(self) -> None:
         self._transport.close()
@@ -253,13 +247,8 @@ class AsyncClient:
     conflicts = awaitable_call(_tenants.conflicts)
     limits = awaitable_call(_tenants.limits)
     set_limits = awaitable_call(_tenants.set_limits)
-
-    async def spaces(self) -> list[SpaceInfo]:
-        """Every space that has been written to, by name."""
-        return await self._transport.run(_spaces.spaces())
-
-    async def status(self) -> Status:
-        return await self._transport.run(_spaces.status())
+    spaces = awaitable_call(_spaces.spaces)
+    status = awaitable_call(_spaces.status)
 
     async def close(self) -> None:
         await self._transport.close()

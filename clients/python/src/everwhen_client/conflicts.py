@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 from everwhen_client import plans, wire
 from everwhen_client.edits import Change, read_change
@@ -10,7 +9,7 @@ from everwhen_client.facts import Cardinality, Fact, read_fact
 from everwhen_client.plans import Plan, call
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import facts_pb2 as pb
-from everwhen_client.values import FrozenList
+from everwhen_client.values import FrozenList, StrEnum
 
 
 class ConflictReason(StrEnum):

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import StrEnum
 
 from everwhen_client import plans, wire
 from everwhen_client.errors import AbortedError, InternalError, Reason
@@ -11,7 +10,7 @@ from everwhen_client.plans import Plan, call
 from everwhen_client.search import Kind
 from everwhen_client.v1 import consolidation_pb2 as pb
 from everwhen_client.v1 import core_pb2, upkeep_pb2
-from everwhen_client.values import FrozenDict, FrozenList
+from everwhen_client.values import FrozenDict, FrozenList, StrEnum
 
 
 class RunState(StrEnum):

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
-from enum import StrEnum
 from typing import Literal
 
 from everwhen_client import batches, plans, wire
@@ -11,7 +10,7 @@ from everwhen_client.errors import Reason, invalid
 from everwhen_client.plans import Plan, call
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import ingest_pb2 as pb
-from everwhen_client.values import FrozenDict, Results
+from everwhen_client.values import FrozenDict, Results, StrEnum
 
 
 class Role(StrEnum):

@@ -1,8 +1,10 @@
 """The failures that Everwhen reports. The services raise them, and the client raises them again."""
 
 from collections.abc import Mapping
-from enum import StrEnum, auto
+from enum import auto
 from typing import ClassVar
+
+from everwhen_client.values import StrEnum
 
 DOMAIN = "everwhen"
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
-from enum import StrEnum
 
 from everwhen_client import batches, plans, wire
 from everwhen_client.errors import EverwhenError, invalid
 from everwhen_client.plans import Plan, call
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import facts_pb2 as pb
-from everwhen_client.values import FrozenList, Notice, Results
+from everwhen_client.values import FrozenList, Notice, Results, StrEnum
 
 
 class Cardinality(StrEnum):

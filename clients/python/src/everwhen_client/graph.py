@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 
 from everwhen_client import plans, wire
 from everwhen_client.edits import Change, read_change
@@ -11,7 +10,7 @@ from everwhen_client.facts import Fact, read_fact
 from everwhen_client.plans import Plan, call
 from everwhen_client.v1 import facts_pb2
 from everwhen_client.v1 import graph_pb2 as pb
-from everwhen_client.values import FrozenList, Notice, Results
+from everwhen_client.values import FrozenList, Notice, Results, StrEnum
 
 
 class EntityType(StrEnum):

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 from zoneinfo import ZoneInfo
 
 from everwhen_client import plans, wire
@@ -12,7 +11,7 @@ from everwhen_client.facts import Fact, read_fact
 from everwhen_client.plans import Plan, call
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import retrieval_pb2 as pb
-from everwhen_client.values import FrozenDict, Results
+from everwhen_client.values import FrozenDict, Results, StrEnum
 
 # Far more than the server reads, and far less than a message may hold.
 _QUERY_CHARACTERS = 1 << 20

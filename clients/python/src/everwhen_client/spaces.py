@@ -4,14 +4,13 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 
 from everwhen_client import plans, wire
 from everwhen_client.errors import PermissionDeniedError, UnauthenticatedError, UnimplementedError
 from everwhen_client.plans import Plan, call
 from everwhen_client.v1 import ingest_pb2 as pb
 from everwhen_client.v1 import retrieval_pb2
-from everwhen_client.values import FrozenList, Notice
+from everwhen_client.values import FrozenList, Notice, StrEnum
 
 log = logging.getLogger("everwhen")
 

@@ -7,11 +7,12 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterator
 from copy import copy
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 from urllib.parse import quote
 
 import grpc
 from google.protobuf.message import Message
+from typing_extensions import Self
 
 from everwhen_client import calls
 from everwhen_client.errors import EverwhenError, Reason, UnavailableError, invalid
@@ -92,6 +93,7 @@ class _Transport(ABC, Generic[C]):
         self._listener: Listener | None = None
         # The last is in use. Those to earlier listeners may still be finishing calls.
         self._channels: list[C] = []
+        self._reads: set[asyncio.Future[Any]] = set()
         self._opening = threading.Lock()
         self._closed = False
         self._callables: dict[type[Message], Any] = {}
@@ -232,24 +234,35 @@ class AsyncTransport(_Transport[grpc.aio.Channel]):
             stream = None
             try:
                 stream = self._start(subscription.request, timed=False)
-                async for response in stream:
+                responses = aiter(stream)
+                while (response := await self._read(responses)) is not None:
                     backoff.reset()
                     for item in subscription.read(response):
                         yield item
                 return
             except grpc.RpcError as error:
                 await asyncio.sleep(backoff.pause_after(error))
-            except asyncio.CancelledError:
-                # Closing the channel cancels the stream, and not the task that reads it.
-                if self._owner._closed and (task := asyncio.current_task()) and not task.cancelling():
-                    raise EverwhenError("the client is closed") from None
-                raise
             finally:
                 if stream is not None:
                     stream.cancel()
 
+    async def _read(self, responses: AsyncIterator[Any]) -> Any:
+        """The next response or None. It is read in a task of its own, which `close` can cancel without the caller's."""
+        if not self._owner._closed:
+            self._reads.add(read := asyncio.ensure_future(anext(responses, None)))
+            try:
+                await asyncio.wait([read])
+            finally:
+                self._reads.remove(read)
+                read.cancel()
+        if self._owner._closed:
+            raise EverwhenError("the client is closed")
+        return read.result()
+
     async def close(self) -> None:
         self._closed = True
+        for read in self._reads:
+            read.cancel()
         for channel in self._channels:
             await channel.close()
 

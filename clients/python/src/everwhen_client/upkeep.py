@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
-from enum import StrEnum
 
 from everwhen_client import plans, wire
 from everwhen_client.consolidation import RunChange, read_run_change
@@ -12,7 +11,7 @@ from everwhen_client.plans import Plan, call
 from everwhen_client.search import Kind
 from everwhen_client.v1 import consolidation_pb2, core_pb2, retrieval_pb2
 from everwhen_client.v1 import upkeep_pb2 as pb
-from everwhen_client.values import FrozenDict, FrozenList
+from everwhen_client.values import FrozenDict, FrozenList, StrEnum
 
 
 class SummaryScope(StrEnum):

@@ -1,10 +1,20 @@
 """Building blocks of the client's results."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn, TypeVar, overload
 
 T = TypeVar("T")
+
+if sys.version_info >= (3, 11):
+    from enum import StrEnum as StrEnum
+else:
+    from enum import Enum
+
+    class StrEnum(str, Enum):
+        __str__ = str.__str__
+        __format__ = str.__format__  # type: ignore[assignment]
 
 
 class FrozenDict(dict[str, T]):

@@ -1,8 +1,7 @@
 """Python values to and from protobuf. What protobuf cannot carry is refused here, by the field's name."""
 
-from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime, timedelta, timezone
-from enum import StrEnum
+from collections.abc import Iterable, Mapping, MutableMapping, MutableSequence
+from datetime import datetime, timedelta, timezone
 from functools import cache
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
@@ -14,12 +13,12 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from everwhen_client.errors import invalid
 from everwhen_client.v1 import core_pb2
-from everwhen_client.values import Notice
+from everwhen_client.values import Notice, StrEnum
 
 M = TypeVar("M", bound=Message)
 E = TypeVar("E", bound=StrEnum)
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 
 
 def build(kind: type[M], prefix: str = "", /, **values: Any) -> M:
@@ -43,25 +42,26 @@ class _Unfit(ValueError):
 
 def _set(message: Message, name: str, value: Any) -> None:
     field = message.DESCRIPTOR.fields_by_name[name]
-    if field.type == field.TYPE_STRING and not field.is_repeated:
+    # No attribute of a descriptor says "repeated" in both protobuf 5 and 7.
+    held = getattr(message, name)
+    if isinstance(held, str):
         setattr(message, name, _text(value))
-    elif field.is_repeated and field.message_type and field.message_type.GetOptions().map_entry:
+    elif isinstance(held, MutableMapping):
         if not isinstance(value, Mapping) or not all(isinstance(part, str) for pair in value.items() for part in pair):
             raise _Unfit("must map strings to strings")
-        getattr(message, name).update({_text(key): _text(text) for key, text in value.items()})
-    elif field.is_repeated:
+        held.update({_text(key): _text(text) for key, text in value.items()})
+    elif isinstance(held, MutableSequence):
         items = [value] if isinstance(value, str) else value.tolist() if hasattr(value, "tolist") else list(value)
         if field.type == field.TYPE_FLOAT and len(items) == 0:
             raise _Unfit("must not be empty")
         if field.enum_type:
             items = [_enum_number(field.enum_type, item) for item in items]  # type: ignore[arg-type]
-        getattr(message, name).extend(map(_text, items) if field.type == field.TYPE_STRING else items)
+        held.extend(map(_text, items) if field.type == field.TYPE_STRING else items)
     elif field.message_type is Timestamp.DESCRIPTOR:
         delta = _aware(value) - _EPOCH
-        stamp = getattr(message, name)
-        stamp.seconds, stamp.nanos = delta.days * 86400 + delta.seconds, delta.microseconds * 1000
+        held.seconds, held.nanos = delta.days * 86400 + delta.seconds, delta.microseconds * 1000
     elif field.message_type:
-        getattr(message, name).CopyFrom(value)
+        held.CopyFrom(value)
     elif field.enum_type:
         setattr(message, name, _enum_number(field.enum_type, value))  # type: ignore[arg-type]
     else:

@@ -1,18 +1,12 @@
 """Which account of this machine holds a TCP socket. The kernel says so, and no secret need travel.
 
-It needs only the standard library on Linux. Elsewhere it uses psutil, which the server has and a client may lack.
+It asks sock_diag on Linux, and psutil elsewhere. It does not work on Windows.
 """
 
-import os
-from importlib.util import find_spec
 from ipaddress import IPv6Address, ip_address
 
 from everwhen_client.ownership import sock_diag
 from everwhen_client.ownership.holders import Holder, Place
-
-
-def can_tell() -> bool:
-    return sock_diag.is_supported() or (os.name == "posix" and find_spec("psutil") is not None)
 
 
 def place(host: str, port: int) -> Place:

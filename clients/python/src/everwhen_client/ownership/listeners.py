@@ -6,9 +6,10 @@ Any account can take a free port, and a server's port is free as soon as it ends
 import os
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import grpc
+from typing_extensions import Self
 
 from everwhen_client import ownership
 from everwhen_client.errors import Reason, UnauthenticatedError
@@ -82,7 +83,7 @@ class ListenerCheck:
         self._places = _places(address)
         self._is_at = key.is_at if isinstance(key, BoundKey) else None
         is_local = address.startswith("unix:") or any(self._is_at or each.ip.is_loopback for each in self._places)
-        self._applies = is_local and not is_secured and ownership.can_tell()
+        self._applies = is_local and not is_secured and os.name == "posix"
         self._has_key = bool(key)
         self._expects_own = is_service or self._is_at is not None
         self._accepted: Listener | None = None
