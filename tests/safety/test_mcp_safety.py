@@ -77,6 +77,12 @@ def test_another_secret_is_not_called_known_and_replaces_nothing(assistant, stor
     assert sorted(fact.value for fact in stored.query_facts(attribute="state")) == ["active", "revoked"]
 
 
+def test_an_attribute_tells_a_key_from_a_passport(assistant):
+    facts = {"wifi key": "sunflower", "clave wifi": "Vq7rTz29Lk", "Pass": "C01X00T47"}
+    kept = [assistant("remember", subject="Ana", attribute=name, value=value)["fact"] for name, value in facts.items()]
+    assert [fact["value"] for fact in kept] == ["[masked password]", "[masked password]", "C01X00T47"]
+
+
 def test_a_text_that_the_api_would_refuse_is_refused_before_it_is_masked():
     with pytest.raises(ValidationError, match="at most 2,097,152"):
         TOOLS["remember"].model_validate({"text": "token=" * 400_000})

@@ -68,6 +68,15 @@ SETTINGS = [
     'The password is "{}".',
     "Das Passwort ist „{}“.",
     "数据库密码是{}，别告诉别人。",
+    'requests.get(u, auth=("bob", "{}"))',
+    "smtp.login('bob@x.example', '{}')",
+    'HTTPBasicAuth(\n    os.getenv("USER"),\n    "{}",\n)',
+    'new NetworkCredential(user, "{}");',
+    "gh secret set DEPLOY --repo a/b --body {}",
+    "az keyvault secret set --name db --value '{}'",
+    "echo {} | gh secret set DEPLOY",
+    "| user | password |\n|---|---|\n| bob | {} |\n",
+    "Host | Note | **Passwort** | Port\r\n:-- | - | --- | --:\r\ndb1.local || `{}` | 5432\r\na | b \\| c | none | 1\n",
 ]
 SENTENCES = [
     "My password for the office router is {}.",
@@ -89,6 +98,11 @@ SENTENCES = [
     "密码为 {}",
     "账号admin，密码{}",
     "user: bob, pw: {}",
+    "WLAN-Schlüssel: {}",
+    "The Wi-Fi key is {}.",
+    "Der Netzwerkschlüssel lautet {}",
+    "clave wifi: {}",
+    "Mi contraseña Gmail es {}",
     "| Password | {} |",
     "password: |\n  {}\n",
 ]
@@ -140,6 +154,17 @@ LOOK_ALIKES = [
     "$password = $_POST['pw']; password = cfg.DB.pwd; connect(password=given, user=u); token = cls(**dct)",
     'print(f"password={password!r}"); the token ``usage`` is counted, and the secret is PostgreSQL.',
     "| password | string | The password |\n| token | varchar(255) |",
+    "| Password | Type |\n|---|---|\n| Hostname | text |",
+    "| Site | Password | Token |\n|-|-|-|\n| a | ask Tom | word |",
+    "--- PASS: TestLogin2 (0.01s)\n    --- PASS: ExampleV2URL/x9#01 (0.00s)\nPASS: test-utf8b.sh\nPASS auth2.spec.ts",
+    "Pass: C01X00T47. Mein Pass ist C01X00T47, boarding pass: X7K9Q2M4",
+    "PIN code 560001, Bangalore",
+    '12 MG Road, Pune, PIN: 411001 or {"city": "Pune", "pincode": "411001"}. The postal PIN code is 411001.',
+    '{"password": "Enter your password", "bad_password": "Too short", "new_password": "Neues Kennwort"}',
+    'auth=("bob", password); login(user, "<password>"); author("Ann", "Smith"); auth: ["basic", "digest"]',
+    'field_of_www_auth(response, "scope")',
+    'gh secret set A --body "$TOKEN"; gh issue create --body hello2you; gh variable set A --body eu-west-1',
+    "Cookie: theme=dark; lang=en-GB; sid=$SESSION_ID2; Domain=shop24.example\nsession_id=9f86d081884c7d65",
 ]
 
 
@@ -180,6 +205,13 @@ def test_the_secret_goes_and_nothing_around_it(forms, secrets, mark):
         ("password: {}\nport: 1", "correct horse battery staple"),
         ('{{"password": "{}"}}', "correct horse battery staple"),
         ("My password is {}.", "correct horse battery staple"),
+        ('password: "{}"', "my dog Rex 42"),
+        ("| user | password |\n|-|-|\n| bob | {} |\n| ann | disabled |", "my dog Rex 42"),
+        ('login("bob", "{}")', "it's-me-42"),
+        ('psk="{}"', "my dog Rex 42"),
+        ('{{"password": "{}", "port": 1}}', "I like green tea!"),
+        ("Passwort für den Router: „{}“", "Mein Hund heißt Rex"),
+        ("ALTER ROLE bob PASSWORD '{}';", "my dog Rex 42"),
         ("My gmail login is bob / {}", "Xk9mQ2vLp7Zr"),
         ("Die Zugangsdaten für den Router sind admin/{}.", "Sommer2024!"),
         ("credentials: bob@x.example:{}", "aB3(x9Zq!7Lm"),
@@ -192,8 +224,9 @@ def test_punctuation_and_blanks_do_not_cut_a_password_short(form, secret):
 @pytest.mark.parametrize("marks", ["", "!@#$%^&*-_"])
 def test_generated_secrets_go_in_every_form(marks):
     """But for one of small letters alone in a sentence, which could be a word."""
-    chance, alphabet = random.Random(14), string.ascii_letters + string.digits + marks
+    alphabet = string.ascii_letters + string.digits + marks
     for form in [*SETTINGS, *SENTENCES, *FOR_TOKENS, "password = {}", "postgres://bob:{}@db/x"]:
+        chance = random.Random(form)
         for secret in ("".join(chance.choices(alphabet, k=12)) for _ in range(25)):
             if form in SETTINGS or not re.fullmatch("[a-z]+", secret):
                 assert mask(form.format(secret)).text in map(form.format, ("[masked password]", "[masked secret]"))
@@ -241,6 +274,28 @@ def test_a_label_tells_what_a_text_holds():
     assert mask_value("gmail login", "bob / Xk9mQ2vLp7Zr").text == "bob / [masked password]"
 
 
+@pytest.mark.parametrize(
+    "form",
+    ["Cookie: a=b; sessionid={}; c=d", "Set-Cookie: sid={}; Path=/v2/accounts", "curl -b 's={}' u", '"cookie": "s={}"'],
+)
+def test_a_cookie_goes(form):
+    assert {mask(form.format(token)).text for token in TOKENS[:3]} == {form.format("[masked token]")}
+
+
+def test_a_name_with_another_meaning_still_names_secrets():
+    texts = ["Pass: Vq7rTz29Lk", "PASS: hunter22", "PASS=Test1234x", "PASS=C01X00T47", "User: bob Pass: X7K9Q2M4B"]
+    texts += [
+        "My PIN code is 560001, Tom.",
+        "PIN code 4821, Bangalore",
+        "PIN 560001, Passwort folgt",
+        "PIN code: 560001",
+    ]
+    texts += ["Sparkasse, Girokonto, PIN 560001", '{"city": "Ulm", "pin": "560001"}']
+    assert [text for text in texts if not mask(text).counts] == []
+    assert [mask_value("Pass", value).text for value in ("C01X00T47", "hunter22")] == ["C01X00T47", "[masked password]"]
+    assert not mask_about("Pass", "Ana's Pass is C01X00T47").counts
+
+
 def test_look_alikes_stay():
     assert [mask(text).text for text in LOOK_ALIKES if mask(text).counts] == []
 
@@ -260,7 +315,13 @@ def test_a_long_secret_goes_whole_and_so_does_a_repetition():
     assert mask("The password is hunter22. Type hunter22, then wait.").text.count("[masked password]") == 2
 
 
-@pytest.mark.parametrize("name", ["password", "WiFi password", "Passwort für den Router", "password (staging)", "密码"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("password", "WiFi password", "Passwort für den Router", "password (staging)", "密码"),
+        *("wifi key", "wifi_key", "WLAN-Schlüssel", "clave wifi", "clave del wifi", "contraseña Gmail"),
+    ],
+)
 def test_a_value_is_masked_by_its_label(name):
     assert mask_value(name, 'it\'s "sword\\fish"').text == "[masked password]"
 

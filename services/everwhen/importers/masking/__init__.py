@@ -27,6 +27,7 @@ _FINDERS = (
     shapes.credentials,
     commands.passwords,
     forms.named_values,
+    forms.table_columns,
 )
 _WORD = re.compile(r"[^\s\"'`=,;:()<>\[\]{}\u2018-\u201f\u3000-\u9fff\uff00-\uffef]++")
 _RUN = re.compile(r"[!-~]{8,}+")

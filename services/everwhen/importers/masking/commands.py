@@ -1,4 +1,4 @@
-"""Passwords that no name announces, since a program takes them by a short flag or by their position.
+"""Passwords that no name announces, since a program or a function takes them by a short flag or by their position.
 
 `-p` is a password to mysql, a port to ssh and a switch to mkdir, so each flag is listed with its programs.
 """
@@ -32,11 +32,14 @@ _LEADS = {
     "IDENTIFIED": r" (?:WITH \w{1,40} )?BY (?=[\"'])",
     "user grant": r" [^\n;]{1,120}? identified (?:with \w{1,40} )?by (?=[\"'])",
     "ConvertTo-SecureString": r" (?:-String )?(?=[\"'])",
-    "echo": r" (?:-n )?(?:(?=\S{1,256}+ ?\| ?(?:sudo -S|[^\n|]{0,200}--(?:password-stdin|with-token)))"
+    "secret": rf"(?:s? (?:set|create)|smanager)(?= ){_ARGUMENTS}\s(?:-b ?|--(?:body|value|secret-string)[ =])",
+    "auth basic_auth Auth login Login Credential": r"(?:s|enticate)?(?: ?= ?)?\((?:[^,()]|\([^,()]{0,80}\)){1,80}+,"
+    r"""\s{0,40}+(?=(?:"[^\n"]{3,256}+"|'[^\n']{3,256}+'),?\s{0,40}+\))""",
+    "echo": r" (?:-n )?(?:(?=\S{1,256}+ ?\| ?(?:sudo -S|[^\n|]{0,200}(?:--password-stdin|--with-token|secret set)))"
     r"|[\"']?\w{1,32}+:(?=\S{1,256}+ ?\| ?(?:sudo )?chpasswd))",
 }
 _COMMANDS = [
-    (program, rf"{program}(?<![A-Za-z0-9_]{program}){lead}{_VALUE}")
+    (program, program + rf"(?<![A-Za-z0-9_]{program})" * program[0].islower() + lead + _VALUE)
     for programs, lead in _LEADS.items()
     for program in programs.split()
 ]

@@ -40,6 +40,7 @@ _OF_A_DESCRIPTION = re.compile(
     r"\b(?:pass\w*|user\w*|characters?|letters?|digits?|least|very|never|always|still|string|value|same|which|you|we)\b"
     r"|\b(?:please|bitte|nie|niemals|muss|mindestens|zeichen|debe|nunca|mínimo|caracteres)\b|^\w+(?:ed|ing|ly)\b"
 )
+_OF_A_FORM = re.compile(r"(?i)pass|wort|contraseña|character|zeichen|\b(?:enter|must|required|invalid|too)\b|^\D*[.?]$")
 _GERMAN_NOUNS = re.compile(r"(?i:pflicht|sache|feld|standard|geschichte|schrott|unsinn|quatsch|ung|heit|keit)$")
 
 
@@ -75,22 +76,20 @@ class _Form:
     def to_name(self) -> re.Pattern[str]:
         return re.compile(f"(?:{self.before})\\Z", re.I)
 
-    @cached_property
-    def whole_value(self) -> re.Pattern[str]:
-        return re.compile(f"{self.bare}*+")
-
 
 def _setting(found: _Found) -> bool:
     return is_secret(found.value, found.name, Place.SETTING)
 
 
 def _string(found: _Found) -> bool:
-    return " " not in found.value and is_secret(found.value, found.name, Place.STRING)
+    """Several words in quotes are a passphrase, unless they are a form's label or message."""
+    is_value = " " not in found.value or (found.is_quoted and not _OF_A_FORM.search(found.value))
+    return is_value and is_secret(found.value, found.name, Place.STRING)
 
 
 def _talk(found: _Found) -> bool:
     name, value = found[:2]
-    return " " not in value and not is_code(value, name) and is_secret(value, name, Place.TALK)
+    return _string(found) if " " in value else not is_code(value, name) and is_secret(value, name, Place.TALK)
 
 
 def _assigned(found: _Found) -> bool:
@@ -100,8 +99,8 @@ def _assigned(found: _Found) -> bool:
     is_setting = name.word.isupper() and (found.link == "=" or name.kind == "secret" or ends_line)
     is_setting = is_setting or "\n" in found.link
     if found.is_quoted:
-        is_phrase = "=" in found.link or found.name.word.isupper() or found.before.lower().endswith("passphrase")
-        return (is_phrase or " " not in value) and is_secret(value, name, Place.SETTING if is_setting else Place.STRING)
+        is_phrase = " " in value and ("=" in found.link or name.word.isupper() or name.word.lower() == "passphrase")
+        return _setting(found) if is_setting or is_phrase else _string(found)
     if is_setting and not re.search(r"[.(\[]", value) and (found.link == "=" or not is_code(value, name)):
         return _setting(found)
     if _is_variable(found):
@@ -177,7 +176,7 @@ def _stated_in_chinese(found: _Found) -> bool:
 
 _CHANGED = "(?:set|reset|changed?|updated?|rotated?)"
 _QUALIFIER = "(?:for|of|to|on|at|in|i|we|you|für|von|vom|zu[mr]?|de[lrs]?|im|para|en|du)"
-_QUALIFIED = rf"(?: \([^()\n]{{1,40}}\)| {_QUALIFIER}(?: {_WORD}){{1,6}}?)?"
+_QUALIFIED = rf"(?: \([^()\n]{{1,40}}\)| {_QUALIFIER}(?: {_WORD}){{1,6}}?|(?<=ña|ve) \w{{1,20}}+)?"
 _IS = (
     rf"(?:['’]s| (?:(?:(?:is|was|has been|got) )?(?:now )?{_CHANGED} to|is|was|will be|should be"
     r"|(?:wurde|ist|habe ich) (?:geändert )?(?:auf|zu)|ist|war|lautet|lautete|heißt"
@@ -257,6 +256,20 @@ _VALUE_FIRST = re.compile(
 _GOES_ON = re.compile(r"[\w#$%^&*!@~(\[{=-]", re.A)
 _NO_WORD = re.compile(r"(?<!\S)(?![A-Za-z][a-z]{0,12}+[.,]?(?!\S))\S{6}")
 _MAY_BE_FIRST = re.compile(r"(?<=[^ ]{4}) (?:[iae]s|ist|als|como) (?:\w+ ){0,2}\Z|value", re.I)
+_TABLE = re.compile(r"^(?=.*\|)(.*+)\n(?=.*\|)[ \t|:-]++\r?((?:\n(?=.*\|).*+)++)", re.M)
+_CELL = re.compile(r"(?:^[ \t]*+\|?|\|)[ \t]*+(?P<quote>`|\*\*)?(?P<value>(?:\\\||[^|\n])*+)", re.M)
+
+
+def table_columns(text: str) -> Iterator[Span]:
+    """In Markdown. The first column may hold labels, if the table's head is a row like the others."""
+    for table in _TABLE.finditer(text) if "|" in text else ():
+        head = [names.of_label(cell["value"].rstrip("`* \t\r")) for cell in _CELL.finditer(table[1])]
+        for row in re.compile(".+").finditer(text, *table.span(2)):
+            for name, cell in zip(head, _CELL.finditer(text, *row.span()), strict=False):
+                start, value = cell.start("value"), cell["value"].rstrip().removesuffix(cell["quote"] or "")
+                is_quoted = bool(cell["quote"]) or values.is_unusual(value)
+                if name and (_talk if name is head[0] else _string)(_Found(name, value, is_quoted=is_quoted)):
+                    yield Span(start, start + len(value), name.kind)
 
 
 def named_values(text: str) -> Iterator[Span]:
@@ -289,7 +302,11 @@ def _value_of(text: str, name: Name) -> Span | None:
             end = start + len(_trimmed(match[group]))
         around = text[start:end], text[earliest : name.end], match["link"], group != "bare", text[end : end + _AROUND]
         if group != "odd" and form.judge(_Found(name, *around)):
-            if group == "bare" and end > start + _JUDGED - 8 and (rest := form.whole_value.match(text, start)):
+            if (
+                group == "bare"
+                and end > start + _JUDGED - 8
+                and (rest := re.compile(f"{form.bare}*+").match(text, start))
+            ):
                 end = start + len(_trimmed(rest[0]))
             return Span(start, max(end, start + len(run)) if group == "bare" else end, name.kind)
     # Most names have neither a verb nor a value before them, which is far quicker to see.

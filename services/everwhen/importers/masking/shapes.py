@@ -60,6 +60,8 @@ _WEBHOOK = re.compile(r"(?:hooks\.slack\.com/services/|discord(?:app)?\.com/api/
 _AUTHORIZATION = re.compile(
     r"(?:\bbearer|authorization[\"']?[ \t]?[:=][ \t]?[\"']?(?:basic|token))[ \t]([A-Za-z0-9._~+/-]{12,}+=*+)", re.I
 )
+_COOKIES = re.compile(r"(?:ookie[\"']?\]?(?::| ?=|(?<=--cookie))| -b) ?[\"']?((?:[\w.-]{1,80}+=[^\s;\"']*+(?:; ?)?)++)")
+_COOKIE = re.compile(r"(?<![\w.-])(?!domain=|path=|expires=)[\w.-]++=([^\s;]*[^\s;.,`])", re.I)
 
 
 def private_keys(text: str) -> Iterator[Span]:
@@ -98,6 +100,9 @@ def credentials(text: str) -> Iterator[Span]:
         value = match[1].rstrip(".")
         if not is_placeholder(value) and (looks_generated(value) or "basic " in match[0].lower()):
             yield Span(match.start(1), match.start(1) + len(value), "token")
+    for header in _COOKIES.finditer(text) if "cookie" in lower or "curl " in text else ():
+        cookies = _COOKIE.finditer(text, *header.span(1))
+        yield from (Span(*c.span(1), "token") for c in cookies if looks_generated(c[1]) and not is_placeholder(c[1]))
     for found in (found for word in _LOGIN_WORDS if word in lower for found in re.finditer(word, lower)):
         if login := _LOGIN.match(text, found.start()):
             value = login[1].rstrip(".,;)")

@@ -32,7 +32,7 @@ _PLACEHOLDER = re.compile(
     r"|^(?:(?:my|the|new|old|db|user|dein|ihr|mein|tu|mi)[_-]?)?"
     r"(?:pass(?:word|wd|phrase|wort)?|pwd|secret|token|api[_-]?key|kennwort|contraseña)$"
     r"|^(?:required|optional|unknown|hidden|missing|invalid|incorrect|expired|changed|unchanged|boolean|object)$"
-    r"|^(?:null|none|true|false|undefined|todo|string\??|text|value)$)"
+    r"|^(?:null|none|true|false|undefined|todo|string\??|text|value|supported|enabled|disabled)$)"
 )
 _CODE = re.compile(
     r"[A-Za-z_][\w.]*+[(\[]|[A-Za-z_]\w*+(?:[?!]?\.[A-Za-z_]\w*+)+[!)}]*+$|[A-Za-z]+(?:_[A-Za-z]+\d?)+$"
@@ -46,6 +46,7 @@ _TECHNICAL = re.compile(
     r"|[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|[\w./-]+\.(?:txt|json|ya?ml|env|pem|conf|md|py|key)",
     re.I,
 )
+_PASSPORT = re.compile(r"[CFGHJK][CFGHJ-NPRTV-Z\d]{8}")  # Germany's, whose numbers look generated.
 # An address, a variable, a call, a pattern, a name such as PostgreSQL, a key cut short, or code about secrets.
 _REFERENCE = re.compile(
     r"^(?:\w+://|[~.]{0,2}/[\w.-]+/[\w./-]*$|\$\{\w+[}:]|\{\{[\w.]+\}\}|\$(?:[A-Z_]+\d*$|_[A-Z]+\[|[a-z]+->)"
@@ -132,10 +133,11 @@ def is_unusual(value: str) -> bool:
 def is_secret(value: str, name: Name, place: Place) -> bool:
     if name.is_pin:
         return bool(re.fullmatch(r"\d{4,12}(?:-\d{4})?!?", value))
-    if len(value) < 4 or is_placeholder(value):
+    if len(value) < 4 or is_placeholder(value) or (name.word in ("Pass", "pass") and _PASSPORT.fullmatch(value)):
         return False
     if name.is_ambiguous:
-        return is_scrambled(value) or (is_unusual(value) and " " not in value and any(map(str.islower, value)))
+        may_be = " " not in value or name.word.lower() in ("pw", "pwd", "psk")
+        return is_scrambled(value) or (may_be and is_unusual(value) and any(map(str.islower, value)))
     if name.kind == "password":
         return place != Place.TALK or is_unusual(value) or value.isdigit()
     if " " in value or is_technical(value):
