@@ -17,7 +17,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
 from filelock import AsyncFileLock
-from sqlalchemy import URL, Connection, ExceptionContext, NullPool, create_engine, event, exc, func, make_url, select
+from sqlalchemy import URL, Connection, ExceptionContext, NullPool, create_engine, event, exc, make_url, select
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from everwhen.memory.instants import Instant
@@ -278,7 +278,8 @@ class _PostgreSQL(Database):
         dsn = url.set(drivername="postgresql").render_as_string(hide_password=False)
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
-            connect_args={"dsn": dsn, "timeout": 10},
+            # The store has several hundred statements. The default of 100 would prepare them again and again.
+            connect_args={"dsn": dsn, "timeout": 10, "prepared_statement_cache_size": 500},
             # The advisory lock orders writers only if each statement after it sees what has been committed.
             isolation_level="READ COMMITTED",
             pool_size=10,
@@ -329,7 +330,7 @@ class _PostgreSQL(Database):
         async with self._engine.begin() as connection:
             for space in spaces:
                 key = int.from_bytes(hashlib.sha256(json.dumps(space).encode()).digest()[:8], signed=True)
-                await connection.execute(select(func.pg_advisory_xact_lock(key)))
+                await connection.exec_driver_sql("SELECT pg_advisory_xact_lock($1)", (key,))
             return await connection.run_sync(change)
 
     async def scrub(self) -> None:

@@ -46,6 +46,11 @@ class Run:
     failure: str
 
 
+# Each page of each step runs these.
+_BY_ID = select(*columns_of(runs, Run)).where(runs.c.id == bindparam("run"))
+_CHANGE = update(runs).where(runs.c.id == bindparam("run"))
+
+
 def _where(connection: Connection, *conditions: ColumnElement[bool], limit: int = 1) -> list[Run]:
     query = select(*columns_of(runs, Run)).where(*conditions).order_by(runs.c.started_at.desc()).limit(limit)
     return [Run(*row) for row in connection.execute(query)]
@@ -60,14 +65,14 @@ def add(connection: Connection, run: Run) -> None:
 
 
 def change(connection: Connection, /, run_id: str, **values: Any) -> None:
-    connection.execute(update(runs).where(runs.c.id == run_id).values(values))
+    connection.execute(_CHANGE, {"run": run_id, **values})
 
 
 def get(connection: Connection, run_id: str, space_id: int | None = None) -> Run:
-    run = _one(connection, runs.c.id == run_id)
-    if run is None or space_id not in (None, run.space_id):
+    row = connection.execute(_BY_ID, {"run": run_id}).first()
+    if row is None or space_id not in (None, row.space_id):
         raise not_found("run", run_id)
-    return run
+    return Run(*row)
 
 
 def get_running(connection: Connection, run_id: str, space_id: int | None = None) -> Run:
