@@ -5,11 +5,13 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from sqlalchemy.util import LRUCache
 from tests.support.postgres import NotInstalled, Postgres
 from tests.support.servers import ProcessServer, ThreadServer, on_server_loop
 
 from everwhen import Client
 from everwhen.models import EmbedderLoader, EmbedderSpec
+from everwhen.store import database
 from everwhen.store.database import open_database, sqlite_url
 
 # They take a minute or so each. Started last, they would leave the other workers idle.
@@ -34,6 +36,25 @@ def _no_personal_settings(tmp_path_factory):
         yield
 
 
+class _CompiledStatements(LRUCache):
+    """SQLAlchemy's keys begin with an engine's own dialect object. With its name instead, engines can share them."""
+
+    def get(self, key, default=None):
+        return super().get((key[0].name, *key[1:]), default)
+
+    def __setitem__(self, key, value):
+        super().__setitem__((key[0].name, *key[1:]), value)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _short_lived_servers():
+    """Hundreds start in this process. Each would compile its statements anew, and prepare them on every connection."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(database._ENGINE_OPTIONS, "execution_options", {"compiled_cache": _CompiledStatements(3000)})
+        patch.setitem(database._ENGINE_OPTIONS, "pool_use_lifo", True)
+        yield
+
+
 def lacking(what, cause):
     message = f"{what} cannot be had: {cause}"
     if os.environ.get("CI") == "true":
@@ -44,7 +65,8 @@ def lacking(what, cause):
 @pytest.fixture(scope="session")
 def postgres():
     try:
-        instance = Postgres()
+        # Autovacuum would visit each of the hundreds of databases that the tests leave behind, once a minute.
+        instance = Postgres("autovacuum=off", "full_page_writes=off", "wal_init_zero=off")
     except NotInstalled as error:
         lacking("PostgreSQL", error)
     yield instance

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from tests.support.servers import ThreadServer
@@ -7,10 +8,14 @@ from everwhen import Client
 
 
 @pytest.fixture(scope="package", params=["sqlite", "postgresql"])
-def plain_server(request, tmp_path_factory):
+def plain_server(request, tmp_path_factory, folder_template):
     """A server without an embedder, shared by many tests, once for each database."""
-    url = request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else None
-    server = ThreadServer(None, data=tmp_path_factory.mktemp("facts"), database_url=url)
+    data, url = tmp_path_factory.mktemp("facts") / "data", None
+    if request.param == "postgresql":
+        url = request.getfixturevalue("postgres").new_database(request.getfixturevalue("postgres_template"))
+    else:
+        shutil.copytree(folder_template, data)
+    server = ThreadServer(None, data=data, database_url=url)
     yield server
     server.stop()
 

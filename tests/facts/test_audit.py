@@ -1,9 +1,13 @@
+import os
+import re
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import pytest
 from tests.facts.stories import ALLERGY, APR, FEB, MAR, RISK, claim, refused, say
 
-from everwhen import InvalidArgumentError, NotFoundError, Reason
+from everwhen import Client, InvalidArgumentError, NotFoundError, Reason
+from everwhen.store.tables import spaces
 
 HERE = "space_id = :space"
 
@@ -95,12 +99,42 @@ def tell(memory):
     memory.configure(hold=True)
 
 
+@pytest.fixture(scope="module")
+def told(plain_server):
+    with Client(plain_server.address) as client:
+        tell(memory := client.space(os.urandom(8).hex()))
+        yield memory
+
+
+@contextmanager
+def restored(server, memory, statements):
+    """Afterwards, the space's rows in the tables that the statements name are as they were."""
+    named = set(re.findall(r"\w+", str(statements))) & set(spaces.metadata.tables)
+    rows = {table: "id = :space" if table == "spaces" else HERE for table in named}
+    [[space]] = server.sql("SELECT id FROM spaces WHERE name = :name", name=memory.name)
+
+    def run(*steps):
+        for table, own in rows.items():
+            for step in steps:
+                server.sql(step.format(table=table, own=own), space=space)
+
+    run("CREATE TABLE kept_{table} AS SELECT * FROM {table} WHERE {own}")
+    try:
+        yield
+    finally:
+        run(
+            "DELETE FROM {table} WHERE {own}",
+            "INSERT INTO {table} SELECT * FROM kept_{table}",
+            "DROP TABLE kept_{table}",
+        )
+
+
 @pytest.mark.parametrize("statements", TAMPERINGS, ids=lambda each: str(each).replace(f"{HERE} AND ", "")[:70])
-def test_verify_finds_a_row_that_was_tampered_with(plain_server, plain, statements):
-    tell(plain)
-    assert plain.verify().ok
-    tamper(plain_server, plain, statements)
-    assert not plain.verify().ok
+def test_verify_finds_a_row_that_was_tampered_with(plain_server, told, statements):
+    assert told.verify().ok
+    with restored(plain_server, told, statements):
+        tamper(plain_server, told, statements)
+        assert not told.verify().ok
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def kubectl(tmp_path_factory):
             assert all(process.poll() is None for process in processes), (folder / "log").read_text()[-3000:]
             return kubectl("get", "--raw=/readyz").returncode == 0
 
-        eventually(is_ready, 120)
+        eventually(is_ready, 120, pause=0.5)  # Each question starts kubectl.
         yield kubectl
 
 

@@ -87,7 +87,7 @@ def test_no_job_is_done_twice_and_a_killed_replicas_jobs_are_taken_over(replica,
     assert held.wait(60)
     [leased_until] = column(url, "SELECT due_at FROM backlog")
     second.process.send_signal(signal.SIGCONT)
-    eventually(lambda: column(url, "SELECT due_at FROM backlog")[0] > leased_until)
+    eventually(lambda: column(url, "SELECT due_at FROM backlog")[0] > leased_until, pause=0.2)
     first.stop()
     release.set()
     assert other.settle().pending == 0
@@ -113,12 +113,12 @@ def test_the_newest_embedder_prevails_while_search_goes_on(replica, endpoint, ur
         assert (hits[0].text, notice in hits.notices[0].message) == ("Locker 7", True)
     release.set()
     old.add_episodes([Episode("Written at the old replica", extract=False)])
-    eventually(lambda: column(url, f"SELECT count(*) FROM vectors WHERE embedder != '{before}'") == [41])
+    eventually(lambda: column(url, f"SELECT count(*) FROM vectors WHERE embedder != '{before}'") == [41], pause=0.2)
     hits = new.search("locker 7", explain=True)
     assert (hits[0].text, "vector" in hits[0].signals, list(hits.notices)) == ("Locker 7", True, [])
 
     newer.stop()
-    eventually(lambda: column(url, "SELECT embedder FROM vectors") == [before] * 41)
+    eventually(lambda: column(url, "SELECT embedder FROM vectors") == [before] * 41, pause=0.2)
 
 
 def test_an_erasure_reaches_the_files_of_a_replica_that_was_down(replica):

@@ -32,9 +32,9 @@ def _binaries(scratch):
 
 
 class Postgres:
-    def __init__(self, *, durable=False):
+    def __init__(self, *settings, durable=False):
         """Unless `durable`, it survives its own crash and not the machine's, which spares the disk minutes."""
-        self._fsync = "on" if durable else "off"
+        self._settings = " ".join(f"-c {each}" for each in (f"fsync={'on' if durable else 'off'}", *settings))
         self._scratch = Path(tempfile.mkdtemp(prefix="everwhen-pg-"))
         self._user = "nobody" if os.geteuid() == 0 else None
         self._port = free_port()
@@ -56,7 +56,7 @@ class Postgres:
         assert done.returncode == 0, done.stdout + done.stderr
 
     def start(self):
-        options = f"-p {self._port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync={self._fsync}"
+        options = f"-p {self._port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' {self._settings}"
         self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
 
     def stop(self):
