@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'running=$(jobs -rp); [ -z "$running" ] || kill $running; wait; rm -rf "$scratch"' EXIT
 temporal=$(scripts/find_tool.sh temporal temporalio-cli)
-workflows=$PWD/workflows console=$PWD/services/everwhen/gateway/console
+root=$PWD
 
 PATH="$PWD/.venv/bin:$PATH" maturin build --quiet --release --locked --out "$scratch/dist"
 .venv/bin/python -m venv "$scratch/env"
@@ -14,10 +14,15 @@ cd "$scratch"
 env/bin/everwhen demo > demo.txt
 grep -A1 'Botsschule' demo.txt | grep -q 'Bootsschule' || { cat demo.txt; echo "The demo went wrong." >&2; exit 1; }
 
-diff --recursive --exclude __pycache__ "$workflows" env/lib/python*/site-packages/everwhen/workflows ||
-  { echo "The wheel does not hold the workflows." >&2; exit 1; }
-diff --recursive --exclude __pycache__ "$console" env/lib/python*/site-packages/everwhen/gateway/console ||
-  { echo "The wheel does not hold the console." >&2; exit 1; }
+diff --recursive --exclude __pycache__ --exclude '*.so' "$root/services/everwhen" env/lib/python*/site-packages/everwhen ||
+  { echo "The wheel does not hold all of the package." >&2; exit 1; }
+
+# The client's own package goes beside it, and away again, without touching a file of the server's.
+env/bin/pip install --quiet --disable-pip-version-check "$root/clients/python"
+shared=$(cut -d, -f1 env/lib/python*/site-packages/everwhen*.dist-info/RECORD | sort | uniq -d)
+[ -z "$shared" ] || { echo "Both packages install $shared" >&2; exit 1; }
+env/bin/python -c 'import everwhen_client, everwhen; assert everwhen.Client is everwhen_client.Client'
+env/bin/pip uninstall --quiet --yes everwhen-client
 
 # Runs a command until it succeeds, for a minute at most.
 patiently() {

@@ -30,7 +30,9 @@ _READ = {
 _PRIORS = {
     **dict.fromkeys(("ascii", *_UNICODE, "mac-roman", "cp850", "cp1251", "big5hkscs", "cp932", "cp949"), 1.0),
     **dict.fromkeys(("cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "koi8-r"), 0.55),
-    **{"cp1252": 1.15, "gb18030": 0.8, "euc_jis_2004": 0.55},
+    "cp1252": 1.15,
+    "gb18030": 0.8,
+    "euc_jis_2004": 0.55,
 }
 _SAMPLE_BYTES = 32 * 1024
 _ASCII_STRETCH = re.compile(rb"[\x01-\x7f]{12,}")
