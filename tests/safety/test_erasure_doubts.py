@@ -155,3 +155,16 @@ def test_the_advice_for_a_reason_on_record_is_one_that_works(memory):
     report = memory.erase(subject="Tove", reason="Tove asked")
     assert "run this again with --include ID" in "\n".join(describe(report, by_subject=True))
     assert memory.erase(subject="Tove", include=[report.doubtful[0].id]).doubtful_count == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "rest"),
+    [
+        ("Daniel Okafor is a client. Dr Weber is here. She approves doses.", "Dr Weber is here. She approves doses."),
+        ("Daniel Okafor, b. 1980, passport no. X1234567, has cancer", ""),
+    ],
+)
+def test_a_line_loses_what_goes_on_from_the_name_and_no_more(memory, line, rest):
+    memory.set_block("rules", line)
+    memory.erase(subject="Daniel Okafor")
+    assert history(memory, "rules") == [rest]

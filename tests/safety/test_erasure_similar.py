@@ -52,3 +52,12 @@ def test_vectors_that_arrive_after_the_preview_do_not_stop_the_erasure(space, mo
 
 def test_without_an_embedder_only_words_count(plain):  # noqa: F811
     assert (plain.erase(stored(plain, SECRET, *ALIKE)).doubtful, said(plain)) == ([], ALIKE)
+
+
+def test_a_conversation_and_the_subjects_own_facts_have_their_likenesses_listed(space):
+    space.add_episodes([Episode(SECRET, conversation="clinic", extract=False)])
+    for value in ("peanuts", "peanut"):
+        fact = claim(space, value, subject="Oren", attribute="allergy").fact
+    stored(space, *ALIKE)
+    assert listed(space.erase(conversation="clinic").doubtful) == ALIKE
+    assert listed(space.erase(fact.id).doubtful) == ["Oren's allergy is peanuts"]

@@ -12,6 +12,9 @@ from everwhen.memory.blocks import Block, lines_of
 _HEADING = re.compile(r"#|(?i:name|nombre|姓名)\s*[:：]|.*[:：]$")
 _BULLET = re.compile(r"(?:[-*•]|[0-9]{1,3}[.)])\s+")
 
+# "No. X123" and "approx. five" are cut like two sentences.
+_AFTER_ABBREVIATION = re.compile(r"\s*[a-z]|(?:(?<=\b\w\.)|(?<=\b\w\w\.)|(?<=\b\w{3}\.))\s*[A-Z]*[0-9]")
+
 
 class Fate(NamedTuple):
     """Why a line goes, or if it `is_doubtful`, why it might."""
@@ -44,14 +47,16 @@ def rest_of(line: str, fate: Fate, written_at: int, evidence: Evidence) -> str:
     if fate not in (NAMED, QUOTED) or _HEADING.match(line):
         return ""
     bullet = found[0] if (found := _BULLET.match(line)) else ""
-    rest, done, is_sure = "", len(bullet), False
+    rest, done, is_sure, goes = "", len(bullet), False, False
     for sentence in statements_of(line[done:]):
         start, done = done, line.index(sentence, done) + len(sentence)
         named = evidence.naming(sentence)
         quoted = evidence.quoting(sentence, written_at, may_be_older=True) if fate.is_copy else None
         is_sure |= any(each and not each.doubt for each in (named, quoted))
         is_copy = quoted or (fate.is_copy and not is_telling(sentence))
-        rest += "" if named or is_copy or (is_sure and has_third_person(sentence)) else line[start:done]
+        goes_on = has_third_person(sentence) or _AFTER_ABBREVIATION.match(line, start)
+        goes = bool(named or is_copy or (goes and is_sure and goes_on))
+        rest += "" if goes else line[start:done]
     return bullet + rest.strip() if is_sure and content_of(rest) else ""
 
 

@@ -72,7 +72,7 @@ def _take_target(connection: Connection, space: Space, request: pb.EraseRequest,
         reasons.take_records(connection, space.id, scope, evidence)
         scope.is_named_in_reason = bool(evidence.naming(request.reason))
     add_doubts(connection, space, scope, evidence, named, turns)
-    if request.id and not subject:
+    if not subject:
         add_similar(connection, space, scope)
     if missing := sorted(scope.chosen - scope.parts.keys()):
         raise not_found("line, reason, receipt, merge or rule", missing[0])

@@ -73,8 +73,10 @@ def _matrix(rows: Sequence[Vector]) -> NDArray[np.float32]:
 
 
 def _differs(item: lookup.Item, original: lookup.Item, facts: Sequence[Claim]) -> bool:
-    """What vectors hardly tell: it has other numbers, or is another fact of an erased one's attribute."""
-    if isinstance(item, Claim) and item.attribute and any(item.attribute_key == fact.attribute_key for fact in facts):
-        return True
+    """What vectors hardly tell: it has other numbers, or is another subject's fact of an erased one's attribute."""
+    if isinstance(item, Claim) and item.attribute:
+        subjects = {fact.subject_key for fact in facts if fact.attribute_key == item.attribute_key}
+        if subjects and item.subject_key not in subjects:
+            return True
     own, other = ({term for term in content_of(each.text) if term.isdigit()} for each in (item, original))
     return bool(own and other) and own.isdisjoint(other)
