@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
 from itertools import accumulate, dropwhile
+from types import ModuleType
 
-import rjieba
 from opencc import OpenCC
 
 from everwhen.language.keys import legal_forms
@@ -27,6 +28,11 @@ _SPEAKS = re.compile("说|问|告诉|表示|认为|住在|喜欢|打电话|的(?
 _LETTER = re.compile(f"[{UNSPACED}]")
 
 
+def _jieba() -> ModuleType:
+    """Importing it builds its dictionary, which most servers never need."""
+    return import_module("rjieba")
+
+
 @cache
 def _converter() -> OpenCC:
     return OpenCC("t2s")
@@ -43,7 +49,7 @@ class ChineseName:
         self._whole = re.compile(r"[ \u3000·・]?".join(map(re.escape, self._core)), re.IGNORECASE)
         surname = _SURNAME.match(name)
         self._surname = surname[0] if surname and not self._form and 0 < len(name) - surname.end() < 3 else ""
-        tags = rjieba.tag(self._core)
+        tags = _jieba().tag(self._core)
         is_word = len(tags) == 1 and not tags[0][1].startswith(_PROPER_NOUNS)
         self._is_ordinary = is_word or len(self._core) == 1 or self._core in chinese.NOT_NAMES
         self._stem = _stem(self._core) if self._form or _TRADE.search(name) else ""
@@ -107,7 +113,7 @@ class ChineseName:
         if title := _TITLE.match(text, end):
             doubt = Doubt.PART * _is_crossed(text, title.end())
             return Mention(start, title.end(), doubt, needs, self._sex_at(text, end))
-        word, tag = rjieba.tag(text[start : end + _AROUND])[0]
+        word, tag = _jieba().tag(text[start : end + _AROUND])[0]
         is_named = start + len(word) > end or text[end : end + 1] in set(chinese.GIVEN_NAME_CHARACTERS)
         if tag.startswith("nr") and is_named and word not in chinese.NOT_NAMES:
             return Mention(start, start + len(word), shows=((self._surname, OTHER),), is_other=True)
@@ -116,28 +122,28 @@ class ChineseName:
 
 def _stem(company: str) -> str:
     """The word that is its own, without the place and the trade: 星河 of 北京星河文化传媒."""
-    words = (word for word, _ in dropwhile(lambda each: each[1] == "ns", rjieba.tag(company)))
+    words = (word for word, _ in dropwhile(lambda each: each[1] == "ns", _jieba().tag(company)))
     stem, short = next((each for each in accumulate(words) if len(each) > 1), company), _TRADE.sub("", company)
     return stem if stem in short else short
 
 
 def _has_lead(text: str, start: int) -> bool:
     """Whether a place, a noun or an adjective stands right before a company's name, and may begin another's."""
-    word, tag = rjieba.tag(f" {text[max(0, start - _AROUND) : start]}")[-1]
+    word, tag = _jieba().tag(f" {text[max(0, start - _AROUND) : start]}")[-1]
     return _is_crossed(text, start) or (tag[0] in "nabjs" and word not in chinese.FUNCTION_WORDS | {"供应商", "公司"})
 
 
 def _is_crossed(text: str, place: int) -> bool:
     """Whether a word of the dictionary lies across this place."""
     first = max(0, place - _AROUND)
-    return place not in accumulate(map(len, rjieba.cut(text[first : place + _AROUND], False)), initial=first)
+    return place not in accumulate(map(len, _jieba().cut(text[first : place + _AROUND], False)), initial=first)
 
 
 def clauses(sentence: str) -> Iterator[str]:
     """In Chinese a comma also parts whole statements. It surely does where a person's name follows."""
     start = 0
     for comma in re.finditer(f"[，；](?={_SURNAME.pattern})", sentence):
-        word, tag = rjieba.tag(sentence[comma.end() : comma.end() + _AROUND])[0]
+        word, tag = _jieba().tag(sentence[comma.end() : comma.end() + _AROUND])[0]
         if tag.startswith("nr") and word not in chinese.NOT_NAMES:
             yield sentence[start : (start := comma.end())]
     yield sentence[start:]
@@ -147,6 +153,6 @@ def _goes_on(text: str, end: int) -> bool:
     """Whether the next character may belong to the name, since it is no word that would follow one."""
     if not _LETTER.match(text, end):
         return False
-    word, tag = rjieba.tag(text[end : end + _AROUND], False)[0]
+    word, tag = _jieba().tag(text[end : end + _AROUND], False)[0]
     follows_names = word in chinese.FUNCTION_CHARACTERS or tag[0] in "vpcdur"
     return len(word) == 1 and (word in chinese.GIVEN_NAME_CHARACTERS or not follows_names)

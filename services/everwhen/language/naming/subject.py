@@ -9,6 +9,7 @@ from typing import Protocol
 
 from everwhen.language.keys import legal_forms
 from everwhen.language.naming import cues
+from everwhen.language.naming.chinese import ChineseName
 from everwhen.language.naming.escapes import unescaped
 from everwhen.language.naming.literal import Literal
 from everwhen.language.naming.mention import OTHER, Doubt, Finding, Mention
@@ -29,8 +30,6 @@ class _Reader(Protocol):
 
 def _reader(name: str) -> _Reader:
     if _UNSPACED.search(name):
-        from everwhen.language.naming.chinese import ChineseName  # Its segmenter is slow to load, and large.
-
         return ChineseName(name)
     core, form = legal_forms.split(name)
     if form and Text(core).words:
