@@ -112,5 +112,5 @@ def test_a_signal_ends_it_while_its_input_is_open(gateway):
 
 
 def test_the_sdk_is_loaded_only_when_needed():
-    program = "import sys, everwhen.cli.app, everwhen.server; sys.exit('mcp' in sys.modules)"
+    program = "import sys, everwhen.cli.app, everwhen.server.process; sys.exit('mcp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -12,7 +12,7 @@ from concurrent.futures import Future
 import grpc
 import uvloop
 from grpc_health.v1 import health_pb2, health_pb2_grpc
-from sqlalchemy import text
+from sqlalchemy import event, text
 from tests.support.forking import Forked
 
 from everwhen.hosting.settings import Settings
@@ -66,6 +66,9 @@ class ThreadServer:
         done = asyncio.run_coroutine_threadsafe(run(), _loop)
         running = started.result()
         self.address, self.database, self._done = running.address, running.database, done
+        if self.database and self.database.dialect == "sqlite":
+            # As with the tests' PostgreSQL: no test cuts the power, so none need wait for the disk.
+            event.listen(self.database._engine, "checkout", lambda it, *_: it.execute("PRAGMA synchronous=OFF"))
 
     def stop(self):
         if done := self._done:

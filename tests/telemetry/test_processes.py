@@ -168,7 +168,7 @@ def test_no_text_or_key_is_logged_or_exported(seen):
 
 
 def test_without_an_endpoint_opentelemetry_is_not_loaded():
-    program = "import sys, everwhen.server as s; s.traces.start('x'); sys.exit('opentelemetry' in sys.modules)"
+    program = "import sys, everwhen.server.process as s; s.traces.start('x'); sys.exit('opentelemetry' in sys.modules)"
     env = {name: value for name, value in environment().items() if not name.startswith("OTEL_")}
     subprocess.run([sys.executable, "-c", program], env=env, check=True)
 
