@@ -350,3 +350,21 @@ def test_an_import_masks_them(tmp_path):
     said = "\n".join(form.format("Zq81x7Lm") for form in SETTINGS + SENTENCES)
     first, _ = messages(read_all(write(tmp_path / "c.json", [chatgpt("c", said, "Noted.")])))
     assert ("Zq81x7Lm" in first.text, first.masked["password"]) == (False, len(SETTINGS + SENTENCES))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"user":"bob","password":"","host":"db1","port":5432}',
+        "{'password':'','host':'db1'}",
+        '{"token":123,"name":"Bob","city":"Graz"}',
+        '{"token":"the","logprob":-0.31,"bytes":[116,104,101]}',
+        '{"api_key":"","model":"gpt-4o","temperature":0.2}',
+        '{"token":"USDC","amount":250,"to":"Bob"}',
+        "PASSWORD=;USER=bob",
+        "token=,user=bob2",
+        "Please pin 2025 goals",
+    ],
+)
+def test_what_follows_a_value_that_is_no_secret_stays(text):
+    assert mask(text).text == text

@@ -40,9 +40,10 @@ _NOT_SECRET = re.compile(
     r"|idempotency|[be]os|pad|csrf)[_ -]?$",
     re.I,
 )
-# With "\0" before the name: a test's verdict, a ticket, and India's postal code in an address.
+# With "\0" before the name: a test's verdict, a ticket, a verb, and India's postal code in an address.
 _OTHER_MEANING = re.compile(
     r"--- \0PASS|(?<![\w-])\0PASS:? \S*(?:[Tt]est|\.spec)(?!\d)|(?i:boarding \0pass|postal[ _]\0pin)"
+    r"|\b(?i:please|to|and|can|will|should|I|we) \0pin (?=20\d\d [a-z])"
     r"|(?:(?:, [A-Z][a-z]+(?:[,\n]| -)\s?|\b[Cc]ity\"?:[^\0]*)\0(?i:pin[ _]?code)|\b(?:Road|Street|Nagar),[^\0.]*\0PIN)"
     r"\W+[1-9]\d{5}\b|\0(?i:pin ?code):? [1-9]\d{5},(?: [A-Z][a-z]+){1,2}(?:[,.\r\n]|$)"
 )

@@ -65,7 +65,8 @@ _UNSPEAKABLE = re.compile(
 )
 # A password of any punctuation ends at a blank, or where the next setting, tag or escaped line begins.
 _RUN = re.compile(
-    r"[;,&]?(?:(?![;,&](?:[A-Za-z][a-z_]{2,20}+(?: ?[A-Z][a-z]+| ID)?|[A-Z_]{3,30}+|id)[=:]\S"
+    r"(?:[;,&](?!\w{3,30}+=[\w.-]{0,80}+(?:[;,&\s]|$)))?"
+    r"(?:(?!,[\"'][\w-]{1,30}+[\"']:|[;,&](?:[A-Za-z][a-z_]{2,20}+(?: ?[A-Z][a-z]+| ID)?|[A-Z_]{3,30}+|id)[=:]\S"
     r"|</\w+>|\"/?><|\\r\\n|\\n(?:[A-Z_]{3}|[A-Za-z][a-z]{2}|[\s\"\\]))[!-~¡-¬®-ɏ€]){1,256}+"
 )
 _FUNCTION_WORDS = """
