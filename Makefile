@@ -7,7 +7,7 @@ CORE_SOURCES := $(shell find retrieval_core/src -type f) retrieval_core/Cargo.to
 # Cargo cannot reach make's job server, and would warn of it.
 unexport MAKEFLAGS
 
-.PHONY: install demo core-tests test test-slow lint protos pins wheel-check
+.PHONY: install demo core-tests test test-slow lint lint-sources lint-core protos pins wheel-check client-check
 
 install: .venv/.installed
 
@@ -17,11 +17,12 @@ install: .venv/.installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements.txt
 	touch $@
 
-.venv/.installed: .venv/.requirements pyproject.toml $(CORE_SOURCES)
+.venv/.installed: .venv/.requirements pyproject.toml clients/python/pyproject.toml $(CORE_SOURCES)
 	@command -v cargo >/dev/null || { echo "Building Everwhen needs Rust 1.88 or later: https://rustup.rs" >&2; exit 1; }
 	@echo "Compiling the retrieval core. The first time takes a few minutes."
 	PATH="$(BIN):$$PATH" $(BIN)/pip install --quiet --disable-pip-version-check --no-build-isolation --no-deps --editable .
-	$(BIN)/python -m compileall -q services/everwhen workflows
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable clients/python
+	$(BIN)/python -m compileall -q services/everwhen workflows clients/python/src
 	touch $@
 
 demo: install
@@ -36,18 +37,23 @@ test: install core-tests
 test-slow: install
 	$(BIN)/pytest -m slow
 
-lint: install
+lint: lint-sources lint-core
+
+# These need no build.
+lint-sources: .venv/.requirements
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest everwhen._core
-	cargo fmt --manifest-path retrieval_core/Cargo.toml --check
-	PYO3_PYTHON=$(BIN)/python cargo clippy $(CRATE) --quiet --all-targets --features python -- -D warnings
-	$(BIN)/lint-imports --no-cache
+	PYTHONPATH=services:clients/python/src $(BIN)/lint-imports --no-cache
 	$$(scripts/find_tool.sh buf buf) lint
 	for image in tests/released/*/api.binpb; do $$(scripts/find_tool.sh buf buf) breaking --against $$image || exit; done
 	$$(scripts/find_tool.sh actionlint actionlint)
 	scripts/generate_protos.sh --check
+
+lint-core: install
+	$(BIN)/python -m mypy.stubtest everwhen._core
+	cargo fmt --manifest-path retrieval_core/Cargo.toml --check
+	PYO3_PYTHON=$(BIN)/python cargo clippy $(CRATE) --quiet --all-targets --features python -- -D warnings
 
 protos: .venv/.requirements
 	scripts/generate_protos.sh
@@ -58,3 +64,6 @@ pins:
 
 wheel-check: install
 	scripts/check_wheel.sh
+
+client-check: install
+	scripts/check_client.sh

@@ -40,6 +40,9 @@ touch config.toml
 temporal_port=$(free_port) port=$(free_port)
 export EVERWHEN_CONFIG=config.toml EVERWHEN_EMBEDDER=none EVERWHEN_SCHEDULE_ZONE=UTC
 export EVERWHEN_TEMPORAL_ADDRESS=127.0.0.1:$temporal_port EVERWHEN_ADDRESS=127.0.0.1:$port
+env/bin/everwhen worker 2> worker.log || true
+grep -q "pip install 'everwhen\[temporal\]'" worker.log || { cat worker.log; echo "The missing extra is not named." >&2; exit 1; }
+env/bin/pip install --quiet --disable-pip-version-check --constraint "$root/requirements.txt" "$(echo dist/*.whl)[temporal]"
 "$temporal" server start-dev --headless --ip 127.0.0.1 --port "$temporal_port" > temporal.log 2>&1 &
 env/bin/everwhen serve --data data --port "$port" 2> server.log &
 env/bin/everwhen worker 2> worker.log &

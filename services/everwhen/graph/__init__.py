@@ -1,1 +1,1 @@
-"""The graph service: neighbours, paths, profiles and merge proposals. It only reads."""
+"""The graph service: neighbours, paths, profiles and merge proposals. It changes no memory."""
