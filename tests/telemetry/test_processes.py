@@ -26,7 +26,8 @@ CALLER = "a" * 16
 # The command, with faults that quote the request, and with every library at debug level.
 FAULTY = """
 import logging
-from everwhen import cli, server
+from everwhen import cli
+from everwhen.server import process as server
 from everwhen.gateway.json_api import JsonApi
 from everwhen.gateway.reading import Related
 from everwhen.graph.service import GraphService
