@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
@@ -14,14 +15,17 @@ from everwhen.models import EmbedderLoader, EmbedderSpec
 from everwhen.store import database
 from everwhen.store.database import open_database, sqlite_url
 
-# They take a minute or so each. Started last, they would leave the other workers idle.
-SLOW_FILES = ("test_decay.py", "test_console.py", "test_grpc_examples.py", "test_shared_work.py", "test_server.py")
+# Each computes or waits for most of a minute. Started last, they would leave the other workers idle.
+LONG_FILES = (
+    *("test_grpc_examples.py", "test_increments.py", "test_console.py", "test_end_to_end.py", "test_decay.py"),
+    *("test_shared_work.py", "test_server.py", "test_model_based.py", "test_sequence.py", "test_handing_over.py"),
+)
 
 gc.set_threshold(50_000)
 
 
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: item.path.name not in SLOW_FILES)
+    items.sort(key=lambda item: item.path.name not in LONG_FILES)
     gc.freeze()
 
 
@@ -103,9 +107,18 @@ def folder_template(tmp_path_factory):
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def database_url(request):
+def dialect(request):
+    return request.param
+
+
+@pytest.fixture
+def database_url(request, dialect):
     """A database of each kind, with no rows. None stands for the data folder's own SQLite file."""
-    if request.param == "sqlite":
+    return _new_database(request, dialect)
+
+
+def _new_database(request, dialect):
+    if dialect == "sqlite":
         return None
     return request.getfixturevalue("postgres").new_database(request.getfixturevalue("postgres_template"))
 
@@ -141,18 +154,38 @@ def client(server):
         yield client
 
 
+@pytest.fixture(scope="module")
+def shared_clients(request, model, tmp_path_factory):
+    """Gives the client of the server that a file's tests share on that database, and starts it for the first.
+
+    Kept for the whole session, it would cost more by polling while idle than another start does.
+    """
+    with ExitStack() as exits:
+
+        @cache
+        def client_of(dialect):
+            url = _new_database(request, dialect)
+            server = ThreadServer(model, data=tmp_path_factory.mktemp("shared"), database_url=url)
+            exits.callback(server.stop)
+            return exits.enter_context(Client(server.address))
+
+        yield client_of
+
+
 @pytest.fixture
-def memory(client):
-    """A space on a new server, once for each database: what uses it is part of the conformance suite."""
-    return client.space("acme")
+def memory(request, dialect, shared_clients):
+    """A new space, once on each database: what uses it is part of the conformance suite.
+
+    It is on a shared server, unless the test also asks for `server` or `client`. Then it is `acme` there.
+    """
+    if "server" in request.fixturenames:
+        return request.getfixturevalue("client").space("acme")
+    return shared_clients(dialect).space(os.urandom(8).hex())
 
 
-@pytest.fixture(scope="session")
-def shared_client(model, tmp_path_factory):
-    server = ThreadServer(model, data=tmp_path_factory.mktemp("shared"))
-    with Client(server.address) as client:
-        yield client
-    server.stop()
+@pytest.fixture(scope="module")
+def shared_client(shared_clients):
+    return shared_clients("sqlite")
 
 
 @pytest.fixture

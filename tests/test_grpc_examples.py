@@ -9,8 +9,10 @@ from tests.support.tools import ROOT, tool
 
 from everwhen import Client
 
-# A cold build compiles gRPC and much of Go's standard library, so it is spared optimisation and debug data.
-QUICK_BUILD = {"GOFLAGS": "'-gcflags=all=-N -l -dwarf=false' -tags=grpcnotrace", "GOGC": "400", "CGO_ENABLED": "0"}
+# A cold build compiles gRPC and much of Go's standard library, so it is spared optimisation, debug data, and the
+# collections and threads of the compiler.
+QUICK_BUILD = {"GOFLAGS": "'-gcflags=all=-N -l -dwarf=false' -tags=grpcnotrace", "CGO_ENABLED": "0"}
+QUICK_BUILD |= {"GOGC": "off", "GOMEMLIMIT": "1GiB", "GOMAXPROCS": "1"}
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from everwhen import AccessRole, Client
 from everwhen.hosting.data_folder import DataFolder
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def closed(tmp_path_factory):
     """A server with a key for each role of the tenant `acme`, and an admin's of another."""
     url = f"http://127.0.0.1:{(port := free_port())}"

@@ -7,7 +7,7 @@ from tests.support.servers import ThreadServer
 from everwhen import Client
 
 
-@pytest.fixture(scope="package", params=["sqlite", "postgresql"])
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
 def plain_server(request, tmp_path_factory, folder_template):
     """A server without an embedder, shared by many tests, once for each database."""
     data, url = tmp_path_factory.mktemp("facts") / "data", None

@@ -8,7 +8,7 @@ from tests.support.servers import ThreadServer, free_port
 from everwhen import Client
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def gateway(tmp_path_factory):
     """One server for the tests that need only a space of their own. It has no embedder."""
     server = ThreadServer(

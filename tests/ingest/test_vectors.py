@@ -19,7 +19,7 @@ def test_a_batch_gets_its_vectors_from_the_backlog(memory):
 
 
 def test_a_small_write_waits_for_its_own_vector(space, monkeypatch):
-    monkeypatch.setattr("everwhen.ingest.writes.committer._WAIT_SECONDS", 60)
+    monkeypatch.setattr("everwhen.ingest.pipeline.workers._WAIT_SECONDS", 60)
     space.add_episodes(PETS)
     assert space.info().backlog == 0
 

@@ -299,7 +299,7 @@ def test_a_batch_in_flight_goes_to_no_later_space(space, tmp_path, monkeypatch, 
     assert [each.text for each in space.episodes()] == ["Another's"] * is_used_again
 
 
-@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("dialect", ["postgresql"])
 def test_another_server_drops_its_index_and_its_follower(start, database_url, tmp_path):
     first, second = (start(database_url=database_url, data=tmp_path / name) for name in ("first", "second"))
     registry = follow(second, tmp_path / "session.jsonl")

@@ -10,7 +10,7 @@ from tests.support.temporal import ProcessWorker, Temporal, ThreadWorker
 from tests.workflows.scripted import Scripted
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def temporal(tmp_path_factory):
     try:
         instance = Temporal(tmp_path_factory.mktemp("temporal"))
