@@ -219,21 +219,17 @@ class _SQLite(Database):
             self._reading[thread] = self._engine.connect()
         return self._reading[thread]
 
-    async def _read_still(self, query: Callable[[Connection], T]) -> T:
-        def run() -> T:
-            with self._engine.begin() as connection:
-                connection.exec_driver_sql("BEGIN")
-                return query(connection)
+    def _in_transaction(self, begin: str, work: Callable[[Connection], T]) -> T:
+        with self._engine.begin() as connection:
+            connection.exec_driver_sql(begin)
+            return work(connection)
 
-        return await asyncio.to_thread(run)
+    async def _read_still(self, query: Callable[[Connection], T]) -> T:
+        return await asyncio.to_thread(self._in_transaction, "BEGIN", query)
 
     async def _write(self, spaces: Sequence[SpaceName], change: Callable[[Connection], T]) -> T:
-        def run() -> T:
-            with self._engine.begin() as connection:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-                return change(connection)
-
-        return await asyncio.get_running_loop().run_in_executor(self._writer, run)
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._writer, self._in_transaction, "BEGIN IMMEDIATE", change)
 
     async def scrub(self) -> None:
         # secure_delete clears a deleted row, but not the copies that page splits left behind, nor those in the log.

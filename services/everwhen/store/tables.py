@@ -27,6 +27,20 @@ def _partial(name: str, *columns: str, where: str, unique: bool = False) -> Inde
     return Index(name, *columns, unique=unique, sqlite_where=text(where), postgresql_where=text(where))
 
 
+def _recorded_period(*, key: bool = False) -> tuple[Column[Any], Column[Any]]:
+    return _column("recorded_from", BigInteger, key=key), _column("recorded_to", BigInteger, null=True)
+
+
+def _of_space(name: str, *parts: Column[Any] | Index, **options: Any) -> Table:
+    """A table whose key begins with `space_id`."""
+    return Table(name, schema, _column("space_id", BigInteger, key=True), *parts, **options)
+
+
+def _of_revision(name: str, *parts: Column[Any] | Index, **options: Any) -> Table:
+    """A table whose key begins with `space_id` and `revision`."""
+    return _of_space(name, _column("revision", BigInteger, key=True), *parts, **options)
+
+
 spaces = Table(
     "spaces",
     schema,
@@ -86,11 +100,8 @@ deletions = Table(
     Index("deletions_by_stage", "stage", "tenant"),
 )
 
-journal = Table(
+journal = _of_revision(
     "journal",
-    schema,
-    _column("space_id", BigInteger, key=True),
-    _column("revision", BigInteger, key=True),
     _column("recorded_at", BigInteger),
     _column("operation", Text),
     _column("actor", Text),
@@ -102,11 +113,8 @@ journal = Table(
     sqlite_with_rowid=False,
 )
 
-episodes = Table(
+episodes = _of_revision(
     "episodes",
-    schema,
-    _column("space_id", BigInteger, key=True),
-    _column("revision", BigInteger, key=True),
     _column("id", Text),
     _column("version", Integer),
     _column("position", BigInteger),
@@ -116,8 +124,7 @@ episodes = Table(
     _column("utc_offset", Integer),
     _column("conversation", Text),
     _column("source_id", Text),
-    _column("recorded_from", BigInteger),
-    _column("recorded_to", BigInteger, null=True),
+    *_recorded_period(),
     _column("salt", LargeBinary),
     _column("metadata", JSON),
     _column("text", Text),
@@ -131,19 +138,14 @@ episodes = Table(
 )
 
 # Digests of the source ids of erased episodes, keyed by the space's `source_key`.
-erased_sources = Table(
+erased_sources = _of_space(
     "erased_sources",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("digest", LargeBinary, key=True),
     sqlite_with_rowid=False,
 )
 
-claims = Table(
+claims = _of_revision(
     "claims",
-    schema,
-    _column("space_id", BigInteger, key=True),
-    _column("revision", BigInteger, key=True),
     _column("id", Text),
     _column("fact_id", Text),
     _column("stance", Text),
@@ -181,10 +183,8 @@ claims = Table(
 )
 
 # The ways in which entities' names have been written. A row goes with the last item that writes a name so.
-spellings = Table(
+spellings = _of_space(
     "spellings",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("family", Text, key=True),
     _column("key", Text, key=True),
     _column("marks", Text, key=True),
@@ -194,10 +194,8 @@ spellings = Table(
 )
 
 # Which claims cite which episode versions, as long as those exist.
-citations = Table(
+citations = _of_space(
     "citations",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("claim", BigInteger, key=True),
     _column("episode", BigInteger, key=True),
     _column("episode_id", Text),
@@ -206,21 +204,16 @@ citations = Table(
 )
 
 # Finds the claims that are worded like a new one. Only those that were given with a text are here.
-claim_words = Table(
+claim_words = _of_space(
     "claim_words",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("word", Text, key=True),
     _column("claim", BigInteger, key=True),
     Index("claim_words_by_claim", "space_id", "claim"),
     sqlite_with_rowid=False,
 )
 
-changes = Table(
+changes = _of_revision(
     "changes",
-    schema,
-    _column("space_id", BigInteger, key=True),
-    _column("revision", BigInteger, key=True),
     _column("id", Text),
     _column("action", Text),
     _column("target", Text),
@@ -238,22 +231,17 @@ changes = Table(
 )
 
 # Which changes name which claims.
-named_claims = Table(
+named_claims = _of_space(
     "named_claims",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("claim", BigInteger, key=True),
     _column("change", BigInteger, key=True),
     sqlite_with_rowid=False,
 )
 
-facts = Table(
+facts = _of_space(
     "facts",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("head", BigInteger, key=True),
-    _column("recorded_from", BigInteger, key=True),
-    _column("recorded_to", BigInteger, null=True),
+    *_recorded_period(key=True),
     _column("id", Text),
     _column("subject_key", Text),
     _column("attribute_key", Text),
@@ -288,47 +276,37 @@ facts = Table(
     _partial("facts_by_conflict", "space_id", "conflict_id", "recorded_to", where="conflict_id IS NOT NULL"),
 )
 
-supports = Table(
+supports = _of_space(
     "supports",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("claim", BigInteger, key=True),
-    _column("recorded_from", BigInteger, key=True),
-    _column("recorded_to", BigInteger, null=True),
+    *_recorded_period(key=True),
     _column("head", BigInteger),
     Index("supports_by_head", "space_id", "head", "recorded_to", "recorded_from", "claim"),
     Index("supports_by_start", "space_id", "recorded_from"),
     _partial("supports_by_end", "space_id", "recorded_to", where="recorded_to IS NOT NULL"),
 )
 
-mentions = Table(
+mentions = _of_space(
     "mentions",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("episode", BigInteger, key=True),
     _column("key", Text, key=True),
     _column("name", Text),
     _column("type", Text),
     _column("sentence", Integer),
     _column("occurred_at", BigInteger),
-    _column("recorded_from", BigInteger),
-    _column("recorded_to", BigInteger, null=True),
+    *_recorded_period(),
     Index("mentions_by_key", "space_id", "key", "occurred_at", "episode"),
     sqlite_with_rowid=False,
 )
 
-summaries = Table(
+summaries = _of_revision(
     "summaries",
-    schema,
-    _column("space_id", BigInteger, key=True),
-    _column("revision", BigInteger, key=True),
     _column("id", Text),
     _column("scope", Text),
     _column("about", Text),
     _column("model", Text),
     _column("occurred_at", BigInteger),
-    _column("recorded_from", BigInteger),
-    _column("recorded_to", BigInteger, null=True),
+    *_recorded_period(),
     _column("salt", LargeBinary),
     _column("sources", JSON),
     _column("text", Text),
@@ -336,10 +314,8 @@ summaries = Table(
     Index("summaries_by_topic", "space_id", "scope", "about"),
 )
 
-summary_sources = Table(
+summary_sources = _of_space(
     "summary_sources",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("source", BigInteger, key=True),
     _column("summary", BigInteger, key=True),
     Index("summary_sources_by_summary", "space_id", "summary"),
@@ -347,10 +323,8 @@ summary_sources = Table(
 )
 
 # What a night summarises, once it is finished. A row is erased with the item at `revision`, which names its topic.
-summary_queue = Table(
+summary_queue = _of_space(
     "summary_queue",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("key", BigInteger, key=True),
     _column("scope", Text),
     _column("about", Text),
@@ -358,11 +332,8 @@ summary_queue = Table(
     _column("queued_at", BigInteger),
 )
 
-blocks = Table(
+blocks = _of_revision(
     "blocks",
-    schema,
-    _column("space_id", BigInteger, key=True),
-    _column("revision", BigInteger, key=True),
     _column("id", Text),
     _column("version", Integer),
     _column("position", BigInteger),
@@ -370,8 +341,7 @@ blocks = Table(
     _column("size_limit", Integer),
     _column("read_only", Boolean),
     _column("deleted", Boolean),
-    _column("recorded_from", BigInteger),
-    _column("recorded_to", BigInteger, null=True),
+    *_recorded_period(),
     _column("salt", LargeBinary),
     _column("reason", Text),
     _column("text", Text),
@@ -380,31 +350,21 @@ blocks = Table(
     Index("blocks_by_end", "space_id", "recorded_to"),
 )
 
-archivings = Table(
+archivings = _of_revision(
     "archivings",
-    schema,
-    _column("space_id", BigInteger, key=True),
-    _column("revision", BigInteger, key=True),
-    _column("recorded_from", BigInteger, key=True),
-    _column("recorded_to", BigInteger, null=True),
+    *_recorded_period(key=True),
     _column("forgotten", Boolean),
     sqlite_with_rowid=False,
 )
 
-ratings = Table(
+ratings = _of_revision(
     "ratings",
-    schema,
-    _column("space_id", BigInteger, key=True),
-    _column("revision", BigInteger, key=True),
     _column("rating", Integer),
     sqlite_with_rowid=False,
 )
 
-recalls = Table(
+recalls = _of_revision(
     "recalls",
-    schema,
-    _column("space_id", BigInteger, key=True),
-    _column("revision", BigInteger, key=True),
     *(_column(name, BigInteger) for name in ("recalled", "leading", "opened", "cited", "helpful", "unhelpful")),
     _column("counted_at", BigInteger),
     Index("recalls_by_time", "space_id", "counted_at"),
@@ -543,10 +503,8 @@ receipts = Table(
 )
 
 # `hit` is empty for what a context showed without its being a hit: blocks, and the sentences of earlier turns.
-receipt_hits = Table(
+receipt_hits = _of_space(
     "receipt_hits",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("receipt_id", Text, key=True),
     _column("rank", Integer, key=True),
     _column("revision", BigInteger),
@@ -555,10 +513,8 @@ receipt_hits = Table(
 )
 
 # One row for each passage of the item that `revision` stored. `sequence` is the position in the space's vector feed.
-vectors = Table(
+vectors = _of_space(
     "vectors",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("sequence", BigInteger, key=True),
     _column("revision", BigInteger),
     _column("span_start", Integer),
@@ -570,11 +526,8 @@ vectors = Table(
     Index("vectors_by_item", "space_id", "revision"),
 )
 
-backlog = Table(
+backlog = _of_revision(
     "backlog",
-    schema,
-    _column("space_id", BigInteger, key=True),
-    _column("revision", BigInteger, key=True),
     _column("task", Text, key=True),
     _column("lane", Text),
     _column("occurred_at", BigInteger),
@@ -596,10 +549,8 @@ embedders = Table(
 )
 
 # What a write with a request id answered, as revisions and outcomes. Never text.
-replies = Table(
+replies = _of_space(
     "replies",
-    schema,
-    _column("space_id", BigInteger, key=True),
     _column("request_id", Text, key=True),
     _column("call", Text),
     _column("request_digest", LargeBinary, null=True),
