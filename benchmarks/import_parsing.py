@@ -15,7 +15,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from everwhen.importers import Message, read
+from everwhen.importers.reading import read
+from everwhen.importers.records import Message
 
 _MB = 1_000_000
 _WORDS = "the a of to and in is that for it with as on train garden invoice schema café Ghent key token 2026 — 🙂"

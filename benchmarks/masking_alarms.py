@@ -8,7 +8,7 @@ import time
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from everwhen.importers import mask
+from everwhen.importers.masking import mask
 
 SUFFIXES = {"", ".py", ".md", ".rst", ".txt", ".json", ".yaml", ".yml", ".xml", ".toml", ".cfg", ".ini", ".sh", ".html"}
 

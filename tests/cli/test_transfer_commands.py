@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from everwhen import importers
+from everwhen.importers import reading
 
 VALUES = ["=cmd|' /C calc'!A0", "+1", "-2", "@x", "'=y", "a;=b", "成都"]
 
@@ -21,7 +21,7 @@ def test_a_space_is_exported_and_restored(run, commands_on, shared_client, space
     assert "cannot be read" in copy(f"restore {tmp_path}/none", 1).stderr
     assert "verifies" in copy(f"restore {file}").stdout
     assert "blue box" in copy("search key").stdout
-    [refusal] = importers.read(file)
+    [refusal] = reading.read(file)
     assert "everwhen restore" in refusal.reason
 
 
@@ -31,4 +31,4 @@ def test_no_cell_of_the_csv_is_a_formula_and_it_reads_back(run, space, tmp_path)
     run(f"export {tmp_path}/facts.csv")
     with (tmp_path / "facts.csv").open(encoding="utf-8-sig", newline="") as file:
         assert not [cell for row in csv.reader(file) for cell in row if cell.lstrip().startswith(tuple("=+-@"))]
-    assert sorted(fact.text for fact in importers.read(tmp_path / "facts.csv")) == sorted(VALUES)
+    assert sorted(fact.text for fact in reading.read(tmp_path / "facts.csv")) == sorted(VALUES)

@@ -14,11 +14,12 @@ import pytest
 from everwhen import Episode, InvalidArgumentError, MemoryProvider, UnimplementedError
 from everwhen.evaluation.adapters.graphiti import GraphitiProvider
 from everwhen.evaluation.adapters.mem0 import Mem0Provider
-from everwhen.evaluation.adapters.models import Llm, SharedModels
+from everwhen.evaluation.adapters.models import SharedModels
 from everwhen.evaluation.decay import month
 from everwhen.evaluation.decay.scenario import SMALL, Scenario, Size
 from everwhen.evaluation.decay.scoring import Judge
 from everwhen.evaluation.system_under_test import Recalled
+from everwhen.hosting.settings import Llm
 
 TINY = Size(3, 8, 80)
 

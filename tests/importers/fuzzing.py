@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tests.importers.support import OWN_SAMPLES, SAMPLES, check_limits, read_all
 
-from everwhen.importers import read_appended
+from everwhen.importers.following import read_appended
 
 SEEDS = [
     path

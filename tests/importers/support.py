@@ -5,7 +5,9 @@ import json
 import zipfile
 from pathlib import Path
 
-from everwhen.importers import Block, Fact, Message, Options, read
+from everwhen.importers.options import Options
+from everwhen.importers.reading import read
+from everwhen.importers.records import Block, Fact, Message
 
 SAMPLES = Path(__file__).parent / "samples"
 OWN_SAMPLES = Path(__file__).parent / "own_samples"

@@ -7,7 +7,9 @@ import pytest
 import zstandard
 from tests.importers.support import SAMPLES, messages, of, read_all, texts, write, zipped
 
-from everwhen.importers import ArchiveLimits, Kind, Skipped, Unreadable, read
+from everwhen.importers.options import ArchiveLimits
+from everwhen.importers.reading import read
+from everwhen.importers.records import Kind, Skipped, Unreadable
 
 EXPORT = (SAMPLES / "chatgpt/conversations.json").read_bytes()
 WANTED = texts(read_all(SAMPLES / "chatgpt/conversations.json"))

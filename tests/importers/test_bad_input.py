@@ -17,7 +17,8 @@ from tests.importers.support import (
     write,
 )
 
-from everwhen.importers import Block, Fact, Message, Unreadable, Warned, json_stream, sanitising
+from everwhen.importers import json_stream, sanitising
+from everwhen.importers.records import Block, Fact, Message, Unreadable, Warned
 
 TEXT_SAMPLES = [
     *(SAMPLES / name for name in ("chatgpt/conversations.json", "gemini/MyActivity.de.html", "perplexity/thread.md")),

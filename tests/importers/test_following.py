@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 from tests.importers.support import SAMPLES, lines, messages, of, read_all, texts, write
 
-from everwhen.importers import Skipped, Unreadable, Warned, find_logs, json_stream, log_folders, read_appended
+from everwhen.importers import json_stream
+from everwhen.importers.following import find_logs, log_folders, read_appended
+from everwhen.importers.records import Skipped, Unreadable, Warned
 
 LOGS = [path for folder in ("claude-code", "codex", "cursor") for path in find_logs([SAMPLES / folder])]
 

@@ -7,7 +7,7 @@ from contextlib import closing
 
 from tests.importers.support import OWN_SAMPLES, SAMPLES, chatgpt, lines, messages, of, read_all, texts, write
 
-from everwhen.importers import Block, Fact, Kind, Skipped, Unreadable, Warned
+from everwhen.importers.records import Block, Fact, Kind, Skipped, Unreadable, Warned
 
 
 def talk(*said):

@@ -3,7 +3,8 @@
 import pytest
 from tests.importers.support import chatgpt, messages, of, read_all, write
 
-from everwhen.importers import Fact, mask
+from everwhen.importers.masking import mask
+from everwhen.importers.records import Fact
 
 RANDOM = "q7Rk2Vb9Xm4Tz8Lw1Nc6Hd3Jf5Gs0PyUa7Ei2Oo9"
 KEY = "sk-" + "proj-" + RANDOM

@@ -6,7 +6,7 @@ from datetime import UTC
 import pytest
 from tests.importers.support import SAMPLES, messages, of, read_all
 
-from everwhen.importers import Kind, Skipped, Unreadable, Warned
+from everwhen.importers.records import Kind, Skipped, Unreadable, Warned
 
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))["samples"]
 

@@ -1,7 +1,7 @@
 import pytest
 from tests.importers.support import OWN_SAMPLES, SAMPLES, messages, of, read_all, texts, write
 
-from everwhen.importers import Fact, Unreadable, Warned
+from everwhen.importers.records import Fact, Unreadable, Warned
 
 HEADER = "subject,attribute,value,valid_from\n"
 CLEAN = HEADER + 'Tove,city,"Malmö, Sweden",2026-03-14\nTove,pet,cat,2026-01-02\n'

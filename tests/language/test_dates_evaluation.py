@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from everwhen.evaluation.dates import DateScore, DateSpecError, evaluate_dates
+from everwhen import InvalidArgumentError
+from everwhen.evaluation.dates import DateScore, evaluate_dates
 
 
 def case(text, phrase=None, kind="date", **value):
@@ -34,14 +35,14 @@ def test_each_outcome_is_counted(tmp_path):
 
 
 def test_a_missing_or_empty_folder(tmp_path):
-    with pytest.raises(DateSpecError, match="not a folder"):
+    with pytest.raises(InvalidArgumentError, match="not a folder"):
         evaluate_dates(tmp_path / "missing")
-    with pytest.raises(DateSpecError, match="holds no specs"):
+    with pytest.raises(InvalidArgumentError, match="holds no specs"):
         evaluate_dates(tmp_path)
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff", b"{}", b"[]", b"[1]", b'[{"Input": 1}]', b'[{"Input": "x"}]'])
 def test_a_bad_file_is_named(tmp_path, content):
     (tmp_path / "German.json").write_bytes(content)
-    with pytest.raises(DateSpecError, match=r"German\.json"):
+    with pytest.raises(InvalidArgumentError, match=r"German\.json"):
         evaluate_dates(tmp_path)

@@ -9,10 +9,10 @@ import pytest
 from tests.importers.support import SAMPLES, chatgpt, lines, messages, of, read_all, texts, write, zipped
 
 from everwhen import InvalidArgumentError
-from everwhen.importers import Fact, Skipped, Unreadable, Warned
 from everwhen.importers.loading.choices import Choices
 from everwhen.importers.loading.loader import Loader
 from everwhen.importers.loading.report import Report
+from everwhen.importers.records import Fact, Skipped, Unreadable, Warned
 
 HEADER = "subject,attribute,value,valid_from\n"
 WORDS = {

@@ -8,12 +8,13 @@ from tests.support.servers import eventually
 
 from everwhen import Client, Episode
 from everwhen.hosting.data_folder import DataFolder
-from everwhen.importers import read, read_appended
+from everwhen.importers.following import read_appended
 from everwhen.importers.loading import background
 from everwhen.importers.loading.choices import Choices
 from everwhen.importers.loading.loader import Loader
 from everwhen.importers.loading.registry import Followed, Registry
 from everwhen.importers.loading.report import Report
+from everwhen.importers.reading import read
 
 
 def load(space, path, *, dry_run=False):

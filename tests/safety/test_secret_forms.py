@@ -7,8 +7,7 @@ import string
 import pytest
 from tests.importers.support import chatgpt, messages, read_all, write
 
-from everwhen.importers import mask
-from everwhen.importers.masking import mask_about, mask_value, mask_within
+from everwhen.importers.masking import mask, mask_about, mask_value, mask_within
 
 PASSWORDS = ["hunter22", "Tr0ub4dor&3", "Sommer2024!", "x9#Kq$vT2m", "Grüße_1984"]
 TOKENS = ["q7Rk2Vb9Xm4Tz8Lw1Nc6", "9f86d081884c7d659a2feaa0c55ad015", "tk_4f9-Qe2_77ab", "Xk29fLq8z"]

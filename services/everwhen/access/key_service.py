@@ -127,14 +127,4 @@ def _tenant(named: str, caller: Caller) -> str | None:
 
 
 def _message(key: Key) -> pb.Key:
-    return pb.Key(
-        id=key.id,
-        tenant=key.tenant,
-        name=key.name,
-        role=pb.AccessRole.ValueType(Role[key.role.upper()]),
-        spaces=key.spaces,
-        created_at=messages.timestamp(key.created_at),
-        expires_at=messages.timestamp(key.expires_at),
-        revoked_at=messages.timestamp(key.revoked_at),
-        made_by=key.made_by or "",
-    )
+    return messages.of(pb.Key, key, role=Role[key.role.upper()])

@@ -10,6 +10,7 @@ from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import (
     complain,
     count,
+    exit_with_json,
     joined,
     local_time,
     plain,
@@ -70,9 +71,9 @@ def diff(
     """Show what was believed differently at two moments."""
     found = call.memory.diff(known_from, known_to)
     show_notices(found.notices)
-    if call.as_json:
-        show_json({"differences": found.items, "operations": found.operations, "notices": found.notices})
-        return
+    exit_with_json(
+        {"differences": found.items, "operations": found.operations, "notices": found.notices}, wanted=call.as_json
+    )
     for difference in found:
         _show_fact_difference(difference)
     if not found:
@@ -104,9 +105,7 @@ def receipts(
 ) -> None:
     """List the searches that left a receipt."""
     found = call.memory.receipts(reference=reference, searched_from=since, searched_to=until)
-    if call.as_json:
-        show_json({"receipts": found})
-        return
+    exit_with_json({"receipts": found}, wanted=call.as_json)
     for each in found:
         say_after("", plain(joined(each.id, each.reference, _quoted(each.query))))
         about = local_time(each.searched_at), f"by {each.actor}", count(each.hit_count, "hit")
@@ -125,9 +124,10 @@ def receipt(call: Invocation, receipt_id: Annotated[str, typer.Argument(metavar=
     """Replay exactly what a search or a context returned."""
     found = call.memory.receipt(receipt_id)
     hits = found.hits
-    if call.as_json:
-        show_json({**vars(found), "hits": hits.items if hits else (), "notices": () if hits is None else hits.notices})
-        return
+    exit_with_json(
+        {**vars(found), "hits": hits.items if hits else (), "notices": () if hits is None else hits.notices},
+        wanted=call.as_json,
+    )
     say_after("", plain(joined(found.reference, _quoted(found.query)), "bold"))
     moments = {"valid at": found.valid_at, "known at": found.known_at}
     chosen = (f"{name} {local_time(moment)}" for name, moment in moments.items() if moment)
@@ -148,9 +148,8 @@ def receipt(call: Invocation, receipt_id: Annotated[str, typer.Argument(metavar=
 def erasures(call: Invocation) -> None:
     """List who erased something, when and why."""
     found = call.memory.erasures()
-    if call.as_json:
-        show_json({"erasures": found})
-    elif found:
+    exit_with_json({"erasures": found}, wanted=call.as_json)
+    if found:
         rows = [(each.revision, local_time(each.recorded_at), each.actor, each.reason) for each in found]
         show_table(("Revision", "When", "Who", "Why"), rows)
     else:
@@ -165,9 +164,7 @@ def journal(
 ) -> None:
     """List every change, without its content."""
     entries = list(call.memory.watch(after, stop_at_end=True))
-    if call.as_json:
-        show_json({"entries": entries})
-        return
+    exit_with_json({"entries": entries}, wanted=call.as_json)
     digits = len(str(entries[-1].revision)) if entries else 0
     for entry in entries:
         what = f"{entry.operation:<16}  {entry.actor}  {entry.item_id}"

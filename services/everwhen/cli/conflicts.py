@@ -7,7 +7,7 @@ import typer
 
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import complain, say, show_json
+from everwhen.cli.output import complain, exit_with_json, say
 from everwhen.cli.views.facts import show_conflict, show_facts
 from everwhen_client import Conflict
 
@@ -31,9 +31,7 @@ def conflicts(
 ) -> None:
     """List the facts that may contradict and await a decision."""
     found = call.client.conflicts() if all_spaces else call.memory.conflicts()
-    if call.as_json:
-        show_json({"conflicts": found})
-        return
+    exit_with_json({"conflicts": found}, wanted=call.as_json)
     for conflict in found:
         if all_spaces:
             say(f"In {conflict.space}:")
@@ -72,9 +70,7 @@ def resolve(
     change = call.memory.resolve_conflict(
         conflict_id, keep, reason, replace=replace, remember=remember, sources=source or (), etag=etag
     )
-    if call.as_json:
-        show_json(change)
-        return
+    exit_with_json(change, wanted=call.as_json)
     rule = f"The attribute now has {'several values' if len(set(keep or ())) > 1 else 'one value'} at a time."
     say(f"Decided. {rule}" if remember else "Decided.", "bold")
     ids = {fact.id for fact in rivals}

@@ -6,7 +6,7 @@ import typer
 
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import complain, count, say, show_json
+from everwhen.cli.output import complain, count, exit_with_json, say, show_json
 from everwhen.cli.progress import counting
 from everwhen.cli.views.runs import show_run, show_runs
 from everwhen_client import Run, RunStep
@@ -34,9 +34,7 @@ def consolidate(
 
         show("Starting", 0, len(_DOING))
         run = call.memory.consolidate(dry_run, on_progress=on_progress)
-    if call.as_json:
-        show_json(run)
-        return
+    exit_with_json(run, wanted=call.as_json)
     show_run(run, more=call.command("runs", run.id))
     if run.changes and not dry_run:
         say(f"To take it back: {call.command('runs', run.id, '--undo')}", "dim")

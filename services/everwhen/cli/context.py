@@ -6,7 +6,16 @@ import typer
 
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import complain, joined, local_time, plain, say, say_after, show_json, show_notices
+from everwhen.cli.output import (
+    complain,
+    exit_with_json,
+    joined,
+    local_time,
+    plain,
+    say,
+    say_after,
+    show_notices,
+)
 from everwhen_client import Block, BlockResult
 
 
@@ -34,9 +43,7 @@ def context(
         reference=reference,
     )
     show_notices(made.notices)
-    if call.as_json:
-        show_json(vars(made) | {"hits": made.hits.items})
-        return
+    exit_with_json(vars(made) | {"hits": made.hits.items}, wanted=call.as_json)
     say(made.text)
     complain(joined(f"{made.tokens:,} of {made.budget:,} tokens", made.receipt_id), "dim")
 
@@ -79,9 +86,7 @@ def block(
 
 
 def _done(call: Invocation, result: BlockResult) -> None:
-    if call.as_json:
-        show_json(result)
-        return
+    exit_with_json(result, wanted=call.as_json)
     _show(call, [result.block])
     if result.paged_out:
         back = call.command("block", result.block.label, "--page-in", result.paged_out)
@@ -89,9 +94,7 @@ def _done(call: Invocation, result: BlockResult) -> None:
 
 
 def _show(call: Invocation, blocks: list[Block]) -> None:
-    if call.as_json:
-        show_json({"blocks": blocks})
-        return
+    exit_with_json({"blocks": blocks}, wanted=call.as_json)
     for each in blocks:
         say(each.label, "bold")
         say_after("  ", plain("(deleted)" if each.deleted else each.text))

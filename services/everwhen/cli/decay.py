@@ -20,7 +20,7 @@ from everwhen.evaluation.decay.month import Way
 from everwhen.evaluation.decay.own import Everwhen
 from everwhen.evaluation.decay.scenario import SMALL, Scenario, Size
 from everwhen.evaluation.system_under_test import SystemUnderTest
-from everwhen.hosting.settings import Settings, load_settings, reveal
+from everwhen.hosting.settings import Settings, load_settings
 from everwhen_client.errors import SetupError, invalid
 
 if TYPE_CHECKING:
@@ -34,18 +34,17 @@ class System(StrEnum):
 
 
 def _shared_models(settings: Settings, uses_llm: bool) -> "SharedModels":
-    from everwhen.evaluation.adapters.models import Llm, SharedModels
-    from everwhen.server.process import embedder_loader
+    from everwhen.evaluation.adapters.models import SharedModels
+    from everwhen.hosting.embedding import embedder_spec
+    from everwhen.models import ModelUnavailableError
 
-    if (loader := embedder_loader(settings)) is None:
+    if (spec := embedder_spec(settings)) is None:
         raise SetupError("the other systems need an embedder, and it is switched off")
-    loader.start()
-    embedder = loader.wait(None)
-    loader.stop()
-    if embedder is None:
-        raise SetupError(f"the embedder cannot be loaded: {loader.problem}")
-    llm = Llm(settings.llm_url or "", settings.llm_model or "", reveal(settings.llm_api_key)) if uses_llm else None
-    return SharedModels(lambda texts: embedder.embed(texts).tolist(), llm)
+    try:
+        embedder = spec.load()
+    except ModelUnavailableError as error:
+        raise SetupError(f"the embedder cannot be loaded: {error}") from error
+    return SharedModels(lambda texts: embedder.embed(texts).tolist(), settings.llm if uses_llm else None)
 
 
 @contextmanager
@@ -90,7 +89,7 @@ def decay(
     given = {"customers": customers, "days": days, "conversations": conversations}
     size = replace(SMALL if small else Size(), **{name: value for name, value in given.items() if value})
     settings, lived = load_settings(), list(Scenario(size, seed).days())
-    if llm and (settings.llm_url in (None, "none") or not settings.llm_model):
+    if llm and settings.llm is None:
         raise SetupError("--llm needs the settings llm_url and llm_model")
     try:
         if out:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from everwhen.cli import local, options
-from everwhen.cli.output import complain, count, local_time, say, show_json
+from everwhen.cli.output import complain, count, exit_with_json, local_time, say
 from everwhen.cli.policy import read_policy
 from everwhen.cli.rules import show_rules
 from everwhen.cli.views.runs import describe_policy
@@ -19,17 +19,11 @@ def defaults(
     cardinality: options.HowMany = None,
     alias: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Another name. May be repeated.")] = None,
     remove_alias: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Take such a name away.")] = None,
-    protected: Annotated[
-        bool | None, typer.Option("--protected/--no-protected", help="Whether extracted claims can only dispute it.")
-    ] = None,
+    protected: options.Protected = None,
     policy: Annotated[Path | None, typer.Option(metavar="FILE", help="As `everwhen policy --json` prints it.")] = None,
     minimum_days: Annotated[int | None, typer.Option(metavar="DAYS", help="Protect everything for this long.")] = None,
-    receipts: Annotated[
-        bool | None, typer.Option("--receipts/--no-receipts", help="Whether every search leaves a receipt.")
-    ] = None,
-    extraction: Annotated[
-        bool | None, typer.Option("--extraction/--no-extraction", help="Whether episodes give facts and names.")
-    ] = None,
+    receipts: options.Receipts = None,
+    extraction: options.Extraction = None,
     reset: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Take back: policy, receipts, extraction, or the rule.")
     ] = None,
@@ -77,10 +71,8 @@ def defaults(
             found = client.defaults()
         if wait and (amends or sets):
             client.settle_defaults(found.version, on_progress=lambda n: complain(f"{count(n, 'space')} to go", "dim"))
-    if as_json:
-        show_json(found)
-    else:
-        _show(found)
+    exit_with_json(found, wanted=as_json)
+    _show(found)
 
 
 def _with_minimum(client: Client, policy: Policy | None, days: int) -> Policy:

@@ -8,15 +8,13 @@ import typer
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.options import Etag, FactId, Reason, Sources
-from everwhen.cli.output import complain, say, show_json
+from everwhen.cli.output import complain, exit_with_json, say
 from everwhen.cli.views.facts import show_edit, show_facts
 from everwhen_client import FactResult
 
 
 def _report(call: Invocation, result: FactResult, *, undoable: bool = True, withdraws: bool = False) -> None:
-    if call.as_json:
-        show_json(result)
-        return
+    exit_with_json(result, wanted=call.as_json)
     show_edit(result, withdraws=withdraws)
     if undoable and result.change_id:
         complain(f"To take it back: {call.command('undo', result.change_id)}", "dim")
@@ -84,8 +82,6 @@ def undo(
 ) -> None:
     """Take back a claim, an edit, a decision or a rule."""
     change = call.memory.undo(change_id, reason)
-    if call.as_json:
-        show_json(change)
-    else:
-        say(f"Undone, as revision {change.revision}.", "bold")
-        show_facts(change.facts, "  ")
+    exit_with_json(change, wanted=call.as_json)
+    say(f"Undone, as revision {change.revision}.", "bold")
+    show_facts(change.facts, "  ")

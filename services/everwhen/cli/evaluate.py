@@ -8,14 +8,13 @@ from typing import Annotated
 import typer
 
 from everwhen.cli import decay, local, options
-from everwhen.cli.output import count, say, show_json, show_table
+from everwhen.cli.output import count, exit_with_json, say, show_table
 from everwhen.cli.progress import counting
 from everwhen.evaluation import fact_pairs, typos
 from everwhen.evaluation import locomo as locomo_set
 from everwhen.evaluation import longmemeval as longmemeval_set
 from everwhen.evaluation import xquad as xquad_set
 from everwhen.evaluation.recall import ARMS, FULL, PRECISE, WITHOUT_EACH, Ranking, Row
-from everwhen_client.errors import InvalidArgumentError
 
 app = typer.Typer(no_args_is_help=True, help="Measure Everwhen, and others beside it.", rich_markup_mode=None)
 app.command()(decay.decay)
@@ -52,9 +51,7 @@ def locomo(
     conversations, rankings = locomo_set.read_conversations(path), _rankings(each_signal, precise, misspellings)
     with local.throwaway_server() as client, counting() as progress:
         report = locomo_set.evaluate(client, conversations, rankings, progress)
-    if as_json:
-        show_json(report)
-        return
+    exit_with_json(report, wanted=as_json)
     sizes = count(report.conversations, "conversation"), count(report.episodes, "turn")
     say(f"LoCoMo: {', '.join(sizes)}, {count(report.questions, 'question')}. Embedder: {report.embedder}\n")
     _show_rows("Recall@10", report.rows, "Category ")
@@ -74,9 +71,7 @@ def longmemeval(
     pool, rankings = longmemeval_set.read_pool(path), _rankings(each_signal, precise, misspellings)
     with local.throwaway_server() as client, counting() as progress:
         report = longmemeval_set.evaluate(client, pool, rankings, progress)
-    if as_json:
-        show_json(report)
-        return
+    exit_with_json(report, wanted=as_json)
     say(f"LongMemEval, pooled: {count(report.episodes, 'turn')}, {count(report.questions, 'question')}\n")
     _show_rows("Recall@10", report.rows)
     if report.newer_first is not None:
@@ -95,9 +90,7 @@ def xquad(
     editions, rankings = xquad_set.read_editions(path), _rankings(each_signal, precise, misspellings)
     with local.throwaway_server() as client, counting() as progress:
         report = xquad_set.evaluate(client, editions, rankings, progress)
-    if as_json:
-        show_json(report)
-        return
+    exit_with_json(report, wanted=as_json)
     say(f"XQuAD: {count(report.paragraphs, 'paragraph')}, {count(report.questions, 'question')}\n")
     _show_rows("Recall@5", report.rows)
 
@@ -116,9 +109,7 @@ def facts(
     pairs = fact_pairs.read_pairs(path)
     with local.throwaway_server(embedder=False) as client, counting() as progress:
         report = fact_pairs.evaluate(client, pairs, progress)
-    if as_json:
-        show_json(report)
-        return
+    exit_with_json(report, wanted=as_json)
     rows = [
         [
             row.language,
@@ -143,15 +134,10 @@ def dates(
 ) -> None:
     """How many date phrases are found, and read rightly."""
     # Loading the date grammars would slow every other command down.
-    from everwhen.evaluation.dates import DateSpecError, evaluate_dates
+    from everwhen.evaluation.dates import evaluate_dates
 
-    try:
-        scores = evaluate_dates(path)
-    except DateSpecError as error:
-        raise InvalidArgumentError(str(error)) from None
-    if as_json:
-        show_json({"languages": scores})
-        return
+    scores = evaluate_dates(path)
+    exit_with_json({"languages": scores}, wanted=as_json)
     rows = []
     for score in scores:
         parts = score.found, score.overlapping, score.right

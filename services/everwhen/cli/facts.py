@@ -6,7 +6,7 @@ import typer
 
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import complain, show_json, show_notices
+from everwhen.cli.output import complain, exit_with_json, show_notices
 from everwhen.cli.views.facts import show_facts
 from everwhen.cli.views.history import show_changes, show_timeline
 
@@ -23,9 +23,10 @@ def facts(
     """List what is true, now or at any other moment."""
     found = call.memory.query_facts(subject, attribute, valid_at, known_at, revision=revision)
     show_notices(found.notices)
-    if call.as_json:
-        show_json({"facts": found.items, "records_begin": found.records_begin, "notices": found.notices})
-    elif found:
+    exit_with_json(
+        {"facts": found.items, "records_begin": found.records_begin, "notices": found.notices}, wanted=call.as_json
+    )
+    if found:
         show_facts(found)
     elif found.records_begin is None:
         complain(f"The space {call.space} is empty.", "")
@@ -37,8 +38,6 @@ def facts(
 def history(call: Invocation, fact_id: options.FactId) -> None:
     """Show a fact's timeline, and who changed it when and why."""
     found = call.memory.history(fact_id)
-    if call.as_json:
-        show_json({"changes": found.changes})
-    else:
-        show_timeline(found)
-        show_changes(found, call.memory)
+    exit_with_json({"changes": found.changes}, wanted=call.as_json)
+    show_timeline(found)
+    show_changes(found, call.memory)

@@ -6,7 +6,7 @@ import typer
 
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import complain, say, show_json, show_notices, show_table
+from everwhen.cli.output import complain, exit_with_json, say, show_json, show_notices, show_table
 from everwhen.cli.views.facts import show_facts
 from everwhen.cli.views.graph import named, show_path, show_profile, show_related
 from everwhen_client import Change
@@ -28,9 +28,8 @@ def related(
     """Show what is connected with someone or something."""
     found = call.memory.related(name, depth, valid_at, known_at, fan_out=fan_out, limit=limit)
     show_notices(found.notices)
-    if call.as_json:
-        show_json(found)
-    elif found.entities:
+    exit_with_json(found, wanted=call.as_json)
+    if found.entities:
         show_related(found)
     else:
         complain(f"Nothing is known about {name}.", "")
@@ -48,9 +47,8 @@ def path(
     """Show how two entities are connected."""
     found = call.memory.path(start, end, depth=depth, valid_at=valid_at, known_at=known_at)
     show_notices(found.notices)
-    if call.as_json:
-        show_json(found)
-    elif found.entities:
+    exit_with_json(found, wanted=call.as_json)
+    if found.entities:
         show_path(found)
     else:
         complain(f"No path was found{', but not every connection was followed' if found.truncated else ''}.", "")
@@ -70,9 +68,8 @@ def proposals(call: Invocation) -> None:
     """List the entities that may be one."""
     found = call.memory.merge_proposals()
     show_notices(found.notices)
-    if call.as_json:
-        show_json({"proposals": found.items})
-    elif found:
+    exit_with_json({"proposals": found.items}, wanted=call.as_json)
+    if found:
         show_table(("Entity", "May be", "Why"), [(named(each.entity), named(each.into), each.reason) for each in found])
         complain(f"If they are one: {call.command('merge', 'NAME', 'INTO')}", "dim")
         complain(f"If they are not: {call.command('split', 'NAME', 'OTHER')}", "dim")
@@ -81,9 +78,7 @@ def proposals(call: Invocation) -> None:
 
 
 def _show_change(call: Invocation, change: Change, done: str) -> None:
-    if call.as_json:
-        show_json(change)
-        return
+    exit_with_json(change, wanted=call.as_json)
     say(done, "bold")
     show_facts(change.facts, "  ")
     complain(f"To take it back: {call.command('undo', change.id)}", "dim")

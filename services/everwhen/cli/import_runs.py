@@ -10,17 +10,18 @@ import typer
 
 from everwhen.cli import local, progress
 from everwhen.cli.invocation import Invocation
-from everwhen.cli.output import complain, count, say, show_json
+from everwhen.cli.output import complain, count, exit_with_json, say, show_json
 from everwhen.cli.views.imports import describe_report, headline, show_findings, show_report
 from everwhen.cli.views.runs import describe_policy
 from everwhen.hosting.data_folder import DataFolder
 from everwhen.hosting.settings import load_settings
-from everwhen.importers import log_folders, read
+from everwhen.importers.following import log_folders
 from everwhen.importers.loading.choices import Choices
 from everwhen.importers.loading.follower import PAUSE_SECONDS, Follower
 from everwhen.importers.loading.loader import Loader, has_imports
 from everwhen.importers.loading.registry import Followed, Registry
 from everwhen.importers.loading.report import Report
+from everwhen.importers.reading import read
 from everwhen.models import priority
 from everwhen_client import DeadlineExceededError, EverwhenError, UnavailableError
 from everwhen_client.errors import invalid
@@ -66,9 +67,8 @@ def unfollow(call: Invocation, paths: Sequence[Path]) -> None:
     if unknown := named - {entry.path for entry in registry.entries() if entry.space == call.space}:
         raise invalid(min(unknown), f"is not followed in the space {call.space}; `everwhen status` lists what is")
     removed = registry.remove(lambda entry: entry.space == call.space and (not named or entry.path in named))
-    if call.as_json:
-        show_json({"unfollowed": [entry.path for entry in removed]})
-    elif removed:
+    exit_with_json({"unfollowed": [entry.path for entry in removed]}, wanted=call.as_json)
+    if removed:
         say(f"No longer following {', '.join(entry.path for entry in removed)}. What was imported stays.")
     else:
         say(f"The local server follows nothing in the space {call.space}.")

@@ -8,7 +8,7 @@ import typer
 from everwhen.cli import options
 from everwhen.cli.administering import carry_out
 from everwhen.cli.output import as_json as fields_of
-from everwhen.cli.output import complain, local_time, say, show_json, show_table
+from everwhen.cli.output import complain, exit_with_json, local_time, say, show_json, show_table
 from everwhen_client import AccessRole, Key, access
 
 app = typer.Typer(no_args_is_help=True, help="Create, list and revoke API keys.", rich_markup_mode=None)
@@ -46,9 +46,8 @@ def list_keys(
 ) -> None:
     """List the keys, without their secrets."""
     keys = carry_out(access.keys(tenant), data, address)
-    if as_json:
-        show_json({"keys": keys})
-    elif keys:
+    exit_with_json({"keys": keys}, wanted=as_json)
+    if keys:
         rows = (
             (key.id, key.tenant, key.name, key.role, ", ".join(key.spaces) or "all", _state(key), key.made_by or "")
             for key in keys
@@ -78,9 +77,7 @@ def revoke(
 ) -> None:
     """Revoke a key for good, with the keys that it made."""
     key = carry_out(access.revoke_key(key_id, keep_made=keep_made), data, address)
-    if as_json:
-        show_json(key)
-    else:
-        say(f"Revoked the key {key.name} of the tenant {key.tenant}.")
-        if key.also_revoked:
-            say(f"Also revoked the keys that stem from it: {', '.join(key.also_revoked)}.")
+    exit_with_json(key, wanted=as_json)
+    say(f"Revoked the key {key.name} of the tenant {key.tenant}.")
+    if key.also_revoked:
+        say(f"Also revoked the keys that stem from it: {', '.join(key.also_revoked)}.")

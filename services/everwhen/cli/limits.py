@@ -6,7 +6,7 @@ import typer
 
 from everwhen.cli import options
 from everwhen.cli.administering import carry_out
-from everwhen.cli.output import say, show_json, show_table
+from everwhen.cli.output import exit_with_json, say, show_table
 from everwhen_client import tenants
 
 
@@ -36,9 +36,7 @@ def limits(
     found = carry_out(
         tenants.set_limits(tenant, reset=reset, **given) if changes else tenants.limits(tenant), data, address
     )
-    if as_json:
-        show_json(found)
-        return
+    exit_with_json(found, wanted=as_json)
     say(f"The tenant {found.tenant}:")
     rows = [
         ("Requests a second", _shown(found.requests_per_second), ""),

@@ -77,3 +77,12 @@ Etag = Annotated[
 HowMany = Annotated[
     Cardinality | None, typer.Option("--cardinality", help="How many values the attribute can have at once.")
 ]
+Protected = Annotated[
+    bool | None, typer.Option("--protected/--no-protected", help="Whether extracted claims can only dispute it.")
+]
+Receipts = Annotated[
+    bool | None, typer.Option("--receipts/--no-receipts", help="Whether every search leaves a receipt.")
+]
+Extraction = Annotated[
+    bool | None, typer.Option("--extraction/--no-extraction", help="Whether episodes give facts and names.")
+]

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 
+import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -87,6 +88,13 @@ def as_json_text(value: object) -> str:
 
 def show_json(value: object) -> None:
     print(as_json_text(value), end="")
+
+
+def exit_with_json(value: object, *, wanted: bool) -> None:
+    """With --json, this is all that the command prints, and it ends here."""
+    if wanted:
+        show_json(value)
+        raise typer.Exit
 
 
 def show_table(headers: Iterable[str], rows: Iterable[Iterable[object]], *, numbers_from: int | None = None) -> None:

@@ -10,7 +10,7 @@ import typer
 
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import count, say, show_json
+from everwhen.cli.output import count, exit_with_json, say
 from everwhen.cli.views.runs import describe_policy, show_changes
 from everwhen_client import Disposal, Kind, Policy, RetentionRule
 from everwhen_client.errors import invalid
@@ -67,10 +67,8 @@ def policy(
         return
     if amends or reset:
         wanted = call.memory.set_policy(None if reset else wanted, reason)
-    if call.as_json:
-        show_json(wanted)
-    else:
-        say("\n".join(describe_policy(wanted)))
+    exit_with_json(wanted, wanted=call.as_json)
+    say("\n".join(describe_policy(wanted)))
 
 
 def _amended(old: Policy, added: list[RetentionRule], removed: list[int], minimum_days: int | None) -> Policy:
@@ -91,9 +89,7 @@ def read_policy(file: Path, option: str = "--file") -> Policy:
 
 def _preview(call: Invocation, wanted: Policy) -> None:
     changes = call.memory.preview_policy(wanted)
-    if call.as_json:
-        show_json({"policy": wanted, "changes": changes})
-        return
+    exit_with_json({"policy": wanted, "changes": changes}, wanted=call.as_json)
     say("\n".join(describe_policy(wanted)))
     done = Counter(change.operation for change in changes)
     parts = f", with {done['redacted']:,} of the blocks' lines, reasons and receipts" * bool(done["redacted"])

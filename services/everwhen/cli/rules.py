@@ -8,7 +8,7 @@ import typer
 from everwhen.cli import options
 from everwhen.cli.deleting import delete_space
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import complain, count, local_time, say, show_json, show_table
+from everwhen.cli.output import complain, count, exit_with_json, local_time, say, show_json, show_table
 from everwhen_client import AttributeRule
 
 
@@ -19,9 +19,7 @@ def attributes(
     cardinality: options.HowMany = None,
     alias: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Another name. May be repeated.")] = None,
     remove_alias: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Take such a name away.")] = None,
-    protected: Annotated[
-        bool | None, typer.Option("--protected/--no-protected", help="Whether extracted claims can only dispute it.")
-    ] = None,
+    protected: options.Protected = None,
     reset: Annotated[bool, typer.Option("--reset", help="Go back to the default first.")] = False,
     reason: options.Reason = "",
 ) -> None:
@@ -53,10 +51,8 @@ def attributes(
         reset=reset,
         reason=reason,
     )
-    if call.as_json:
-        show_json(rule)
-    else:
-        show_rules([rule])
+    exit_with_json(rule, wanted=call.as_json)
+    show_rules([rule])
 
 
 def show_rules(rules: Iterable[AttributeRule]) -> None:
@@ -76,12 +72,8 @@ def show_rules(rules: Iterable[AttributeRule]) -> None:
 def space(
     call: Invocation,
     hold: Annotated[bool | None, typer.Option("--hold/--no-hold", help="A legal hold, which refuses erasure.")] = None,
-    receipts: Annotated[
-        bool | None, typer.Option("--receipts/--no-receipts", help="Whether every search leaves a receipt.")
-    ] = None,
-    extraction: Annotated[
-        bool | None, typer.Option("--extraction/--no-extraction", help="Whether episodes give facts and names.")
-    ] = None,
+    receipts: options.Receipts = None,
+    extraction: options.Extraction = None,
     reset: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Return receipts or extraction to the tenant's default.")
     ] = None,
@@ -107,9 +99,7 @@ def space(
         raise options.UsageError("--reason goes with a change, such as --hold")
     else:
         info = call.memory.info()
-    if call.as_json:
-        show_json(info)
-        return
+    exit_with_json(info, wanted=call.as_json)
     if info.created_at:
         begun = f"records since {local_time(info.created_at)}"
         say(f"{info.name}: {count(info.episode_count, 'episode')}, revision {info.revision}, {begun}")

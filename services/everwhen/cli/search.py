@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from everwhen.cli import local, options
-from everwhen.cli.output import complain, say, show_json, show_notices
+from everwhen.cli.output import complain, exit_with_json, say, show_notices
 from everwhen.cli.progress import await_model
 from everwhen.cli.views.hits import show_hits
 from everwhen_client import Kind
@@ -67,9 +67,10 @@ def search(
             reference=reference,
         )
     show_notices(hits.notices)
-    if as_json:
-        show_json({"hits": hits.items, "period": hits.period, "notices": hits.notices, "receipt_id": hits.receipt_id})
-        return
+    exit_with_json(
+        {"hits": hits.items, "period": hits.period, "notices": hits.notices, "receipt_id": hits.receipt_id},
+        wanted=as_json,
+    )
     if hits:
         show_hits(hits)
     else:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from everwhen.cli import local, options
-from everwhen.cli.output import count, say, show_json, show_table
+from everwhen.cli.output import count, exit_with_json, say, show_table
 from everwhen.cli.progress import ModelBar, ModelLog
 from everwhen.hosting.data_folder import DataFolder
 from everwhen.hosting.settings import load_settings
@@ -57,9 +57,7 @@ def status(
         state = client.status()
         spaces = [client.space(space).info()] if space else client.spaces()
         following = describe_following(local.folder_of(client, data), space)
-    if as_json:
-        show_json({"address": client.address, **vars(state), "spaces": spaces, **following})
-        return
+    exit_with_json({"address": client.address, **vars(state), "spaces": spaces, **following}, wanted=as_json)
     say(f"Everwhen {state.version} at {client.address}, on {state.database}")
     say(f"Embedder: {_describe_embedder(state)}")
     if llm := state.llm:
@@ -97,10 +95,8 @@ def stop(as_json: options.Json = False, data: options.Data = None) -> None:
     server = local.stop_server(DataFolder(settings.data))
     if server is None and not settings.is_set("data") and (address := local.find_server(settings)):
         raise SetupError(f"the server at {address} does not use the default data folder; name its folder with --data")
-    if as_json:
-        show_json({"stopped": server is not None})
-    else:
-        say(f"Stopped the server at {server.address}." if server else f"No server is using {settings.data}.")
+    exit_with_json({"stopped": server is not None}, wanted=as_json)
+    say(f"Stopped the server at {server.address}." if server else f"No server is using {settings.data}.")
 
 
 def migrate(data: options.Data = None) -> None:
@@ -112,17 +108,17 @@ def migrate(data: options.Data = None) -> None:
 
 def fetch_model() -> None:
     """Fetch and convert the embedder and the reranker now, so that a server needs no network for them."""
+    from everwhen.hosting.embedding import embedder_spec
     from everwhen.models import ModelUnavailableError
     from everwhen.models.spec import DEFAULT_RERANKER, load_reranker
-    from everwhen.server import process
 
     settings, bar = load_settings(), ModelBar()
-    loader, reranker = process.embedder_loader(settings), settings.reranker or DEFAULT_RERANKER
+    spec, reranker = embedder_spec(settings), settings.reranker or DEFAULT_RERANKER
     try:
-        if loader and not loader.spec.url:
-            loader.spec.load(lambda p: bar.report(p.stage, p.done_bytes, p.total_bytes))
+        if spec and not spec.url:
+            spec.load(lambda p: bar.report(p.stage, p.done_bytes, p.total_bytes))
             bar.close()
-            say(f"The embedder {loader.spec.model} is ready.")
+            say(f"The embedder {spec.model} is ready.")
         if reranker != "none":
             load_reranker(reranker, settings.model_cache)
             say(f"The reranker {reranker} is ready.")

@@ -15,7 +15,7 @@ import typer
 
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import complain, count, say, show_json
+from everwhen.cli.output import complain, count, exit_with_json, say, show_json
 from everwhen.cli.progress import counting
 from everwhen_client import Fact
 from everwhen_client.errors import invalid
@@ -41,10 +41,8 @@ def export(
         written = _write(file, lines) - 1
     except OSError as error:
         raise invalid(str(file), f"cannot be written: {error.strerror}") from error
-    if call.as_json:
-        show_json({"file": str(file), "records": written})
-    else:
-        say(f"Wrote {count(written, 'fact' if as_csv else 'record')} of {call.space} to {file}.")
+    exit_with_json({"file": str(file), "records": written}, wanted=call.as_json)
+    say(f"Wrote {count(written, 'fact' if as_csv else 'record')} of {call.space} to {file}.")
 
 
 def _write(file: Path, lines: Iterable[bytes]) -> int:

@@ -6,7 +6,7 @@ import typer
 
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import complain, count, joined, plain, say, say_after, show_json
+from everwhen.cli.output import complain, count, exit_with_json, joined, plain, say, say_after
 from everwhen_client import Feedback, SummaryScope
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Episodes, facts or summaries.")]
@@ -30,20 +30,16 @@ def unarchive(call: Invocation, ids: Ids, reason: options.Reason = "") -> None:
 
 
 def _report(call: Invocation, change_id: str | None, done: str, not_done: str) -> None:
-    if call.as_json:
-        show_json({"change_id": change_id})
-    else:
-        say(f"{done} To take it back: {call.command('undo', change_id)}" if change_id else not_done)
+    exit_with_json({"change_id": change_id}, wanted=call.as_json)
+    say(f"{done} To take it back: {call.command('undo', change_id)}" if change_id else not_done)
 
 
 @on_space
 def feedback(call: Invocation, verdict: Annotated[Feedback, typer.Argument(help="What came of it.")], ids: Ids) -> None:
     """Say whether hits were of use. The next run rates them by it."""
     call.memory.feedback(ids, verdict)
-    if call.as_json:
-        show_json({"feedback": verdict, "ids": ids})
-    else:
-        say(f"Noted for {count(len(set(ids)), 'item')}.")
+    exit_with_json({"feedback": verdict, "ids": ids}, wanted=call.as_json)
+    say(f"Noted for {count(len(set(ids)), 'item')}.")
 
 
 @on_space
@@ -52,9 +48,7 @@ def summaries(
 ) -> None:
     """List the summaries that stand."""
     found = call.memory.summaries(scope)
-    if call.as_json:
-        show_json({"summaries": found})
-        return
+    exit_with_json({"summaries": found}, wanted=call.as_json)
     for summary in found:
         say_after("", plain(f"{summary.scope.capitalize()}: {summary.about}", "bold"))
         say_after("  ", plain(summary.text))

@@ -105,22 +105,12 @@ def _set_next_night(connection: Connection, run: Run) -> None:
 
 def described(connection: Connection, found: Sequence[Run]) -> list[pb.Run]:
     counts = runs.counts(connection, [run.id for run in found])
-    return [
-        pb.Run(
-            id=run.id,
-            state=pb.RunState.Value(f"RUN_STATE_{run.state.upper()}"),
-            dry_run=run.dry_run,
-            actor=run.actor,
-            started_at=messages.timestamp(run.started_at),
-            finished_at=messages.timestamp(run.finished_at),
-            step=pb.Step.ValueType(run.step if run.finished_at is None else 0),
-            after_revision=run.after_revision,
-            until_revision=run.until_revision,
-            counts=counts[run.id],
-            failure=run.failure,
-        )
-        for run in found
-    ]
+
+    def message(run: Run) -> pb.Run:
+        state, step = f"RUN_STATE_{run.state.upper()}", run.step if run.finished_at is None else 0
+        return messages.of(pb.Run, run, state=state, step=step, counts=counts[run.id])
+
+    return list(map(message, found))
 
 
 def described_lines(connection: Connection, space_id: int, lines: Collection[Line]) -> list[pb.RunChange]:

@@ -8,15 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from everwhen.language.dates import DateMention, Grain, Prefer, Relation, find_dates
+from everwhen_client.errors import InvalidArgumentError
 
 # For the few cases that name no reference time; their dates are absolute.
 _DEFAULT_REFERENCE = "2016-11-07T00:00:00"
 _SCORED_TYPES = ("date", "daterange")
 _READINGS: tuple[Prefer, ...] = ("past", "future")
-
-
-class DateSpecError(ValueError):
-    """The folder, or a file in it, does not hold DateTimeModel specs."""
 
 
 @dataclass(frozen=True)
@@ -72,13 +69,13 @@ def evaluate_dates(folder: Path) -> list[DateScore]:
     - `false_hits`: mentions that overlap no label of any type. The day within "tomorrow at five" is neither scored nor
       false. Nearly every text holds a date, so this says little about precision on ordinary prose.
 
-    Raises `DateSpecError` for a folder without specs and for a file that is not one.
+    Raises `InvalidArgumentError` for a folder without specs and for a file that is not one.
     """
     if not folder.is_dir():
-        raise DateSpecError(f"{folder} is not a folder")
+        raise InvalidArgumentError(f"{folder} is not a folder")
     files = sorted(folder.glob("*.json"))
     if not files:
-        raise DateSpecError(f"{folder} holds no specs such as English.json")
+        raise InvalidArgumentError(f"{folder} holds no specs such as English.json")
     return [_score(file.stem, _read_cases(file)) for file in files]
 
 
@@ -120,15 +117,15 @@ def _read_cases(file: Path) -> list[_Case]:
     try:
         specs = json.loads(file.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError, RecursionError) as error:
-        raise DateSpecError(f"cannot read {file} as JSON: {error}") from error
+        raise InvalidArgumentError(f"cannot read {file} as JSON: {error}") from error
     if not isinstance(specs, list) or not specs:
-        raise DateSpecError(f"{file} is not a list of cases")
+        raise InvalidArgumentError(f"{file} is not a list of cases")
     cases = []
     for number, spec in enumerate(specs, 1):
         try:
             cases.append(_case(spec))
         except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
-            raise DateSpecError(f"{file}: case {number} is not a DateTimeModel spec: {error!r}") from error
+            raise InvalidArgumentError(f"{file}: case {number} is not a DateTimeModel spec: {error!r}") from error
     return cases
 
 

@@ -1,6 +1,6 @@
 """The gateway's HTTP routes, behind their guard."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -43,9 +43,8 @@ async def _fault(request: Request, error: Exception) -> Response:
 
 
 @asynccontextmanager
-async def gateway(settings: Settings, addresses: Mapping[str, str]) -> AsyncIterator[ASGIApp]:
-    """The application, for as long as the block lasts. `addresses` says where each service is."""
-    services = Services(addresses, settings.client_tls)
+async def gateway(settings: Settings, services: Services) -> AsyncIterator[ASGIApp]:
+    """The application, for as long as the block lasts."""
     gate = Gate(services, may_be_open=settings.may_be_open)
     mcp = McpEndpoint(gate, settings, partial(challenge, settings))
     routes = [Route(path, mcp, methods=["POST"]) for path in ("/mcp", "/mcp/", "/mcp/{space}")]
@@ -62,8 +61,5 @@ async def gateway(settings: Settings, addresses: Mapping[str, str]) -> AsyncIter
     )
     public = [settings.public_url] if settings.public_url else []
     hosts = [*settings.allowed_hosts, *(url.partition("://")[2] for url in public)]
-    try:
-        async with mcp.open():
-            yield Guard(app, hosts, [*settings.allowed_origins, *public], settings.http_body_mb)
-    finally:
-        await services.close()
+    async with mcp.open():
+        yield Guard(app, hosts, [*settings.allowed_origins, *public], settings.http_body_mb)

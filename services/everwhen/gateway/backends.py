@@ -9,11 +9,13 @@ from typing import Any
 
 from google.protobuf.message import Message
 
+from everwhen.hosting.data_folder import OWNER_KEY_PREFIX
 from everwhen.hosting.routing.replicas import Replicas
 from everwhen.hosting.routing.transport import RoutedTransport
+from everwhen_client import access
 from everwhen_client.errors import EverwhenError, Reason, UnavailableError
 from everwhen_client.tls import Tls
-from everwhen_client.transport import AsyncTransport, Metadata
+from everwhen_client.transport import AsyncTransport, Metadata, RelayTransport, bearer
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +67,14 @@ class Services:
     async def send(self, request: Message, metadata: Metadata) -> Any:
         address = self._addresses[host_of(request.DESCRIPTOR.file.name)]
         return await self._transports[address].send(request, metadata)
+
+    async def may_scrape(self, token: str | None) -> bool:
+        """For a gateway with no database. Access says whether it is open, or the key its owner's.
+
+        It tells no admin whether there are other tenants.
+        """
+        await RelayTransport(self, bearer(token)).run(access.caller())
+        return token is None or token.startswith(OWNER_KEY_PREFIX)
 
     async def close(self) -> None:
         for transport in self._transports.values():

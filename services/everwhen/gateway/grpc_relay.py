@@ -3,8 +3,7 @@
 import asyncio
 import secrets
 import uuid
-from collections.abc import AsyncIterator, Callable, Collection, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, NoReturn
 
@@ -18,7 +17,6 @@ from everwhen.gateway.json_api import methods
 from everwhen.hosting.auth.local_requests import FORWARDED, credential_needed
 from everwhen.hosting.routing.replicas import Headers, is_unanswered
 from everwhen.hosting.rpc.handlers import IsOwners, fail
-from everwhen.hosting.settings import Settings
 from everwhen_client.errors import EverwhenError, FailedPreconditionError, Reason, UnavailableError
 from everwhen_client.v1 import access_pb2
 
@@ -110,18 +108,6 @@ class GrpcRelay:
                 await context.write(message)
                 message = await call.read()
             context.set_trailing_metadata(tuple(await call.trailing_metadata()))
-
-
-@asynccontextmanager
-async def relaying(
-    settings: Settings, addresses: Mapping[str, str], hosted: Collection[str]
-) -> AsyncIterator[GrpcRelay]:
-    """The relay, for as long as the block lasts. `addresses` says where each service is."""
-    services = Services(addresses, settings.client_tls)
-    try:
-        yield GrpcRelay(services, hosted, may_be_open=settings.may_be_open)
-    finally:
-        await services.close()
 
 
 def _host(method: MethodDescriptor) -> str:

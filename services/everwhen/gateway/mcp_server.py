@@ -20,7 +20,10 @@ from everwhen.gateway.reading import Context, Fetch, Related, Search
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.secrets import Masker
 from everwhen.gateway.tool import Tool
-from everwhen.gateway.writing import EditBlock, Forget, Remember, Revise
+from everwhen.gateway.writing.edit_block import EditBlock
+from everwhen.gateway.writing.forget import Forget
+from everwhen.gateway.writing.remember import Remember
+from everwhen.gateway.writing.revise import Revise
 from everwhen.hosting.telemetry import traces
 from everwhen_client import tracing
 from everwhen_client.errors import EverwhenError, NotFoundError

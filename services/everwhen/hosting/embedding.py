@@ -8,8 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from everwhen.models import Embedder, EmbedderLoader
-from everwhen_client.errors import FailedPreconditionError, Reason, invalid
+from everwhen.hosting import extras
+from everwhen.hosting.settings import Settings, reveal
+from everwhen.models import DEFAULT_EMBEDDER, Embedder, EmbedderLoader, EmbedderSpec
+from everwhen_client.errors import FailedPreconditionError, Reason, SetupError, invalid
 from everwhen_client.v1 import core_pb2, ingest_pb2
 
 _STAGES = {
@@ -18,6 +20,17 @@ _STAGES = {
     "loading": ingest_pb2.MODEL_STATE_LOADING,
 }
 _LOAD_SECONDS = 10.0
+
+
+def embedder_spec(settings: Settings) -> EmbedderSpec | None:
+    if settings.embedder == "none":
+        return None
+    if settings.embedder_url:
+        if not settings.embedder:
+            raise SetupError("embedder_url is set, so embedder must name the endpoint's model")
+        extras.require("openai")
+    model = settings.embedder or DEFAULT_EMBEDDER
+    return EmbedderSpec(model, settings.embedder_url, reveal(settings.embedder_api_key), settings.model_cache)
 
 
 class Embedding:

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 from pydantic_settings import BaseSettings, NoDecode
 
 from everwhen.hosting.auth import oauth
@@ -11,11 +11,19 @@ from everwhen.memory.space_names import is_space_name
 from everwhen_client.errors import SetupError
 
 
+def _split(given: object) -> object:
+    return given.replace(",", " ").split() if isinstance(given, str) else given
+
+
+Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+"""A list, or words with commas or blanks between."""
+
+
 class OAuthSettings(BaseSettings):
     public_url: str | None = None
     oidc_issuer: str | None = None
     oidc_audience: str | None = None
-    oidc_scopes: Annotated[tuple[str, ...], NoDecode] = ()
+    oidc_scopes: Words = ()
     oidc_tenant: str | None = None
     oidc_tenant_claim: str | None = None
     oidc_role_claim: str = "everwhen_role"
@@ -41,11 +49,6 @@ class OAuthSettings(BaseSettings):
         if name and not is_space_name(name):
             raise ValueError("must have 1 to 128 ASCII letters, digits or ._:@+- and begin with a letter or digit")
         return name
-
-    @field_validator("oidc_scopes", mode="before")
-    @classmethod
-    def _split_scopes(cls, given: object) -> object:
-        return given.replace(",", " ").split() if isinstance(given, str) else given
 
     @field_validator("oidc_scopes")
     @classmethod

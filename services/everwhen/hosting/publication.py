@@ -1,8 +1,9 @@
 """What `everwhen connect` keeps in a data folder so that its server answers under a public URL."""
 
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from everwhen.hosting.auth import oauth
 from everwhen.hosting.settings import Settings
@@ -12,15 +13,10 @@ _FILE = "public.json"
 
 
 class Publication(BaseModel):
-    public_url: str
+    public_url: Annotated[str, AfterValidator(oauth.origin)]
     http_port: int = Field(ge=1, le=65535)
     keys: dict[str, list[str]]
     """The ids of the keys that were made for each assistant."""
-
-    @field_validator("public_url")
-    @classmethod
-    def _an_origin(cls, url: str) -> str:
-        return oauth.origin(url)
 
 
 def read(folder: Path) -> Publication | None:

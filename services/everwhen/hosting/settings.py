@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from dataclasses import dataclass, field
 from datetime import time
 from ipaddress import ip_address
 from pathlib import Path
@@ -13,7 +14,7 @@ from platformdirs import user_config_path, user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
-from everwhen.hosting.oauth_settings import OAuthSettings
+from everwhen.hosting.oauth_settings import OAuthSettings, Words
 from everwhen_client.errors import SetupError
 from everwhen_client.tls import Tls
 
@@ -21,6 +22,13 @@ DEFAULT_PORT = 7410
 DEFAULT_HTTP_PORT = 7411
 
 _HOST = r"([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?"
+
+
+@dataclass(frozen=True)
+class Llm:
+    url: str
+    model: str
+    api_key: str | None = field(default=None, repr=False)
 
 
 class Settings(OAuthSettings):
@@ -41,8 +49,8 @@ class Settings(OAuthSettings):
     service_secret: SecretStr | None = Field(None, min_length=32)
     port: int = Field(DEFAULT_PORT, ge=0, le=65535)
     http_port: int | None = Field(None, ge=0, le=65535)
-    allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
-    allowed_origins: Annotated[tuple[str, ...], NoDecode] = ()
+    allowed_hosts: Words = ()
+    allowed_origins: Words = ()
     http_body_mb: int = Field(16, ge=1, le=64)
     mcp_space: str = "default"
     mcp_mask_secrets: bool = True
@@ -90,11 +98,6 @@ class Settings(OAuthSettings):
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path.expanduser().absolute() if path else None
-
-    @field_validator("allowed_hosts", "allowed_origins", "reranker_languages", mode="before")
-    @classmethod
-    def _listed(cls, given: object) -> object:
-        return given.replace(",", " ").split() if isinstance(given, str) else given
 
     @field_validator("allowed_hosts")
     @classmethod
@@ -149,6 +152,14 @@ class Settings(OAuthSettings):
         """For calls to a server, which get the same certificate that this one would serve with."""
         wanted = bool(self.tls_ca or self.tls_cert) if self.tls is None else self.tls
         return Tls(self.tls_ca, self.tls_cert, self.tls_key) if wanted else None
+
+    @property
+    def llm(self) -> Llm | None:
+        if self.llm_url == "none" or not (self.llm_url or self.llm_model):
+            return None
+        if not self.llm_url or not self.llm_model:
+            raise SetupError("llm_url and llm_model must be set together")
+        return Llm(self.llm_url, self.llm_model, reveal(self.llm_api_key))
 
     def model_post_init(self, _: object) -> None:
         self._check_provider()

@@ -16,7 +16,7 @@ HEAD_BYTES = 1024 * 1024
 WHOLE_CHARACTERS = 512 * 1024 * 1024
 
 UNDECODED = "\udbff"
-"""Stands for bytes that are not in the file's encoding, so that `fitting` can refuse just the record that has them."""
+"""Stands for bytes that are not in the file's encoding, so that `sanitising` refuses just the record that has them."""
 MARK_ERRORS = "everwhen.mark"
 codecs.register_error(MARK_ERRORS, lambda error: (UNDECODED, getattr(error, "end", 0)))
 

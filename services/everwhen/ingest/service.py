@@ -307,21 +307,7 @@ def _llm_status(connection: Connection, llm_worker: LlmExtractionWorker, caller:
 
 def _describe(connection: Connection, found: Sequence[Space]) -> list[pb.Space]:
     waiting = backlog.count_by_space(connection, [space.id for space in found])
-    return [
-        pb.Space(
-            name=space.name,
-            revision=space.revision,
-            created_at=messages.timestamp(space.created_at),
-            episode_count=space.episode_count,
-            backlog=waiting.get(space.id, 0),
-            hold=space.hold,
-            receipts=space.receipts,
-            extraction=space.extraction,
-            stored_bytes=space.stored_bytes,
-            uid=space.uid,
-        )
-        for space in found
-    ]
+    return [messages.of(pb.Space, space, backlog=waiting.get(space.id, 0)) for space in found]
 
 
 def _overview(connection: Connection, space: Space, now: Instant) -> pb.GetOverviewResponse:

@@ -62,14 +62,14 @@ class Draft:
     """A claim as its caller sent it: text, or subject, attribute and value, or both. Absent texts are empty."""
 
     text: str
-    subject: str
-    attribute: str
-    value: str
-    cardinality: str
-    valid_from: Instant | None
-    valid_to: Instant | None
-    sources: Sequence[str]
-    reason: str
+    subject: str = ""
+    attribute: str = ""
+    value: str = ""
+    cardinality: str = ""
+    valid_from: Instant | None = None
+    valid_to: Instant | None = None
+    sources: Sequence[str] = ()
+    reason: str = ""
     extracted: bool = False
     negated: bool = False
     reading: Reading | None = None

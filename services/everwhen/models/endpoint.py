@@ -36,21 +36,17 @@ class EndpointEmbedder:
             self._client = openai.OpenAI(base_url=url, api_key="unused", timeout=_TIMEOUT, max_retries=1)
         except (httpx2.InvalidURL, ValueError):
             raise ModelUnavailableError(f"{self._name} is not a valid URL. Correct it.") from None
-        self._dimensions: int = self._request(["probe"]).shape[1]
-
-    @property
-    def dimensions(self) -> int:
-        return self._dimensions
+        self.dimensions: int = self._request(["probe"]).shape[1]
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        vectors = np.empty((len(texts), self._dimensions), np.float32)
+        vectors = np.empty((len(texts), self.dimensions), np.float32)
         for start in range(0, len(texts), _TEXTS_A_REQUEST):
             rows = slice(start, start + _TEXTS_A_REQUEST)
             # Endpoints refuse the empty text.
             batch = self._request([clip(text, _MAX_BYTES) or " " for text in texts[rows]])
-            if batch.shape[1] != self._dimensions:
+            if batch.shape[1] != self.dimensions:
                 raise ModelUnavailableError(
-                    f"{self._name} returned vectors of size {batch.shape[1]}, and earlier of size {self._dimensions}. "
+                    f"{self._name} returned vectors of size {batch.shape[1]}, and earlier of size {self.dimensions}. "
                     f"Check that it still serves {self._model}."
                 )
             vectors[rows] = batch

@@ -22,27 +22,15 @@ class EmbedderLoader:
         self.spec = spec
         self._on_progress = on_progress
         self._retry_seconds = retry_seconds
-        self._embedder: Embedder | None = None
-        self._progress: Progress | None = None
-        self._problem: str | None = None
+        self.embedder: Embedder | None = None
+        self.progress: Progress | None = None
+        """How far the running attempt has come; None when none runs."""
+        self.problem: str | None = None
+        """Why the last attempt failed. It stays during retries, until one succeeds."""
         self._logged: set[str] = set()
         self._started = threading.Lock()
         self._settled = threading.Event()
         self._stopped = threading.Event()
-
-    @property
-    def embedder(self) -> Embedder | None:
-        return self._embedder
-
-    @property
-    def progress(self) -> Progress | None:
-        """How far the running attempt has come; None when none runs."""
-        return self._progress
-
-    @property
-    def problem(self) -> str | None:
-        """Why the last attempt failed. It stays during retries, until one succeeds."""
-        return self._problem
 
     def start(self) -> None:
         """Begins loading, and retries with back-off until that succeeds or `stop` is called. Only once."""
@@ -57,14 +45,14 @@ class EmbedderLoader:
     def wait(self, timeout: float | None) -> Embedder | None:
         """Returns once the embedder is loaded, the first attempt has failed, the loader is stopped or time is up."""
         self._settled.wait(timeout)
-        return self._embedder
+        return self.embedder
 
     def _run(self) -> None:
         delay = self._retry_seconds
         while not self._stopped.is_set():
             self._attempt()
             self._settled.set()
-            if self._embedder is not None:
+            if self.embedder is not None:
                 return
             self._stopped.wait(delay)
             delay = min(delay * 2, max(_MAX_RETRY_SECONDS, self._retry_seconds))
@@ -79,14 +67,14 @@ class EmbedderLoader:
         except Exception as error:  # noqa: BLE001 - logged with its traceback; the retries must go on
             self._failed(f"Loading the model {self.spec.model} failed unexpectedly: {error!r}", error)
         else:
-            if self._problem is not None:
+            if self.problem is not None:
                 logger.info("The model %s is now loaded.", self.spec.model)
-            self._embedder, self._problem = embedder, None
+            self.embedder, self.problem = embedder, None
         finally:
-            self._progress = None
+            self.progress = None
 
     def _failed(self, problem: str, unexpected: Exception | None) -> None:
-        self._problem = problem
+        self.problem = problem
         if problem not in self._logged and not self._stopped.is_set():
             self._logged.add(problem)
             logger.warning("%s Loading will be retried.", problem, exc_info=unexpected)
@@ -94,6 +82,6 @@ class EmbedderLoader:
     def _report(self, progress: Progress) -> None:
         if self._stopped.is_set():
             raise _Stopped
-        self._progress = progress
+        self.progress = progress
         if self._on_progress is not None:
             self._on_progress(progress)

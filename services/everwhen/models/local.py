@@ -39,15 +39,11 @@ class LocalEmbedder:
             self._inputs = [each.name for each in self._session.get_inputs()]
             outputs = [each.name for each in self._session.get_outputs()]
             self._output = "last_hidden_state" if "last_hidden_state" in outputs else outputs[0]
-            (self._dimensions,) = self._pooled("probe").shape
+            self.dimensions = len(self._pooled("probe"))
         except Exception as error:  # ONNX Runtime's errors have no base class of their own.
             raise ModelUnavailableError(
                 f"The model {name} does not run as a text embedder ({error}). Check its files or choose another."
             ) from error
-
-    @property
-    def dimensions(self) -> int:
-        return int(self._dimensions)
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         vectors = np.empty((len(texts), self.dimensions), np.float32)

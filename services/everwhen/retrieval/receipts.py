@@ -67,15 +67,8 @@ async def store(
 
 
 def _message(receipt: Receipt) -> pb.Receipt:
-    return pb.Receipt(
-        id=receipt.id,
-        searched_at=messages.timestamp(receipt.searched_at),
-        actor=receipt.actor,
-        reference=receipt.reference,
-        request=None if receipt.request is None else pb.SearchRequest.FromString(receipt.request),
-        hit_count=receipt.hit_count,
-        redacted=receipt.redacted,
-    )
+    request = None if receipt.request is None else pb.SearchRequest.FromString(receipt.request)
+    return messages.of(pb.Receipt, receipt, request=request, response=None, context=None)
 
 
 def replay(connection: Connection, caller: Caller, name: SpaceName, receipt_id: str) -> pb.Receipt:

@@ -64,16 +64,12 @@ class RetrievalService(Service):
         self._tasks = Tasks()
         self._upkeep = ThreadPoolExecutor(1, "index-upkeep")
         self._embedders = ThreadPoolExecutor(thread_name_prefix="embed-query")
-        self._indexes = Indexes(
+        self.indexes = Indexes(
             Resources(database, folder, embedding.fingerprint, self._upkeep), settings.index_memory_mb << 20
         )
 
-    @property
-    def indexes(self) -> Indexes:
-        return self._indexes
-
     async def start(self) -> None:
-        self._indexes.start()
+        self.indexes.start()
         self._tasks.repeat("counting recalls", self._recalls.flush_later)
 
     async def stop(self) -> None:
@@ -82,7 +78,7 @@ class RetrievalService(Service):
             await self._recalls.flush_all()
         except UnavailableError as error:
             log.warning("the last recalls were not counted: %s", error)
-        await self._indexes.stop()
+        await self.indexes.stop()
         self._reranking.close()
         self._embedders.shutdown(wait=False, cancel_futures=True)
         await asyncio.to_thread(self._upkeep.shutdown)
@@ -223,13 +219,13 @@ class RetrievalService(Service):
 
     async def _on_indexes(self, query: Query, work: Callable[[list[_core.Index]], T]) -> T:
         async def attempt() -> T:
-            return await asyncio.to_thread(work, [await self._indexes.current(space) for space in query.at.spaces])
+            return await asyncio.to_thread(work, [await self.indexes.current(space) for space in query.at.spaces])
 
         try:
             return await attempt()
         except _core.CoreError as error:
             for space in query.at.spaces:
-                await self._indexes.discard(space, error)
+                await self.indexes.discard(space, error)
             return await attempt()
 
     async def get_receipt(self, request: pb.GetReceiptRequest, caller: Caller) -> pb.GetReceiptResponse:
@@ -263,5 +259,5 @@ class RetrievalService(Service):
 
     async def settle_index(self, request: pb.SettleIndexRequest, caller: Caller) -> pb.SettleIndexResponse:
         space = await self._database.read(spaces.find, caller.space(request.space))
-        await self._indexes.settle_deletions(strictly=space is None)
-        return pb.SettleIndexResponse(settled=space is None or await self._indexes.settle(space, seconds=1.0))
+        await self.indexes.settle_deletions(strictly=space is None)
+        return pb.SettleIndexResponse(settled=space is None or await self.indexes.settle(space, seconds=1.0))

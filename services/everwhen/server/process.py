@@ -12,13 +12,13 @@ from dataclasses import dataclass
 
 import uvloop
 
-from everwhen.hosting import extras, publication
+from everwhen.hosting import publication
 from everwhen.hosting.auth.authentication import Authenticator
 from everwhen.hosting.auth.verifiers import verifiers
 from everwhen.hosting.data_folder import DataFolder
+from everwhen.hosting.embedding import embedder_spec
 from everwhen.hosting.http_server import serving_http
 from everwhen.hosting.rpc.admission import Admission
-from everwhen.hosting.rpc.handlers import Service
 from everwhen.hosting.rpc.host import Host, address_of, listen, listen_on_ipv6_too
 from everwhen.hosting.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, reveal
 from everwhen.hosting.telemetry import http_requests, traces
@@ -27,7 +27,7 @@ from everwhen.hosting.telemetry.grpc_calls import Observer
 from everwhen.hosting.telemetry.meter import Meter
 from everwhen.hosting.telemetry.scraping import MetricsPage, judge_by
 from everwhen.importers.loading.background import Followers
-from everwhen.models import DEFAULT_EMBEDDER, EmbedderLoader, EmbedderSpec, Progress
+from everwhen.models import EmbedderLoader, Progress
 from everwhen.retrieval.service import RetrievalService
 from everwhen.server.services import build_services
 from everwhen.server.space_files import FolderFiles
@@ -46,18 +46,6 @@ class Server:
     address: str
     database: Database | None
     http_address: str | None
-
-
-def embedder_loader(settings: Settings, on_progress: Callable[[Progress], None] | None = None) -> EmbedderLoader | None:
-    if settings.embedder == "none":
-        return None
-    if settings.embedder_url:
-        if not settings.embedder:
-            raise SetupError("embedder_url is set, so embedder must name the endpoint's model")
-        extras.require("openai")
-    model = settings.embedder or DEFAULT_EMBEDDER
-    spec = EmbedderSpec(model, settings.embedder_url, reveal(settings.embedder_api_key), settings.model_cache)
-    return EmbedderLoader(spec, on_progress)
 
 
 def _http_port(settings: Settings, names: Collection[str]) -> int | None:
@@ -84,26 +72,6 @@ def _gateway_routes(settings: Settings, addresses: Mapping[str, str | None]) -> 
 async def _service_secret(settings: Settings, database: Database) -> bytes:
     given = reveal(settings.service_secret)
     return given.encode() if given else await database.write(keys.LOCK, keys.shared_secret, "services")
-
-
-async def _metrics_page(
-    settings: Settings,
-    names: Collection[str],
-    meter: Meter,
-    database: Database | None,
-    authenticator: Authenticator | None,
-    services: Collection[Service],
-    addresses: Mapping[str, str | None],
-    stack: AsyncExitStack,
-) -> MetricsPage:
-    if database is None or authenticator is None:
-        from everwhen.gateway.scrapers import judge_through
-
-        judge = await stack.enter_async_context(judge_through(settings, _gateway_routes(settings, addresses)))
-        return MetricsPage(settings, meter, judge, None)
-    gauges = Gauges(database, names, next((s.indexes for s in services if isinstance(s, RetrievalService)), None))
-    stack.push_async_callback(gauges.close)
-    return MetricsPage(settings, meter, judge_by(authenticator, database, settings), gauges)
 
 
 @asynccontextmanager
@@ -136,11 +104,13 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
         app, http_address, relay = None, None, None
         if "gateway" in names:
             from everwhen.gateway.app import gateway  # It loads the whole client.
-            from everwhen.gateway.grpc_relay import relaying
+            from everwhen.gateway.backends import Services
+            from everwhen.gateway.grpc_relay import GrpcRelay
 
-            routes = _gateway_routes(settings, addresses)
-            app = http_requests.observed(await stack.enter_async_context(gateway(settings, routes)), meter)
-            relay = await stack.enter_async_context(relaying(settings, routes, names))
+            backends = Services(_gateway_routes(settings, addresses), settings.client_tls)
+            stack.push_async_callback(backends.close)
+            app = http_requests.observed(await stack.enter_async_context(gateway(settings, backends)), meter)
+            relay = GrpcRelay(backends, names, may_be_open=settings.may_be_open)
             http_address = address_of(settings.host, http_port or 0)
         database, authenticator, admission, services = None, None, None, []
         if uses_database:
@@ -157,7 +127,13 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
             services = build_services(settings, names, database, loader, addresses, secret, stack, admission, in_folder)
         await stack.enter_async_context(host.serving(services, authenticator, admission, relay))
         if listeners:
-            page = await _metrics_page(settings, names, meter, database, authenticator, services, addresses, stack)
+            if database and authenticator:
+                indexes = next((each.indexes for each in services if isinstance(each, RetrievalService)), None)
+                gauges = Gauges(database, names, indexes)
+                stack.push_async_callback(gauges.close)
+                page = MetricsPage(settings, meter, judge_by(authenticator, database, settings), gauges)
+            else:
+                page = MetricsPage(settings, meter, backends.may_scrape, None)
             ping = database.ping if database else None
             await stack.enter_async_context(serving_http(listeners, ping, app, settings, page.answer))
         if uses_folder and "ingest" in names:
@@ -191,7 +167,7 @@ def serve(
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, lambda: os._exit(1) if stop.is_set() else stop.set())
         embeds = not names or {"ingest", "retrieval"} & set(names)
-        loader = embedder_loader(settings, on_progress) if embeds else None
+        loader = EmbedderLoader(spec, on_progress) if embeds and (spec := embedder_spec(settings)) else None
         async with running(settings, names, loader):
             if loader:
                 loader.start()

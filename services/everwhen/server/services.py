@@ -18,7 +18,7 @@ from everwhen.hosting.embedding import Embedding
 from everwhen.hosting.routing.peers import Peer
 from everwhen.hosting.rpc.admission import Admission
 from everwhen.hosting.rpc.handlers import Service
-from everwhen.hosting.settings import Settings, reveal
+from everwhen.hosting.settings import Settings
 from everwhen.ingest.audit.service import AuditService
 from everwhen.ingest.blocks.service import BlockService
 from everwhen.ingest.facts.service import FactService
@@ -38,35 +38,17 @@ from everwhen_client.errors import SetupError
 
 def _llm(settings: Settings) -> tuple[str, str, str | None] | None:
     """The endpoint, the model and the key."""
-    if settings.llm_url == "none" or not (settings.llm_url or settings.llm_model):
+    if (llm := settings.llm) is None:
         return None
-    if not settings.llm_url or not settings.llm_model:
-        raise SetupError("llm_url and llm_model must be set together")
     extras.require("openai")
-    return settings.llm_url, settings.llm_model, reveal(settings.llm_api_key)
+    return llm.url, llm.model, llm.api_key
 
 
-def _ingest(
-    settings: Settings,
-    database: Database,
-    embedding: Embedding,
-    admission: Admission,
-    in_folder: FolderFiles | None,
-    defaults: tuple[Signal, Signal],
-) -> list[Service]:
-    llm_worker = None
-    if llm := _llm(settings):
-        extractor = Extractor(*llm, timeout=settings.llm_timeout)
-        llm_worker = LlmExtractionWorker(database, extractor, llm[1], settings.llm_daily_tokens, embedding.fingerprint)
-    committer = Committer(Pipeline(database, embedding, llm_worker, defaults), admission)
-    return [
-        IngestService(committer, in_folder),
-        FactService(committer),
-        AuditService(committer),
-        UpkeepService(committer),
-        BlockService(committer),
-        TransferService(committer),
-    ]
+def _llm_worker(settings: Settings, database: Database, embedding: Embedding) -> LlmExtractionWorker | None:
+    if (llm := _llm(settings)) is None:
+        return None
+    extractor = Extractor(*llm, timeout=settings.llm_timeout)
+    return LlmExtractionWorker(database, extractor, llm[1], settings.llm_daily_tokens, embedding.fingerprint)
 
 
 def _consolidation(settings: Settings, database: Database, peers: Peers) -> Service:
@@ -100,7 +82,11 @@ def build_services(
     services: list[Service] = []
     defaults = Signal(), Signal()
     if "ingest" in names:
-        services += _ingest(settings, database, embedding, admission, in_folder, defaults)
+        pipeline = Pipeline(database, embedding, _llm_worker(settings, database, embedding), defaults)
+        committer = Committer(pipeline, admission)
+        services.append(IngestService(committer, in_folder))
+        services += [FactService(committer), AuditService(committer), UpkeepService(committer)]
+        services += [BlockService(committer), TransferService(committer)]
     if "access" in names:
         services += [AccessService(database), LimitService(database), TenantService(database, *defaults)]
         services.append(SignInService(database, secret, settings))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from everwhen.cli import local
 from everwhen.cli.assistants.catalogue import AssistantName
-from everwhen.cli.output import complain, say, show_json
+from everwhen.cli.output import complain, exit_with_json, say, show_json
 from everwhen.hosting import publication
 from everwhen.hosting.auth import oauth
 from everwhen.hosting.data_folder import DataFolder, RunningServer
@@ -89,10 +89,10 @@ def remove(assistant: AssistantName, data: Path | None, as_json: bool) -> None:
         else:
             _serve(settings, None, kept)
     title = HOSTED[assistant].title
-    if as_json:
-        show_json({"assistant": assistant, "outcome": "removed" if key_ids else "absent", "revoked": key_ids})
-    else:
-        say(f"Revoked the access of {title}. The memory itself is kept." if key_ids else f"{title} is not connected.")
+    exit_with_json(
+        {"assistant": assistant, "outcome": "removed" if key_ids else "absent", "revoked": key_ids}, wanted=as_json
+    )
+    say(f"Revoked the access of {title}. The memory itself is kept." if key_ids else f"{title} is not connected.")
 
 
 def _check(settings: Settings, url: str | None) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from everwhen.cli.doctor import certificates, database, folder, models, servers
-from everwhen.cli.doctor.findings import Finding, fail, missing_extra, ok, skip
+from everwhen.cli.doctor.findings import NO_START, Finding, fail, ok, skip
+from everwhen.hosting import extras
 from everwhen.hosting.data_folder import DataFolder
 from everwhen.hosting.settings import Settings, load_settings, reveal
 from everwhen.hosting.telemetry import traces
@@ -42,11 +43,16 @@ def _examine(settings: Settings) -> Iterator[Finding]:
     yield from servers.check(settings, own, with_backlog=not url)
     yield models.check_embedder(settings) if url or settings.embedder_url else skip("embedder", "the server has it")
     yield models.check_llm(settings)
-    if not settings.temporal_address:
-        yield skip("Temporal", "none is set, so the server's own timer runs the nights")
-    elif missing := missing_extra("Temporal", "temporal"):
-        yield missing
-    else:
-        from everwhen.cli.doctor import temporal
+    yield from _check_temporal(settings)
 
-        yield from asyncio.run(temporal.check(settings))
+
+def _check_temporal(settings: Settings) -> list[Finding]:
+    if not settings.temporal_address:
+        return [skip("Temporal", "none is set, so the server's own timer runs the nights")]
+    try:
+        extras.require("temporal")
+    except SetupError as error:
+        return [fail("Temporal", str(error), NO_START)]
+    from everwhen.cli.doctor import temporal
+
+    return asyncio.run(temporal.check(settings))

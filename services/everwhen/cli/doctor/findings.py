@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from everwhen.hosting import extras
-from everwhen_client.errors import SetupError
+NO_START = "No server starts with these settings."
 
 
 class Verdict(StrEnum):
@@ -38,11 +37,3 @@ def warn(check: str, detail: str, advice: str) -> Finding:
 
 def fail(check: str, detail: str, advice: str) -> Finding:
     return Finding(check, Verdict.FAIL, detail, advice)
-
-
-def missing_extra(check: str, extra: str) -> Finding | None:
-    try:
-        extras.require(extra)
-    except SetupError as error:
-        return fail(check, str(error), "No server starts with these settings until it is installed.")
-    return None

@@ -2,22 +2,23 @@
 
 import httpx2
 
-from everwhen.cli.doctor.findings import Finding, fail, missing_extra, ok, skip, warn
-from everwhen.hosting.settings import Settings, reveal
-from everwhen.models import DEFAULT_EMBEDDER, EmbedderSpec, ModelUnavailableError, folder
+from everwhen.cli.doctor.findings import NO_START, Finding, fail, ok, skip, warn
+from everwhen.hosting import extras
+from everwhen.hosting.embedding import embedder_spec
+from everwhen.hosting.settings import Settings
+from everwhen.models import ModelUnavailableError, folder
+from everwhen_client.errors import SetupError
 
 _SECONDS = 5.0
 
 
 def check_embedder(settings: Settings) -> Finding:
-    if settings.embedder == "none":
-        return skip("embedder", "it is turned off")
-    if settings.embedder_url and not settings.embedder:
-        return fail("embedder", "embedder_url is set without embedder", "Set embedder to the endpoint's model.")
-    if settings.embedder_url and (missing := missing_extra("embedder", "openai")):
-        return missing
-    model = settings.embedder or DEFAULT_EMBEDDER
-    spec = EmbedderSpec(model, settings.embedder_url, reveal(settings.embedder_api_key), settings.model_cache)
+    try:
+        if (spec := embedder_spec(settings)) is None:
+            return skip("embedder", "it is turned off")
+    except SetupError as error:
+        return fail("embedder", str(error), NO_START)
+    model = spec.model
     try:
         if spec.url:
             return ok("embedder", f"the endpoint gives vectors of {spec.load().dimensions} numbers")
@@ -35,19 +36,19 @@ def check_embedder(settings: Settings) -> Finding:
 
 def check_llm(settings: Settings) -> Finding:
     """Asks for the list of models, which costs no tokens."""
-    if settings.llm_url == "none" or not (settings.llm_url or settings.llm_model):
-        return skip("LLM", "none is set")
-    if not settings.llm_url or not settings.llm_model:
-        return fail("LLM", "only one of llm_url and llm_model is set", "Set both, or neither.")
-    if missing := missing_extra("LLM", "openai"):
-        return missing
+    try:
+        if (llm := settings.llm) is None:
+            return skip("LLM", "none is set")
+        extras.require("openai")
+    except SetupError as error:
+        return fail("LLM", str(error), NO_START)
     from everwhen.models.openai_access import is_sendable, shown_url
 
-    key, shown = (reveal(settings.llm_api_key) or "").strip(), shown_url(settings.llm_url)
+    key, shown = (llm.api_key or "").strip(), shown_url(llm.url)
     if not is_sendable(key):
         return fail("LLM", "llm_api_key has spaces or non-ASCII characters", "Correct it.")
     try:
-        base = httpx2.URL(settings.llm_url)
+        base = httpx2.URL(llm.url)
         headers = {"Authorization": f"Bearer {key}"} if key else {}
         reply = httpx2.get(base.copy_with(path=f"{base.path.rstrip('/')}/models"), headers=headers, timeout=_SECONDS)
     except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, OverflowError) as error:
@@ -57,7 +58,7 @@ def check_llm(settings: Settings) -> Finding:
         return fail("LLM", answered, "Check llm_api_key.")
     if reply.status_code >= 500 and reply.status_code != 501:
         return fail("LLM", answered, "Check that it is healthy.")
-    if not reply.is_success or settings.llm_model not in reply.text:
-        detail = f"{answered}, and does not list {settings.llm_model}"
+    if not reply.is_success or llm.model not in reply.text:
+        detail = f"{answered}, and does not list {llm.model}"
         return warn("LLM", detail, "Check llm_model, and that llm_url is the API's base URL.")
-    return ok("LLM", f"{shown} lists {settings.llm_model}")
+    return ok("LLM", f"{shown} lists {llm.model}")

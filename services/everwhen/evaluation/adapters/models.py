@@ -4,18 +4,12 @@ import json
 import secrets
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
 import httpx2
 
-
-@dataclass(frozen=True)
-class Llm:
-    url: str
-    model: str
-    api_key: str | None = field(default=None, repr=False)
+from everwhen.hosting.settings import Llm
 
 
 class SharedModels:

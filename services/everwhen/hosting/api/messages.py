@@ -1,7 +1,10 @@
 """Stored records as protobuf messages."""
 
-from typing import Literal
+from functools import cache
+from typing import Literal, TypeVar
 
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from everwhen.memory.episodes import Episode
@@ -9,6 +12,8 @@ from everwhen.memory.ids import Prefix
 from everwhen.memory.instants import SECOND, Instant
 from everwhen.memory.summaries import Scope
 from everwhen_client.v1 import core_pb2, upkeep_pb2
+
+M = TypeVar("M", bound=Message)
 
 ROLES: dict[str, core_pb2.Role.ValueType] = {
     "user": core_pb2.ROLE_USER,
@@ -41,22 +46,21 @@ def timestamp(instant: Instant | None) -> Timestamp | None:
     return None if instant is None else Timestamp(seconds=instant // SECOND, nanos=instant % SECOND * 1000)
 
 
+@cache
+def _fields(descriptor: Descriptor) -> list[tuple[str, bool]]:
+    return [(field.name, field.message_type is Timestamp.DESCRIPTOR) for field in descriptor.fields]
+
+
+def of(kind: type[M], record: object, **given: object) -> M:
+    """Each field that is not given is the record's attribute of that name, if any. Instants become timestamps."""
+    for name, is_instant in _fields(kind.DESCRIPTOR):
+        if name not in given and (value := getattr(record, name, None)) is not None:
+            given[name] = timestamp(value) if is_instant else value
+    return kind(**given)
+
+
 def episode(record: Episode) -> core_pb2.Episode:
-    return core_pb2.Episode(
-        id=record.id,
-        text=record.text,
-        speaker=record.speaker,
-        role=ROLES[record.role],
-        occurred_at=timestamp(record.occurred_at),
-        utc_offset_seconds=record.utc_offset,
-        time_zone=record.time_zone or "",
-        conversation=record.conversation,
-        source_id=record.source_id,
-        metadata=record.metadata,
-        version=record.version,
-        recorded_from=timestamp(record.recorded_from),
-        recorded_to=timestamp(record.recorded_to),
-    )
+    return of(core_pb2.Episode, record, role=ROLES[record.role], utc_offset_seconds=record.utc_offset)
 
 
 def kind_of(item_id: str) -> core_pb2.Kind.ValueType:

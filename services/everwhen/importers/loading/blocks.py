@@ -1,6 +1,6 @@
 """Imports a block, unless that would overwrite what someone else wrote, or bring back what was erased."""
 
-from everwhen.importers import Block, Skipped, Unreadable
+from everwhen.importers.records import Block, Skipped, Unreadable
 from everwhen.memory.imports import BLOCK_REASON
 from everwhen_client import (
     AbortedError,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from everwhen.importers import Options
 from everwhen.importers.decoding import MARK_ERRORS
+from everwhen.importers.options import Options
 from everwhen.importers.sanitising import NAME_BYTES
 from everwhen_client.errors import invalid
 

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from everwhen.importers import Fact, Kind, Message
+from everwhen.importers.records import Fact, Kind, Message
 from everwhen.importers.times import AssumedZone
 from everwhen.memory.imports import IMPORTED_FROM
 from everwhen_client import Claim, Episode

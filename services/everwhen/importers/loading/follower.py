@@ -7,10 +7,11 @@ from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path
 
-from everwhen.importers import Bookmark, Unreadable, find_logs, read_appended
+from everwhen.importers.following import Bookmark, find_logs, read_appended
 from everwhen.importers.loading.choices import Choices
 from everwhen.importers.loading.loader import Loader
 from everwhen.importers.loading.report import Report
+from everwhen.importers.records import Unreadable
 from everwhen_client import Memory
 
 PAUSE_SECONDS = 2.0

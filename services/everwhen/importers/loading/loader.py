@@ -10,11 +10,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from everwhen.importers import Block, Fact, Message, Record, Skipped, Unreadable
 from everwhen.importers.loading import drafts, rows
 from everwhen.importers.loading.blocks import load_block
 from everwhen.importers.loading.choices import Choices
 from everwhen.importers.loading.report import Report
+from everwhen.importers.records import Block, Fact, Message, Record, Skipped, Unreadable
 from everwhen.memory.imports import IMPORTED_FROM
 from everwhen_client import Claim, Episode, InvalidArgumentError, Memory, NotFoundError, Outcome
 

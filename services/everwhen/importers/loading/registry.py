@@ -17,8 +17,7 @@ from typing import Any
 from filelock import FileLock
 
 from everwhen.hosting.data_folder import DataFolder
-from everwhen.importers import Bookmark
-from everwhen.importers.following import BOOKMARK_VERSION
+from everwhen.importers.following import BOOKMARK_VERSION, Bookmark
 from everwhen.importers.loading.choices import Choices
 from everwhen_client.errors import InvalidArgumentError, SetupError
 

@@ -3,8 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from everwhen.importers import Fact, Kind, Message, Position, Skipped, Unreadable, Warned
-from everwhen.importers.records import Content
+from everwhen.importers.records import Content, Fact, Kind, Message, Position, Skipped, Unreadable, Warned
 from everwhen.importers.times import AssumedZone
 from everwhen_client import Outcome
 

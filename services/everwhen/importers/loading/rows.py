@@ -2,8 +2,8 @@
 
 from collections.abc import Container
 
-from everwhen.importers import Fact
 from everwhen.importers.formats.facts_csv import FILE
+from everwhen.importers.records import Fact
 from everwhen_client import Memory
 
 

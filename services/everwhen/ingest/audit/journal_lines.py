@@ -12,16 +12,8 @@ _CHARACTERS = 200
 
 
 def entry_message(entry: Entry) -> ingest_pb2.JournalEntry:
-    return ingest_pb2.JournalEntry(
-        revision=entry.revision,
-        recorded_at=messages.timestamp(entry.recorded_at),
-        operation=entry.operation,
-        actor=entry.actor,
-        item_id=entry.item_id,
-        digest=entry.digest.hex(),
-        effects=entry.effects.hex(),
-        hash=entry.hash.hex(),
-    )
+    hashes = {"digest": entry.digest.hex(), "effects": entry.effects.hex(), "hash": entry.hash.hex()}
+    return messages.of(ingest_pb2.JournalEntry, entry, **hashes)
 
 
 def back_from(connection: Connection, space_id: int, last: int, limit: int) -> list[audit_pb2.JournalLine]:

@@ -126,12 +126,4 @@ def _differences(
 def _erasures(connection: Connection, space_id: int, after: int, limit: int) -> list[pb.Erasure]:
     made = changes.on_topic(connection, space_id, Topic.ERASURE, after)[:limit]
     actors = {e.revision: e.actor for e in journal.by_stamps(connection, space_id, [c.recorded_at for c in made])}
-    return [
-        pb.Erasure(
-            revision=c.revision,
-            recorded_at=messages.timestamp(c.recorded_at),
-            actor=actors[c.revision],
-            reason=c.reason,
-        )
-        for c in made
-    ]
+    return [messages.of(pb.Erasure, c, actor=actors[c.revision]) for c in made]

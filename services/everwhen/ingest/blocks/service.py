@@ -156,17 +156,4 @@ def _paged_in(tx: Transaction, block: Block, item_id: str) -> Block:
 
 
 def _message(block: Block, actor: str = "") -> pb.Block:
-    return pb.Block(
-        id=block.id,
-        label=block.label,
-        text=block.text,
-        limit=block.size_limit,
-        read_only=block.read_only,
-        version=block.version,
-        etag=block.etag,
-        recorded_from=messages.timestamp(block.recorded_from),
-        recorded_to=messages.timestamp(block.recorded_to),
-        actor=actor,
-        reason=block.reason,
-        deleted=block.deleted,
-    )
+    return messages.of(pb.Block, block, limit=block.size_limit, actor=actor)

@@ -1,5 +1,6 @@
 """Checks the messages of fact writes, and turns them into plain values."""
 
+from dataclasses import replace
 from typing import Any
 
 from everwhen.hosting.api import fields
@@ -55,18 +56,13 @@ def read_edit(request: Any) -> Edit:
     )
 
 
+def _read_replacement(request: pb.CorrectFactRequest | pb.ChangeFactRequest) -> Draft:
+    text, value = _given(request.text, "text", _TEXT_BYTES), _given(request.value, "value", _VALUE_BYTES)
+    return Draft(text, value=value, valid_from=fields.instant(request, "valid_from"), sources=list(request.sources))
+
+
 def read_correction(request: pb.CorrectFactRequest) -> Draft:
-    draft = Draft(
-        text=_given(request.text, "text", _TEXT_BYTES),
-        subject="",
-        attribute="",
-        value=_given(request.value, "value", _VALUE_BYTES),
-        cardinality="",
-        valid_from=fields.instant(request, "valid_from"),
-        valid_to=fields.instant(request, "valid_to"),
-        sources=list(request.sources),
-        reason="",
-    )
+    draft = replace(_read_replacement(request), valid_to=fields.instant(request, "valid_to"))
     if not draft.text and not draft.value and draft.valid_from is None and draft.valid_to is None:
         raise invalid("value", "is required, unless text, valid_from or valid_to is given")
     return draft
@@ -75,14 +71,4 @@ def read_correction(request: pb.CorrectFactRequest) -> Draft:
 def read_successor(request: pb.ChangeFactRequest) -> Draft:
     if not request.value and not request.text:
         raise invalid("value", "or text must say what is true now")
-    return Draft(
-        text=_given(request.text, "text", _TEXT_BYTES),
-        subject="",
-        attribute="",
-        value=_given(request.value, "value", _VALUE_BYTES),
-        cardinality="",
-        valid_from=fields.instant(request, "valid_from"),
-        valid_to=None,
-        sources=list(request.sources),
-        reason=request.reason,
-    )
+    return replace(_read_replacement(request), reason=request.reason)

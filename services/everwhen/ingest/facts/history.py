@@ -74,14 +74,7 @@ def describe(
             opened[fact.recorded_from].append(version)
     described = []
     for entry in sorted(entries, key=lambda entry: entry.revision):
-        message = pb.Change(
-            id=entry.item_id,
-            revision=entry.revision,
-            recorded_at=messages.timestamp(entry.recorded_at),
-            operation=entry.operation,
-            actor=entry.actor,
-            facts=opened[entry.recorded_at],
-        )
+        message = messages.of(pb.Change, entry, id=entry.item_id, facts=opened[entry.recorded_at])
         claim = stated.get(added.get(entry.revision, entry.revision))
         if claim and not claim.is_erased:
             message.claim.CopyFrom(_claim(claim, [citation.episode_id for citation in cited.get(claim.revision, ())]))
@@ -96,15 +89,11 @@ def describe(
 
 def _claim(claim: Claim, sources: Sequence[str]) -> pb.Claim:
     ends = claim.stance == Stance.ENDS
-    return pb.Claim(
-        text=claim.text,
-        subject=claim.subject,
-        attribute=claim.attribute,
-        value=claim.value,
+    return messages.of(
+        pb.Claim,
+        claim,
         cardinality=messages.CARDINALITIES[claim.cardinality],
         valid_from=None if ends else messages.timestamp(claim.valid_from),
         valid_to=messages.timestamp(claim.valid_from if ends else claim.valid_to),
         sources=sources,
-        reason=claim.reason,
-        negated=claim.negated,
     )

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ class Found(NamedTuple):
 
 
 def extracted_draft(episode: Episode, text: str) -> Draft:
-    return Draft(text, "", "", "", "", None, None, [episode.id], "", extracted=True)
+    return Draft(text, sources=[episode.id], extracted=True)
 
 
 def dated(draft: Draft, episode: Episode) -> Draft:
@@ -93,22 +93,14 @@ def still_current(connection: Connection, space: Space, task: Task, revisions: S
     return owed - episodes.ended_among(connection, space.id, owed) if space.extraction else set()
 
 
+@dataclass
 class ExtractionWorker:
-    def __init__(
-        self,
-        database: Database,
-        embedder: str,
-        uses_llm: bool,
-        written: Signal,
-        progressed: Signal,
-        throttle: BulkThrottle,
-    ) -> None:
-        self._database = database
-        self._embedder = embedder
-        self._uses_llm = uses_llm
-        self._written = written
-        self._progressed = progressed
-        self._throttle = throttle
+    _database: Database
+    _embedder: str
+    _uses_llm: bool
+    _written: Signal
+    _progressed: Signal
+    _throttle: BulkThrottle
 
     def start(self, tasks: Tasks) -> None:
         tasks.spawn(asyncio.to_thread(_warm_up))

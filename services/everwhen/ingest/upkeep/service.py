@@ -146,16 +146,12 @@ def _policy(connection: Connection, name: SpaceName) -> pb.GetPolicyResponse:
 def _described(connection: Connection, space_id: int, found: Sequence[Summary]) -> list[pb.Summary]:
     sources = lookup.items(connection, space_id, {source for summary in found for source in summary.sources})
     return [
-        pb.Summary(
-            id=summary.id,
-            text=summary.text,
+        messages.of(
+            pb.Summary,
+            summary,
             scope=messages.scope_named(summary.scope),
             about=summary.about.replace(SEPARATOR, " ").removesuffix(" -" * (SEPARATOR in summary.about)),
             sources=[lookup.id_of(sources[source]) for source in summary.sources if source in sources],
-            model=summary.model,
-            occurred_at=messages.timestamp(summary.occurred_at),
-            recorded_from=messages.timestamp(summary.recorded_from),
-            recorded_to=messages.timestamp(summary.recorded_to),
         )
         for summary in found
     ]
