@@ -21,8 +21,7 @@ from everwhen.cli.output import (
     show_notices,
     show_table,
 )
-from everwhen.cli.views.differences import differences, show_difference
-from everwhen.cli.views.facts import period
+from everwhen.cli.views.facts import differences, period, show_difference
 from everwhen.cli.views.hits import show_hits
 from everwhen_client import FactDifference
 

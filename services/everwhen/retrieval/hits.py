@@ -19,8 +19,7 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact
 from everwhen.memory.precedence import Ranked
 from everwhen.memory.summaries import Summary
-from everwhen.retrieval.found import Found
-from everwhen.retrieval.query import Query
+from everwhen.retrieval.query import Found, Query
 from everwhen.store import episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
 from everwhen_client.v1 import core_pb2

@@ -1,8 +1,9 @@
-"""A search request, checked and in the core's terms."""
+"""A search request, checked and in the core's terms, and the core's hits with their relevance."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from everwhen import _core
 from everwhen.hosting.api import fields, messages
@@ -11,6 +12,7 @@ from everwhen.hosting.auth.caller import Caller
 from everwhen.language.dates import DateMention, query_period
 from everwhen.memory import instants
 from everwhen.memory.instants import Instant
+from everwhen.memory.relevance import Evidence, relevances
 from everwhen.store.spaces import SpaceName
 from everwhen_client.errors import invalid
 from everwhen_client.v1 import retrieval_pb2 as pb
@@ -148,3 +150,26 @@ def read_query(request: pb.SearchRequest, at: Moments) -> Query:
         date=None if "date" in request.disabled_signals else query_period(text, today),
         disabled=list(request.disabled_signals),
     )
+
+
+class Found(NamedTuple):
+    """`space` is a position among the searched spaces, and `key` the item's revision."""
+
+    space: int
+    key: int
+    score: float
+    span: tuple[int, int]
+    signals: dict[str, float]
+    relevance: float
+    before: int | None
+    """The key of the turn before it, if the query admits that."""
+
+
+def rated(hits: Sequence[_core.Hit], items: int, least: float) -> list[Found]:
+    shares = [dict(hit.signals) for hit in hits]
+    evidence = [
+        Evidence(hit.score, hit.cosine, hit.coverage, "date" in own) for hit, own in zip(hits, shares, strict=True)
+    ]
+    rows = zip(hits, shares, relevances(evidence, items), strict=True)
+    kept = (row for row in rows if row[2] >= least)
+    return [Found(hit.index, hit.key, hit.score, hit.span, own, chance, hit.before) for hit, own, chance in kept]

@@ -19,8 +19,7 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import to_datetime
 from everwhen.models import ModelUnavailableError
 from everwhen.models.spec import DEFAULT_RERANKER, load_reranker
-from everwhen.retrieval.found import Found
-from everwhen.retrieval.query import SHORTLIST, Query
+from everwhen.retrieval.query import SHORTLIST, Found, Query
 from everwhen.store import lookup
 from everwhen.store.database import Database
 from everwhen_client.v1 import core_pb2

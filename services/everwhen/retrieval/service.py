@@ -23,9 +23,8 @@ from everwhen.memory.usefulness import Counts
 from everwhen.models import ModelUnavailableError
 from everwhen.retrieval import context, hits, linking, recalls, receipts
 from everwhen.retrieval.counting import Counters
-from everwhen.retrieval.found import Found, rated
 from everwhen.retrieval.indexes import Indexes
-from everwhen.retrieval.query import Link, Query, read_query, read_spaces
+from everwhen.retrieval.query import Found, Link, Query, rated, read_query, read_spaces
 from everwhen.retrieval.reranking import Reranking
 from everwhen.retrieval.space_index import Resources
 from everwhen.store import backlog, defaults, lookup, replies, spaces

@@ -1,6 +1,6 @@
-"""Facts, conflicts, and what a write did to them."""
+"""Facts, conflicts, what a write did to them, and how a fact differs between two moments of recorded time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from rich.text import Text
@@ -22,6 +22,8 @@ _CLAIM_DID = {
     Operation.NOOP: "Nothing new.",
     Operation.FLAG: "Flagged.",
 }
+
+_STYLES = {"new": "green", "changed": "cyan", "WRONG": "bold red", "disputed": "yellow"}
 
 
 def period(start: datetime, end: datetime | None) -> str:
@@ -64,3 +66,21 @@ def show_conflict(conflict: Conflict, *, ids: bool = True) -> None:
     ended = " The claim says that it has ended." if len(conflict.facts) == 1 else ""
     say_after("", plain(joined(ids and conflict.id, _WHY_IN_CONFLICT[conflict.reason] + ended), "bold"))
     show_facts(conflict.facts, "  ", ids=ids)
+
+
+def differences(before: Fact, after: Fact) -> Iterator[tuple[str, str]]:
+    if after.valid_to and (before.valid_to is None or after.valid_to < before.valid_to):
+        yield "changed", f"true until {local_time(after.valid_to)}"
+    elif after.valid_to != before.valid_to:
+        yield "longer", period(after.valid_from, after.valid_to)
+    if after.valid_from != before.valid_from:
+        yield "moved", f"starts {local_time(after.valid_from)}, not {local_time(before.valid_from)}"
+    if after.pinned != before.pinned:
+        yield "pinned" if after.pinned else "unpinned", ""
+    if bool(after.conflict_id) != bool(before.conflict_id):
+        yield ("disputed", "awaits a decision") if after.conflict_id else ("settled", "no longer in conflict")
+
+
+def show_difference(indent: int, word: str, label: str, detail: str) -> None:
+    lead = Text.assemble(" " * indent, (f"{word:<9}", _STYLES.get(word, "")))
+    say_after(lead, plain(f"{label}: {detail}" if detail else label))

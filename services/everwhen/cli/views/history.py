@@ -12,8 +12,7 @@ from rich.text import Text
 
 from everwhen.cli.output import count, joined, local_time, out, plain, say, say_after, say_notes, shortened
 from everwhen.cli.views.bars import Axis
-from everwhen.cli.views.differences import differences, show_difference
-from everwhen.cli.views.facts import period
+from everwhen.cli.views.facts import differences, period, show_difference
 from everwhen_client import Cardinality, Change, Fact, History, Memory, NotFoundError
 
 _LABEL_CELLS = 20
