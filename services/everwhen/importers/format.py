@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, TypeAlias
 
@@ -64,6 +65,13 @@ def log_format(name: str, title: str, accepts: Accepts, read_log: LogReader, *, 
         return read_log(source, run, json_stream.items(source, accepts), {})
 
     return Format(name, title, read, accepts, read_log=read_log, utc=utc)
+
+
+def each_record(
+    accepts: Accepts, read: Callable[[Options, Object, Position], Iterable[Record]]
+) -> Callable[[Source, Run], Iterator[Record]]:
+    """The `read` of a format whose records need nothing of each other."""
+    return lambda source, run: each_object(json_stream.items(source, accepts), partial(read, run.options))
 
 
 def each_object(items: Items, read: Callable[[Object, Position], Iterable[Record]]) -> Iterator[Record]:

@@ -11,7 +11,7 @@ from everwhen.memory.changes import Body, Change
 from everwhen.memory.instants import LATEST, Instant
 from everwhen.memory.retention import Policy
 from everwhen.memory.vocabulary import Vocabulary
-from everwhen.store.rows import KEYS, columns_of, for_keys, row_of
+from everwhen.store.rows import KEYS, Journalled, for_keys, row_of
 from everwhen.store.tables import changes, named_claims
 
 
@@ -34,8 +34,9 @@ def topic_of(body: Body) -> Topic:
     return Topic.SETTING if body.keys() & {"hold", "receipts", "extraction", "resets"} else Topic.NONE
 
 
-_ALL = select(*columns_of(changes, Change)).where(changes.c.space_id == bindparam("space"))
-_BY_REVISIONS = _ALL.where(changes.c.revision.in_(KEYS))
+_ROWS = Journalled(changes, Change)
+by_revisions, between = _ROWS.by_revisions, _ROWS.between
+_ALL = _ROWS.all
 _ON_TOPIC = _ALL.where(changes.c.topic == bindparam("topic"), changes.c.revision > bindparam("after"))
 _NAMING = select(named_claims.c.claim, named_claims.c.change).where(
     named_claims.c.space_id == bindparam("space"), named_claims.c.claim.in_(KEYS)
@@ -62,10 +63,6 @@ def aimed_at(connection: Connection, space_id: int, target: str) -> list[Change]
     return _where(connection, space_id, changes.c.target == target)
 
 
-def between(connection: Connection, space_id: int, first: int, last: int) -> list[Change]:
-    return _where(connection, space_id, changes.c.revision.between(first, last))
-
-
 def of_actions(connection: Connection, space_id: int, actions: Collection[str]) -> list[Change]:
     return _where(connection, space_id, changes.c.action.in_(list(map(str, actions))))
 
@@ -77,10 +74,6 @@ def with_reasons(connection: Connection, space_id: int) -> list[Change]:
 def topics_between(connection: Connection, space_id: int, first: int, last: int) -> dict[int, str]:
     query = select(changes.c.revision, changes.c.topic).where(changes.c.space_id == space_id)
     return dict(connection.execute(query.where(changes.c.revision.between(first, last))).all())
-
-
-def by_revisions(connection: Connection, space_id: int, revisions: Collection[int]) -> dict[int, Change]:
-    return {row.revision: Change(*row) for row in for_keys(connection, _BY_REVISIONS, revisions, space=space_id)}
 
 
 def on_topic(connection: Connection, space_id: int, topic: Topic, after: int = 0) -> list[Change]:

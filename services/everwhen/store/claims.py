@@ -10,13 +10,13 @@ from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Region
 from everwhen.memory.instants import LATEST, Instant
-from everwhen.store.rows import KEYS, columns_of, for_keys, row_of
+from everwhen.store.rows import KEYS, Journalled, for_keys, row_of
 from everwhen.store.tables import citations, claims, episodes
 
 _HERE = claims.c.space_id == bindparam("space")
-_ALL = select(*columns_of(claims, Claim)).where(_HERE)
-_BY_REVISIONS = _ALL.where(claims.c.revision.in_(KEYS))
-_BETWEEN = _ALL.where(claims.c.revision.between(bindparam("first"), bindparam("last"))).order_by(claims.c.revision)
+_ROWS = Journalled(claims, Claim)
+by_revisions, between = _ROWS.by_revisions, _ROWS.between
+_ALL = _ROWS.all
 _OF_ATTRIBUTES = claims.c.attribute_key.in_(bindparam("attributes", expanding=True))
 _IN_SLOTS = _ALL.where(_OF_ATTRIBUTES, claims.c.subject_key.in_(KEYS))
 _OF_VALUE = _IN_SLOTS.where(claims.c.value_key == bindparam("value"))
@@ -60,14 +60,6 @@ def refile(connection: Connection, space_id: int, refiled: Sequence[Claim]) -> N
         {"space": space_id, "key": c.revision, "refiled": c.refiled} | c.filing_at(LATEST)._asdict() for c in refiled
     ]
     connection.execute(_UPDATE, rows)
-
-
-def by_revisions(connection: Connection, space_id: int, revisions: Collection[int]) -> dict[int, Claim]:
-    return {row.revision: Claim(*row) for row in for_keys(connection, _BY_REVISIONS, revisions, space=space_id)}
-
-
-def between(connection: Connection, space_id: int, first: int, last: int) -> list[Claim]:
-    return [Claim(*row) for row in connection.execute(_BETWEEN, {"space": space_id, "first": first, "last": last})]
 
 
 def by_id(connection: Connection, space_id: int, claim_id: str) -> Claim | None:

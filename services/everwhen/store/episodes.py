@@ -1,27 +1,23 @@
 """Episode versions. A row never changes, except that its `recorded_to` is set once."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Text, bindparam, cast, func, insert, select, update
+from sqlalchemy import Connection, Text, bindparam, cast, func, insert, select, update
 
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import LATEST, Instant
-from everwhen.store.rows import KEYS, columns_of, for_keys, recorded_at, row_of
+from everwhen.store.rows import KEYS, Journalled, for_keys, recorded_at, row_of
 from everwhen.store.tables import episodes
 
 _HERE = episodes.c.space_id == bindparam("space")
-_ALL = select(*columns_of(episodes, Episode)).where(_HERE)
-_BY_REVISIONS = _ALL.where(episodes.c.revision.in_(KEYS))
+_ROWS = Journalled(episodes, Episode)
+by_revisions, between = _ROWS.by_revisions, _ROWS.between
+_ALL = _ROWS.all
 _BY_SOURCES = _ALL.where(episodes.c.source_id.in_(KEYS))
 _BY_IDS = _ALL.where(episodes.c.id.in_(KEYS))
-_BETWEEN = _ALL.where(episodes.c.revision.between(bindparam("first"), bindparam("last"))).order_by(episodes.c.revision)
 _ENDED = _ALL.where(episodes.c.recorded_to.between(bindparam("first"), bindparam("last")))
 _END = update(episodes).where(_HERE, episodes.c.revision == bindparam("key"))
-
-
-def _select(connection: Connection, query: Executable, space_id: int, **values: object) -> Iterator[Episode]:
-    return (Episode(*row) for row in connection.execute(query, {"space": space_id, **values}))
 
 
 def add(connection: Connection, space_id: int, versions: Sequence[Episode]) -> None:
@@ -33,10 +29,6 @@ def end(connection: Connection, space_id: int, ends: Sequence[tuple[int, Instant
     """Set `recorded_to` for each revision."""
     if ends:
         connection.execute(_END, [{"space": space_id, "key": key, "recorded_to": stamp} for key, stamp in ends])
-
-
-def by_revisions(connection: Connection, space_id: int, revisions: Collection[int]) -> dict[int, Episode]:
-    return {row.revision: Episode(*row) for row in for_keys(connection, _BY_REVISIONS, revisions, space=space_id)}
 
 
 def by_sources(connection: Connection, space_id: int, source_ids: Collection[str]) -> dict[str, list[Episode]]:
@@ -99,17 +91,13 @@ def placings(connection: Connection, space_id: int, first: int, last: int) -> li
     return [(row[0], row[1], row[2]) for row in connection.execute(query, {"space": space_id})]
 
 
-def between(connection: Connection, space_id: int, first: int, last: int) -> list[Episode]:
-    return list(_select(connection, _BETWEEN, space_id, first=first, last=last))
-
-
 def ended_among(connection: Connection, space_id: int, revisions: Collection[int]) -> set[int]:
     query = select(episodes.c.revision, episodes.c.recorded_to).where(_HERE, episodes.c.revision.in_(KEYS))
     return {revision for revision, end in for_keys(connection, query, revisions, space=space_id) if end is not None}
 
 
 def ended_between(connection: Connection, space_id: int, first: Instant, last: Instant) -> list[Episode]:
-    return list(_select(connection, _ENDED, space_id, first=first, last=last))
+    return [Episode(*row) for row in connection.execute(_ENDED, {"space": space_id, "first": first, "last": last})]
 
 
 def last_within(connection: Connection, space_id: int, first: int, last: int, characters: int) -> int:

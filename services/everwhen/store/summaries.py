@@ -9,13 +9,14 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, sel
 
 from everwhen.memory.instants import Instant
 from everwhen.memory.summaries import Summary
-from everwhen.store.rows import KEYS, columns_of, for_keys, recorded_at, row_of
+from everwhen.store.rows import KEYS, Journalled, columns_of, for_keys, recorded_at, row_of
 from everwhen.store.spaces import Space
 from everwhen.store.tables import summaries, summary_queue, summary_sources
 
 _HERE = summaries.c.space_id == bindparam("space")
-_ALL = select(*columns_of(summaries, Summary)).where(_HERE).order_by(summaries.c.revision)
-_BY_REVISIONS = _ALL.where(summaries.c.revision.in_(KEYS))
+_ROWS = Journalled(summaries, Summary)
+by_revisions, between = _ROWS.by_revisions, _ROWS.between
+_ALL = _ROWS.all.order_by(summaries.c.revision)
 _SOURCES = select(summary_sources.c.source, summary_sources.c.summary).where(
     summary_sources.c.space_id == bindparam("space")
 )
@@ -38,16 +39,8 @@ def retire(connection: Connection, space_id: int, revisions: Collection[int], st
     for_keys(connection, these.values(recorded_to=stamp), revisions, space=space_id)
 
 
-def by_revisions(connection: Connection, space_id: int, revisions: Collection[int]) -> dict[int, Summary]:
-    return {row.revision: Summary(*row) for row in for_keys(connection, _BY_REVISIONS, revisions, space=space_id)}
-
-
 def by_id(connection: Connection, space_id: int, summary_id: str) -> list[Summary]:
     return _where(connection, space_id, summaries.c.id == summary_id)
-
-
-def between(connection: Connection, space_id: int, first: int, last: int) -> list[Summary]:
-    return _where(connection, space_id, summaries.c.revision.between(first, last))
 
 
 def of_topic(

@@ -7,7 +7,7 @@ from functools import partial
 from everwhen.importers import json_stream
 from everwhen.importers.chats import Chat, dialogue_role, digest, present, side_time
 from everwhen.importers.failures import BadInputError
-from everwhen.importers.format import Format, Run, each_object, each_of
+from everwhen.importers.format import Format, each_of, each_record
 from everwhen.importers.json_values import (
     Object,
     flag,
@@ -42,10 +42,6 @@ def _accepts(record: Object) -> bool:
 def is_page(source: Source, head: str) -> bool:
     """The `chat.html` that comes with an export."""
     return source.name.name == "chat.html" or "<title>ChatGPT Data Export" in head or "var jsonData = [" in head
-
-
-def _read(source: Source, run: Run) -> Iterator[Record]:
-    return each_object(json_stream.items(source, _accepts), partial(_conversation, run.options))
 
 
 def _conversation(options: Options, record: Object, position: Position) -> Iterator[Record]:
@@ -156,4 +152,4 @@ def _visible(marker: re.Match[str]) -> str:
     return "" if kind.endswith("cite") else marker[1] + (argument if kind == "url" else "")
 
 
-FORMAT = Format("chatgpt", "ChatGPT", _read, _accepts, export=True, utc=True)
+FORMAT = Format("chatgpt", "ChatGPT", each_record(_accepts, _conversation), _accepts, export=True, utc=True)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from everwhen.importers import json_stream
 from everwhen.importers.chats import Chat, dialogue_role, digest, present, side_time
 from everwhen.importers.failures import BadInputError
-from everwhen.importers.format import Format, Run, each_object, each_of
+from everwhen.importers.format import Format, Run, each_of, each_record
 from everwhen.importers.json_values import (
     Object,
     array,
@@ -37,10 +36,6 @@ def _is_project(record: Object) -> bool:
 
 def _accepts(record: Object) -> bool:
     return "chat_messages" in record or _is_memory(record) or _is_project(record)
-
-
-def _read(source: Source, run: Run) -> Iterator[Record]:
-    return each_object(json_stream.items(source, _accepts), partial(_record, run.options))
 
 
 def _record(options: Options, record: Object, position: Position) -> Iterator[Record]:
@@ -155,5 +150,5 @@ def _read_manifest(source: Source, run: Run) -> Iterator[Record]:
     yield Warned("holds only links: download the zips that it lists, and import those", source.position)
 
 
-FORMAT = Format(_NAME, "Claude.ai", _read, _accepts, export=True, utc=True)
+FORMAT = Format(_NAME, "Claude.ai", each_record(_accepts, _record), _accepts, export=True, utc=True)
 MANIFEST = Format("claude-ai-manifest", "Claude.ai", _read_manifest, _is_manifest)

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from everwhen.importers import json_stream
 from everwhen.importers.chats import digest, present
 from everwhen.importers.failures import BadInputError
-from everwhen.importers.format import Format, Run, each_object, each_of
+from everwhen.importers.format import Format, each_of, each_record
 from everwhen.importers.json_values import Object, array, identifier, objects, text
 from everwhen.importers.options import Options
 from everwhen.importers.records import Fact, Position, Record, Skipped, Warned
-from everwhen.importers.sources import Source
 
 _NAME = "mcp-memory"
 
@@ -30,10 +28,6 @@ def _is_graph(record: Object) -> bool:
 
 def _accepts(record: Object) -> bool:
     return (_is_entity(record) and "observations" in record) or _is_relation(record) or _is_graph(record)
-
-
-def _read(source: Source, run: Run) -> Iterator[Record]:
-    return each_object(json_stream.items(source, _accepts), partial(_record, run.options))
 
 
 def _record(options: Options, record: Object, position: Position) -> Iterator[Record]:
@@ -89,4 +83,4 @@ def _statements(record: Object) -> Iterator[tuple[str, str, str, str]]:
             yield name, "observation", said, f"{name}: {said}"
 
 
-FORMAT = Format(_NAME, "the MCP memory server", _read, _accepts)
+FORMAT = Format(_NAME, "the MCP memory server", each_record(_accepts, _record), _accepts)

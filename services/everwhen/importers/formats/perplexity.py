@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from everwhen.importers import json_stream, markup
+from everwhen.importers import markup
 from everwhen.importers.chats import Chat, side_time
 from everwhen.importers.failures import BadInputError
-from everwhen.importers.format import Format, Run, each_object, each_of
+from everwhen.importers.format import Format, each_of, each_record
 from everwhen.importers.json_values import Object, array, identifier, text
 from everwhen.importers.options import Options
 from everwhen.importers.records import Position, Record
-from everwhen.importers.sources import Source
 
 # The sources are not exported, so their numbers mean nothing. Inline code and links are matched to be kept.
 _CITATION = re.compile(r"(`[^`]*+`)| ?\[\d{1,3}\](?!\()")
@@ -20,10 +19,6 @@ _TITLE_CHARACTERS = 200
 
 def _accepts(record: Object) -> bool:
     return "context_uuid" in record and "entries" in record
-
-
-def _read(source: Source, run: Run) -> Iterator[Record]:
-    return each_object(json_stream.items(source, _accepts), partial(_conversation, run.options))
 
 
 def _conversation(options: Options, record: Object, position: Position) -> Iterator[Record]:
@@ -49,4 +44,4 @@ def _entry(chat: Chat, entry: Object, position: Position) -> Iterator[Record]:
     yield from chat.say("assistant", answer, position, key=key and f"{key}:assistant", time=time)
 
 
-FORMAT = Format("perplexity", "Perplexity", _read, _accepts)
+FORMAT = Format("perplexity", "Perplexity", each_record(_accepts, _conversation), _accepts)
