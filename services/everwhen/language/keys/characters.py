@@ -42,11 +42,11 @@ def _folded(character: str) -> str:
 
 
 class _Table(dict[int, str]):
-    """Filled as characters are met. Only the basic plane is kept, which bounds its size."""
+    """Filled as characters are met. Only the first two planes are kept, the second for emoji, which bounds its size."""
 
     def __missing__(self, code: int) -> str:
         folded = _folded(chr(code))
-        if code <= 0xFFFF:
+        if code <= 0x1FFFF:
             self[code] = folded
         return folded
 
