@@ -1,15 +1,16 @@
 # Needs Python 3.11 or later, Rust and a C++ compiler. Everything else is installed into .venv and .tools.
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
-# One profile for all, so that the dependencies are compiled once.
-CRATE := --manifest-path retrieval_core/Cargo.toml --release --locked
+# One of Cargo's profiles for all, so that the dependencies are compiled once.
+export CORE_PROFILE ?= release
+CRATE := --manifest-path retrieval_core/Cargo.toml --profile $(CORE_PROFILE) --locked
 CORE_SOURCES := $(shell find retrieval_core/src -type f) retrieval_core/Cargo.toml retrieval_core/Cargo.lock
 # Cargo cannot reach make's job server, and would warn of it.
 unexport MAKEFLAGS
 
 .PHONY: install demo core-tests test test-slow lint lint-sources lint-core protos pins wheel-check client-check
 
-install: .venv/.installed
+install: .venv/.installed-$(CORE_PROFILE)
 
 .venv/.requirements: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Everwhen needs Python 3.11 or later. Try: make PYTHON=python3.12")'
@@ -17,10 +18,12 @@ install: .venv/.installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements.txt
 	touch $@
 
-.venv/.installed: .venv/.requirements pyproject.toml clients/python/pyproject.toml $(CORE_SOURCES)
+.venv/.installed-$(CORE_PROFILE): .venv/.requirements pyproject.toml clients/python/pyproject.toml $(CORE_SOURCES)
 	@command -v cargo >/dev/null || { echo "Building Everwhen needs Rust 1.88 or later: https://rustup.rs" >&2; exit 1; }
+	@rm -f .venv/.installed-*
 	@echo "Compiling the retrieval core. The first time takes a few minutes."
-	PATH="$(BIN):$$PATH" $(BIN)/pip install --quiet --disable-pip-version-check --no-build-isolation --no-deps --editable .
+	PATH="$(BIN):$$PATH" $(BIN)/pip install --quiet --disable-pip-version-check --no-build-isolation --no-deps \
+		--config-settings maturin.build-args="--profile $(CORE_PROFILE)" --editable .
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable clients/python
 	$(BIN)/python -m compileall -q services/everwhen workflows clients/python/src
 	touch $@

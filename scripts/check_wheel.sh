@@ -7,7 +7,7 @@ trap 'running=$(jobs -rp); [ -z "$running" ] || kill $running; wait; rm -rf "$sc
 temporal=$(scripts/find_tool.sh temporal temporalio-cli)
 root=$PWD
 
-PATH="$PWD/.venv/bin:$PATH" maturin build --quiet --release --locked --out "$scratch/dist"
+PATH="$PWD/.venv/bin:$PATH" maturin build --quiet --profile "${CORE_PROFILE:-release}" --locked --out "$scratch/dist"
 .venv/bin/python -m venv "$scratch/env"
 "$scratch/env/bin/pip" install --quiet --disable-pip-version-check --constraint requirements.txt "$scratch"/dist/everwhen-*-abi3-*.whl
 cd "$scratch"
