@@ -170,7 +170,7 @@ def in_force(changes: Iterable[Change]) -> list[Change]:
 
 def _without(change: Change, claims: set[int]) -> Change:
     # The claims that stay pinned take over the whole period of their fact.
-    ends, pins = dict(map(tuple, change.body.get("pinned_ends", ()))), change.body.get("pins", ())
+    ends, pins = {pair[0]: pair[1] for pair in change.body.get("pinned_ends", ())}, change.body.get("pins", ())
     last = [max(ends.values())] if ends and ends.keys() >= set(pins) else []
     body = change.body | Body(
         pinned_ends=[[claim, end] for claim in pins for end in last],
