@@ -145,7 +145,7 @@ class Steps:
         return count, plan.cursor
 
     async def _summary(
-        self, run: Run, space: Space, scope: str, found: topics.Material
+        self, run: Run, space: Space, scope: str, found: topics.TopicSources
     ) -> upkeep_pb2.NewSummary | None:
         """None is made that the retention policy would take away again."""
 

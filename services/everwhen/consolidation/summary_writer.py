@@ -5,7 +5,7 @@ import logging
 import re
 import time
 
-from everwhen.consolidation.topics import Material
+from everwhen.consolidation.topics import TopicSources
 from everwhen.hosting.api import messages
 from everwhen.language.talk import language_of
 from everwhen.memory import summaries as rules
@@ -33,7 +33,7 @@ class SummaryWriter:
         if self._model:
             await self._model.close()
 
-    async def summary(self, scope: str, found: Material, *, dry: bool) -> pb.NewSummary | None:
+    async def summary(self, scope: str, found: TopicSources, *, dry: bool) -> pb.NewSummary | None:
         """None if nothing is to change. One without text withdraws the summary that stands."""
         chosen, old = await asyncio.to_thread(rules.selected, found.lines, found.allowed), found.old
         if len(chosen) < 2:
@@ -80,11 +80,11 @@ class SummaryWriter:
         return (text, "") if _numbers(text) <= _numbers(given) else ("", "it wrote a number that no source has")
 
 
-def withdrawal(scope: str, found: Material, reason: str) -> pb.NewSummary | None:
+def withdrawal(scope: str, found: TopicSources, reason: str) -> pb.NewSummary | None:
     return pb.NewSummary(scope=messages.scope_named(scope), about=found.about, reason=reason) if found.old else None
 
 
-def _adds_ended_value(text: str, shown: list[Line], found: Material) -> bool:
+def _adds_ended_value(text: str, shown: list[Line], found: TopicSources) -> bool:
     return not found.ended_in(text) <= found.ended_in(rules.written_out(shown))
 
 

@@ -78,7 +78,7 @@ def _values(stated: Collection[Claim]) -> Values:
 
 
 @dataclass(frozen=True)
-class Material:
+class TopicSources:
     """`old` is the summary that stands. `ended` are the values that the topic's speakers and names no longer have."""
 
     about: str
@@ -97,7 +97,7 @@ class Material:
 
 def material(
     connection: Connection, space: Space, topic: Queued, now: Instant, early: bool, known: dict[str, Values]
-) -> Material:
+) -> TopicSources:
     """An unfinished topic has lines only if `early`, or if it has a summary to keep true.
 
     `known` keeps each subject's ended values from one topic to the next.
@@ -112,7 +112,7 @@ def material(
         start, end = rules.period_of(about)
         is_finished = end <= now
         if not (is_finished or early or old):
-            return Material(about, old, is_finished=False)
+            return TopicSources(about, old, is_finished=False)
         revisions = episodes.latest_within(*here, start, end, _EPISODES_LISTED)
     elif topic.scope == Scope.CONVERSATION:
         revisions = episodes.latest_turns(*here, about, space.clock, _EPISODES_LISTED)
@@ -121,13 +121,13 @@ def material(
         revisions = [each for key in keys for each, _ in graph.latest_mentioning(connection, view, key, _MENTIONS_READ)]
         stated = _fact_lines(connection, view, about)
     if len(revisions) + len(stated) < _FEWEST_ITEMS:
-        return Material(about, old)
+        return TopicSources(about, old)
     said = _usable(connection, space, revisions)
     if topic.scope == Scope.CONVERSATION:
         is_finished = not any(now - _SILENCE < episode.occurred_at <= now for episode in said[-1:])
     is_one_talk = said and said[0].conversation and len({each.conversation for each in said}) == 1
     if not (is_finished or early or old) or (topic.scope == Scope.WEEK and is_one_talk):
-        return Material(about, old, is_finished=is_finished)
+        return TopicSources(about, old, is_finished=is_finished)
     lines, named = list(rules.lines_of(said)), graph.mentions_in(*here, [each.revision for each in said])
     if topic.scope == Scope.ENTITY:
         names = {mention.name for mention in named if mention.key in keys}
@@ -138,7 +138,7 @@ def material(
         if subject not in known:
             known[subject] = _values(replaced.of_subject(*here, subject, _ENDED_A_SUBJECT))
         ended |= known[subject]
-    return Material(about, old, stated + lines, ended, is_finished)
+    return TopicSources(about, old, stated + lines, ended, is_finished)
 
 
 def _usable(connection: Connection, space: Space, revisions: Sequence[int]) -> list[Episode]:

@@ -16,7 +16,7 @@ _BULLET = re.compile(r"(?:[-*•]|[0-9]{1,3}[.)])\s+")
 _AFTER_ABBREVIATION = re.compile(r"\s*[a-z]|(?:(?<=\b\w\.)|(?<=\b\w\w\.)|(?<=\b\w{3}\.))\s*[A-Z]*[0-9]")
 
 
-class Fate(NamedTuple):
+class LineDecision(NamedTuple):
     """Why a line goes, or if it `is_doubtful`, why it might."""
 
     reason: str
@@ -31,18 +31,20 @@ class Evidence(Protocol):
     def has_value(self, text: str) -> bool: ...
 
 
-NAMED = Fate("It names the subject.")
-PAGED_IN = Fate("It was paged in from an erased item.", is_copy=True)
-PAGED_OUT = Fate("It was paged out into an erased episode.", is_copy=True)
-QUOTED = Fate("It repeats an erased item.", is_copy=True)
-EDITED = Fate("It is an edit of a line that comes from an erased item.", is_copy=True)
-PERHAPS_EDITED = Fate("It took the place of an erased line, and has some of its words.", is_doubtful=True)
-FOLLOWS = Fate("It follows a line that names the subject, and may go on about it.", is_doubtful=True)
-SHORTENED = Fate("It loses its sentences that name or repeat what is erased, and the rest of it is listed as doubtful.")
-REST = Fate("It is the rest of a line that loses sentences.", is_doubtful=True)
+NAMED = LineDecision("It names the subject.")
+PAGED_IN = LineDecision("It was paged in from an erased item.", is_copy=True)
+PAGED_OUT = LineDecision("It was paged out into an erased episode.", is_copy=True)
+QUOTED = LineDecision("It repeats an erased item.", is_copy=True)
+EDITED = LineDecision("It is an edit of a line that comes from an erased item.", is_copy=True)
+PERHAPS_EDITED = LineDecision("It took the place of an erased line, and has some of its words.", is_doubtful=True)
+FOLLOWS = LineDecision("It follows a line that names the subject, and may go on about it.", is_doubtful=True)
+SHORTENED = LineDecision(
+    "It loses its sentences that name or repeat what is erased, and the rest of it is listed as doubtful."
+)
+REST = LineDecision("It is the rest of a line that loses sentences.", is_doubtful=True)
 
 
-def rest_of(line: str, fate: Fate, written_at: int, evidence: Evidence) -> str:
+def rest_of(line: str, fate: LineDecision, written_at: int, evidence: Evidence) -> str:
     """What stays of a line that names the subject, or repeats an erased item, in only some of its sentences."""
     if fate not in (NAMED, QUOTED) or _HEADING.match(line):
         return ""
@@ -62,9 +64,9 @@ def rest_of(line: str, fate: Fate, written_at: int, evidence: Evidence) -> str:
 
 def fates(
     versions: Sequence[Block], erased: Mapping[int, str], staying: Collection[int], evidence: Evidence
-) -> dict[str, Fate]:
+) -> dict[str, LineDecision]:
     """By the lines' texts. `erased` has the texts of the items that go, and `staying` those that stay, by revision."""
-    found: dict[str, Fate] = {}
+    found: dict[str, LineDecision] = {}
     seen: set[str] = set()
     previous: Block | None = None
     for block in versions:
@@ -86,13 +88,13 @@ def fates(
     return found
 
 
-def _by_words(line: str, block: Block, has_other_source: bool, evidence: Evidence) -> Iterator[Fate]:
+def _by_words(line: str, block: Block, has_other_source: bool, evidence: Evidence) -> Iterator[LineDecision]:
     if named := evidence.naming(line):
-        yield Fate(named.doubt, is_doubtful=True) if named.doubt else NAMED
+        yield LineDecision(named.doubt, is_doubtful=True) if named.doubt else NAMED
     # The owner's own rules do not go because an episode recites them.
     if quoted := evidence.quoting(line, block.recorded_from, may_be_older=not block.read_only):
         doubt = quoted.doubt or (MAY_QUOTE if has_other_source else "")
-        yield Fate(doubt, is_doubtful=True) if doubt else QUOTED
+        yield LineDecision(doubt, is_doubtful=True) if doubt else QUOTED
 
 
 def _overflowed(before: Sequence[str], after: Sequence[str], limit: int) -> bool:
@@ -103,7 +105,7 @@ def _overflowed(before: Sequence[str], after: Sequence[str], limit: int) -> bool
     return at_the_end and len("\n".join([*before, *after[len(kept) :]])) > limit
 
 
-def _as_edit(old: str, fate: Fate, new: str, evidence: Evidence) -> Fate | None:
+def _as_edit(old: str, fate: LineDecision, new: str, evidence: Evidence) -> LineDecision | None:
     was, now = content_of(old), content_of(new)
     shared = len(was & now)
     keeps_value = evidence.has_value(old) and evidence.has_value(new)
@@ -113,7 +115,7 @@ def _as_edit(old: str, fate: Fate, new: str, evidence: Evidence) -> Fate | None:
     return EDITED if fate.is_copy and (keeps_value or keeps_most) else PERHAPS_EDITED
 
 
-def _following(text: str, found: Mapping[str, Fate], evidence: Evidence) -> Iterator[str]:
+def _following(text: str, found: Mapping[str, LineDecision], evidence: Evidence) -> Iterator[str]:
     """The lines under a heading that names the subject, and those that go on with "he" or "she"."""
     under_heading = after_name = False
     for line in map(str.strip, text.split("\n")):

@@ -26,11 +26,11 @@ class ConflictReason(StrEnum):
 
 @dataclass
 class Conflict:
-    """`standing` are the spans that rank before the newer ones that challenge them."""
+    """`defended` are the spans that rank before the newer ones that challenge them."""
 
     spans: list[Span]
     reason: ConflictReason
-    standing: list[Span]
+    defended: list[Span]
 
 
 @dataclass

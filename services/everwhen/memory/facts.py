@@ -39,6 +39,7 @@ class Fact:
     valid_to: Instant | None
     pinned: bool
     standing: bool
+    """Whether it is pinned, or protected and challenged. Stored under this name."""
     disputes: Sequence[Sequence[Instant | None]]
     """The periods of valid time in which another fact may contradict it."""
     conflict_id: str | None
@@ -52,7 +53,7 @@ class Fact:
 
     @property
     def rank(self) -> tuple[bool, int, int]:
-        """Sorts the facts of a slot: a standing one first, and then the newer."""
+        """Sorts the facts of a slot: a pinned or protected one first, and then the newer."""
         return not self.standing, -self.valid_from, -self.head
 
 
@@ -215,7 +216,7 @@ def derive(before: State, vocabulary: Vocabulary, stamp: Instant, reopened: str 
                 valid_from=span.valid_from,
                 valid_to=span.valid_to,
                 pinned=span.pinned,
-                standing=span.pinned or bool(conflict and span in conflict.standing),
+                standing=span.pinned or bool(conflict and span in conflict.defended),
                 disputes=_as_stored(found.periods.get(span, ())),
                 conflict_id=conflict_id,
                 conflict_reason=conflict.reason.value if conflict else "",

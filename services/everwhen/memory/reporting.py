@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from everwhen.memory.contradiction import Contradiction, Worded
-from everwhen.memory.retention import Candidate, Sentence
+from everwhen.memory.retention import Candidate, Decision
 
 MERGE_PROPOSED = "merge_proposed"
 SAME_WORDING = "It says the same in other words."
@@ -49,11 +49,11 @@ def names_in(proposal: Line) -> set[str]:
     return {" / ".join(side) for at in range(1, len(words)) for side in (words[:at], words[at:])}
 
 
-def retained(item: Candidate, sentence: Sentence, change_id: str = "") -> Line:
-    return Line(f"{sentence.disposal}d", sentence.reason, item.revision, item.id, change_id=change_id)
+def retained(item: Candidate, decision: Decision, change_id: str = "") -> Line:
+    return Line(f"{decision.disposal}d", decision.reason, item.revision, item.id, change_id=change_id)
 
 
-def erased(named: Iterable[tuple[Candidate, Sentence]], along: Mapping[str, int], change_id: str = "") -> list[Line]:
+def erased(named: Iterable[tuple[Candidate, Decision]], along: Mapping[str, int], change_id: str = "") -> list[Line]:
     """The items that a rule names, and then those that go with them, by id and revision."""
     lines = [retained(*each, change_id) for each in named]
     return lines + [Line("erased", _ALONG, revision, item, change_id=change_id) for item, revision in along.items()]

@@ -60,7 +60,7 @@ class Candidate:
     usefulness: int = 0
 
 
-class Sentence(NamedTuple):
+class Decision(NamedTuple):
     disposal: str
     reason: str
 
@@ -87,7 +87,7 @@ def protected_from(policy: Policy, now: Instant) -> Instant | None:
     return now - policy["minimum_days"] * DAY if policy["minimum_days"] else None
 
 
-def sentence_on(item: Candidate, policy: Policy, now: Instant) -> Sentence | None:
+def decision_on(item: Candidate, policy: Policy, now: Instant) -> Decision | None:
     """The reason quotes no metadata, because a run's report outlives an erasure."""
     if (since := protected_from(policy, now)) is not None and item.changed_at > since:
         return None
@@ -103,7 +103,7 @@ def sentence_on(item: Candidate, policy: Policy, now: Instant) -> Sentence | Non
         f"older than {rule['older_than_days']} days": True,
     }
     met = ", ".join(condition for condition, is_set in conditions.items() if is_set)
-    return Sentence(rule["disposal"], f"Rule {number} of the retention policy: {met}.")
+    return Decision(rule["disposal"], f"Rule {number} of the retention policy: {met}.")
 
 
 def may_take(fact: Candidate, episodes: Collection[Candidate], policy: Policy, now: Instant) -> bool:

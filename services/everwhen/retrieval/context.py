@@ -53,7 +53,7 @@ def hits_for(budget: int) -> int:
 
 
 @dataclass
-class Material:
+class Candidates:
     """What is in a context besides the hits. `turns` are the latest first."""
 
     blocks: list[tuple[Space, Block]] = field(default_factory=list)
@@ -65,8 +65,8 @@ class Material:
     """The sources of each summary among the hits."""
 
 
-def gather(connection: Connection, query: Query, first: str, conversation: str, found: Sequence[Shown]) -> Material:
-    material, at = Material(), query.at
+def gather(connection: Connection, query: Query, first: str, conversation: str, found: Sequence[Shown]) -> Candidates:
+    material, at = Candidates(), query.at
     for space in at.spaces:
         here = connection, space.id
         material.blocks += [(space, block) for block in blocks.current(*here, at.known_at) if block.text.strip()]
@@ -113,7 +113,7 @@ def _turns(connection: Connection, space: Space, conversation: str, at: Moments)
 
 
 @dataclass(frozen=True)
-class Made:
+class Assembled:
     """`quoted` are the space ids and revisions of what the text holds besides `shown`."""
 
     text: str
@@ -123,7 +123,9 @@ class Made:
     omitted: list[str]
 
 
-def assemble(material: Material, found: Sequence[Shown], at: Moments, offset: int, budget: int, count: Count) -> Made:
+def assemble(
+    material: Candidates, found: Sequence[Shown], at: Moments, offset: int, budget: int, count: Count
+) -> Assembled:
     writer = _Writer(at, offset)
     fixed: list[Unit] = [[writer.block(number, *each)] for number, each in enumerate(material.blocks)]
     fixed += [[writer.fact(Section.PINNED, (number,), each)] for number, each in enumerate(material.pinned)]
@@ -150,7 +152,7 @@ def assemble(material: Material, found: Sequence[Shown], at: Moments, offset: in
     taken = {id(entry) for entry in layout.entries}
     names = [block.label for _, block in material.blocks] + [each.hit.id for each in material.pinned]
     omitted = [name for name, unit in zip(names, fixed, strict=True) if id(unit[0]) not in taken]
-    return Made(layout.text, layout.tokens, shown, quoted, omitted)
+    return Assembled(layout.text, layout.tokens, shown, quoted, omitted)
 
 
 def _as_shown(entry: Entry) -> Shown:
@@ -160,7 +162,7 @@ def _as_shown(entry: Entry) -> Shown:
     return shown
 
 
-def _is_told(own: Shown, taken: Sequence[Unit], material: Material) -> bool:
+def _is_told(own: Shown, taken: Sequence[Unit], material: Candidates) -> bool:
     """The same item, the same words, or a summary of what is there in full."""
     others = [entry.item for unit in taken for entry in unit if isinstance(entry.item, Shown)]
     if sources := material.cited.get((own.space_id, own.revision)):

@@ -129,7 +129,7 @@ class RetrievalService(Service):
         query: Query,
         response: pb.SearchResponse,
         shown: Sequence[hits.Shown],
-        made: context.Made | None = None,
+        made: context.Assembled | None = None,
     ) -> bool:
         """Count the recalls, and store any receipt. False if an erasure came between: the answer must be made anew."""
         searched = query.at.spaces

@@ -9,7 +9,7 @@ from everwhen.memory import reporting
 from everwhen.memory import retention as rules
 from everwhen.memory.instants import Instant
 from everwhen.memory.reporting import Line
-from everwhen.memory.retention import Candidate, Policy, Sentence
+from everwhen.memory.retention import Candidate, Decision, Policy
 from everwhen.store import changes, claims, episodes, facts, receipts, retention, summaries
 from everwhen.store.erasure import copies
 from everwhen.store.erasure.scope import ASKED, Entry, Scope, Sort
@@ -29,8 +29,8 @@ _PARTS = {
 class Disposal:
     """`erased` are the items that a rule names, `along` the further ones that go, and `parts` what else changes."""
 
-    archived: list[tuple[Candidate, Sentence]]
-    erased: list[tuple[Candidate, Sentence]]
+    archived: list[tuple[Candidate, Decision]]
+    erased: list[tuple[Candidate, Decision]]
     along: dict[str, int]
     parts: list[Entry]
     scope: Scope
@@ -64,7 +64,7 @@ class Disposer:
 
     def of(self, revisions: Collection[int], earlier_than: int = 0) -> Disposal:
         """What the policy erases before the revision `earlier_than` counts as gone, so that pages add up."""
-        archived, erased = self._sentenced(revisions)
+        archived, erased = self._decided(revisions)
         targets = [item for item, _ in erased]
         earlier = self._erased_before([*targets, *(item for item, _ in archived)], earlier_than)
         before, scope = self._scope(earlier), self._scope([*earlier, *targets])
@@ -77,14 +77,14 @@ class Disposer:
             scope=scope,
         )
 
-    def _sentenced(
+    def _decided(
         self, revisions: Collection[int]
-    ) -> tuple[list[tuple[Candidate, Sentence]], list[tuple[Candidate, Sentence]]]:
-        found = retention.sentenced(*self._here, revisions, self._policy, self._now)
+    ) -> tuple[list[tuple[Candidate, Decision]], list[tuple[Candidate, Decision]]]:
+        found = retention.decided(*self._here, revisions, self._policy, self._now)
         erased = [each for each in found if each[1].disposal == "erase" and self._may_erase(each[0])]
         return [each for each in found if each[1].disposal == "archive"], self._unprotected(erased)
 
-    def _unprotected(self, named: list[tuple[Candidate, Sentence]]) -> list[tuple[Candidate, Sentence]]:
+    def _unprotected(self, named: list[tuple[Candidate, Decision]]) -> list[tuple[Candidate, Decision]]:
         """Without those that a recent line, reason or query quotes. Each look reads all of these, so it halves."""
         if not self._policy["minimum_days"] or not self._is_protected(self._scope([item for item, _ in named])):
             return named
@@ -105,7 +105,7 @@ class Disposer:
         near |= {citation.claim for citation in claims.citing(*self._here, near)}
         near |= {citation.episode for each in claims.cited_by(*self._here, near).values() for citation in each}
         near |= {support.head for support in facts.supports_by_claims(*self._here, near)}
-        return [item for item, _ in self._sentenced([key for key in near if key < revision])[1]]
+        return [item for item, _ in self._decided([key for key in near if key < revision])[1]]
 
     def _may_erase(self, item: Candidate) -> bool:
         """An erasure takes more than its target: a fact takes its episodes, and any item its receipts."""
@@ -142,4 +142,4 @@ def spares_new_summary(connection: Connection, space: Space, sources: Collection
         return True
     moments = [each.occurred_at for each in episodes.by_revisions(connection, space.id, sources).values()]
     moments += [fact.valid_from for fact in facts.believed(connection, space.id, sources, facts.NOW).values()]
-    return not rules.sentence_on(Candidate(0, "", "summary", now, max(moments, default=now), {}, False), policy, now)
+    return not rules.decision_on(Candidate(0, "", "summary", now, max(moments, default=now), {}, False), policy, now)

@@ -1,4 +1,4 @@
-"""What decides an item's standing in search besides its text: archiving, its rating, and how it has been used."""
+"""What decides an item's rank in search besides its text: archiving, its rating, and how it has been used."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping

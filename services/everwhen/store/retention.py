@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 from everwhen.language.comparison import is_filler
 from everwhen.memory.facts import Fact
 from everwhen.memory.instants import Instant
-from everwhen.memory.retention import Candidate, Policy, Sentence, sentence_on
+from everwhen.memory.retention import Candidate, Decision, Policy, decision_on
 from everwhen.store import claims, facts, item_status, summaries
 from everwhen.store.rows import KEYS, for_keys
 from everwhen.store.tables import episodes
@@ -90,9 +90,9 @@ def candidates(
     return sorted(map(with_status, found), key=lambda item: item.revision)
 
 
-def sentenced(
+def decided(
     connection: Connection, space_id: int, revisions: Collection[int], policy: Policy, now: Instant
-) -> list[tuple[Candidate, Sentence]]:
+) -> list[tuple[Candidate, Decision]]:
     """Those of the items that the policy archives or erases."""
     found = candidates(connection, space_id, revisions, {rule["kind"] for rule in policy["rules"]}, now)
-    return [(item, sentence) for item in found if (sentence := sentence_on(item, policy, now))]
+    return [(item, decision) for item in found if (decision := decision_on(item, policy, now))]

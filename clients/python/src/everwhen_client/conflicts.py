@@ -22,7 +22,7 @@ class ConflictReason(StrEnum):
 
 @dataclass(frozen=True)
 class Conflict:
-    """Facts that may contradict: a standing one first, and then the newer. One alone if a claim says it has ended."""
+    """Facts that may contradict: the pinned or protected first, then the newer. One alone if it is said to be over."""
 
     id: str
     facts: Sequence[Fact]

@@ -1,4 +1,4 @@
-"""Everwhen as a contestant, through its public API."""
+"""Everwhen as the system under test, through its public API."""
 
 from collections.abc import Sequence
 from dataclasses import replace

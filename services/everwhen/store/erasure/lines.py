@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from everwhen.memory import block_lines
-from everwhen.memory.block_lines import Fate
+from everwhen.memory.block_lines import LineDecision
 from everwhen.memory.blocks import Block, conversation_of, label_of, lines_of, redacted, reduced
 from everwhen.memory.episodes import Episode
 from everwhen.memory.imports import BLOCK_REASON
@@ -57,7 +57,7 @@ def line_id(space: Space, history: History, line: str) -> str:
 
 def fates_of(
     connection: Connection, space_id: int, history: History, scope: Scope, evidence: Evidence
-) -> dict[str, Fate]:
+) -> dict[str, LineDecision]:
     sources = lookup.items(connection, space_id, {block.paged_in for block in history.versions if block.paged_in})
     going = {key for key in sources if key in scope.episodes or key in scope.claims or key in scope.summaries}
     erased = {key: sources[key].text for key in going - evidence.kept}
@@ -95,7 +95,7 @@ def take_lines(
         fates, gone = fates_of(connection, space.id, history, scope, evidence), dict[str, str]()
         for line in history.lines if scope.chosen else fates:
             name = line_id(space, history, line)
-            if fate := fates.get(line, Fate(ASKED) if name in scope.chosen else None):
+            if fate := fates.get(line, LineDecision(ASKED) if name in scope.chosen else None):
                 rest = _weigh_rest(space, history, line, fates, scope, evidence) if line in fates else ""
                 entry = Entry(name, Sort.LINE, line, (block_lines.SHORTENED if rest else fate).reason, history.label)
                 gone |= {line: rest} if scope.weigh(entry, is_doubtful=fate.is_doubtful) else {}
@@ -120,7 +120,7 @@ def _unlist_rests(history: History, scope: Scope) -> None:
 
 
 def _weigh_rest(
-    space: Space, history: History, line: str, fates: Mapping[str, Fate], scope: Scope, evidence: Evidence
+    space: Space, history: History, line: str, fates: Mapping[str, LineDecision], scope: Scope, evidence: Evidence
 ) -> str:
     """What stays of the line. It is listed under the id that it will have, and goes too if the caller adds that."""
     name = line_id(space, history, line)

@@ -353,7 +353,7 @@ class QueryFactsResponse(_message.Message):
     """Empty after the last page."""
     @_builtins.property
     def facts(self) -> _containers.RepeatedCompositeFieldContainer[_core_pb2.Fact]:
-        """One page. Within a slot, a standing fact comes first, and then the newer."""
+        """One page. Within a slot, a pinned or protected fact comes first, and then the newer."""
 
     @_builtins.property
     def notices(self) -> _containers.RepeatedCompositeFieldContainer[_core_pb2.Notice]:
@@ -1026,7 +1026,7 @@ class Conflict(_message.Message):
     """The space that it is in."""
     @_builtins.property
     def facts(self) -> _containers.RepeatedCompositeFieldContainer[_core_pb2.Fact]:
-        """A standing fact first, and then the newer. A single one if the challenge is that it has ended."""
+        """A pinned or protected fact first, and then the newer. A single one if the challenge is that it has ended."""
 
     def __init__(
         self,
