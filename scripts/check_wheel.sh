@@ -23,6 +23,7 @@ shared=$(cut -d, -f1 env/lib/python*/site-packages/everwhen*.dist-info/RECORD | 
 [ -z "$shared" ] || { echo "Both packages install $shared" >&2; exit 1; }
 env/bin/python -c 'import everwhen_client, everwhen; assert everwhen.Client is everwhen_client.Client'
 env/bin/pip uninstall --quiet --yes everwhen-client
+env/bin/python -c 'from everwhen_client import Client'
 
 # Runs a command until it succeeds, for a minute at most.
 patiently() {

@@ -29,6 +29,11 @@ jobs:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
       - run: make test-slow
+      - name: Install from a git URL
+        run: |
+          python -m venv "$RUNNER_TEMP/env"
+          CARGO_TARGET_DIR=$PWD/retrieval_core/target "$RUNNER_TEMP/env/bin/pip" install "git+file://$PWD"
+          "$RUNNER_TEMP/env/bin/everwhen" demo
       - run: scripts/check_frameworks.sh
         if: ${{ !cancelled() }}
 

@@ -113,3 +113,10 @@ def test_console_starts_the_server_and_opens_its_page(local, tmp_path, monkeypat
     local.settings["http_port"] = port = free_port()
     assert local("console", "--space", "a+b").stdout == f"http://127.0.0.1:{port}/#/overview?space=a%2Bb\n"
     assert "console/main.js" in (tmp_path / "page").read_text()
+
+
+def test_an_import_and_an_export_end_cleanly_in_a_new_python(attached, space, tmp_path):
+    (tmp_path / "note.txt").write_text("The spare key is in the blue box.")
+    attached("import", tmp_path / "note.txt", "--space", space.name, afresh=True)
+    attached("export", tmp_path / "backup.jsonl", "--space", space.name, afresh=True)
+    assert "blue box" in (tmp_path / "backup.jsonl").read_text()

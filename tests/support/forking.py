@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -20,6 +21,7 @@ def _main(arguments, environment, files):
     import_module("tests.support.preloaded")  # Had it failed in the parent, that would not have said so.
     os.environ.clear()
     os.environ.update(environment)
+    time.tzset()
     for descriptor, path in enumerate(files):
         if path:
             os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND if descriptor else os.O_RDONLY), descriptor)

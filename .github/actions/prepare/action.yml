@@ -13,7 +13,6 @@ runs:
     - uses: Swatinem/rust-cache@v2
       with:
         workspaces: retrieval_core
-        shared-key: core
     - uses: actions/cache@v4
       with:
         path: ~/.cache/everwhen

@@ -1,6 +1,6 @@
 """The client of Everwhen, long-term memory for AI agents. Start with `Client`.
 
-The names of this module and the generated `everwhen_client.v1` are public. Every other module is private.
+Import names from here, and generated code from `everwhen_client.v1`. Every other module is private.
 """
 
 from importlib import import_module

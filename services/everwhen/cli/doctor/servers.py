@@ -44,6 +44,8 @@ def check(settings: Settings, own: RunningServer | None, *, with_backlog: bool) 
     answering = {target.name: target for target in reversed(list(healthy))}
     if (ingest := answering.get("server") or answering.get("ingest")) is None:
         return [*health, skip("credential", "no server that hosts ingest answers")]
+    if settings.access_address and ingest.name == "ingest" and "access" not in answering:
+        return [*health, skip("credential", "no server that hosts access answers")]
     return [*health, *_as_caller(answering.get("access", ingest), ingest, settings, with_backlog)]
 
 

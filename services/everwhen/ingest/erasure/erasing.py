@@ -100,7 +100,7 @@ class _Heirs:
     """The past of the facts that lose their first claim and keep another. Read before the erasure, stored after."""
 
     def __init__(self, tx: Transaction, scope: Scope) -> None:
-        self._book = tx
+        self._tx = tx
         self.versions: list[Fact] = []
         self._supports: list[Support] = []
         self._ids: dict[int, str] = {}
@@ -126,13 +126,13 @@ class _Heirs:
         self._stamps = {stamp for row in rows for stamp in (row.recorded_from, row.recorded_to) if stamp}
 
     def pass_on(self) -> None:
-        facts.add(self._book.connection, self._book.space_id, self.versions, self._supports)
+        facts.add(self._tx.connection, self._tx.space_id, self.versions, self._supports)
         for heir, fact_id in self._ids.items():
-            erasing.pass_on_id(self._book.connection, self._book.space_id, heir, fact_id)
+            erasing.pass_on_id(self._tx.connection, self._tx.space_id, heir, fact_id)
 
     def refile(self, subjects: Collection[str]) -> None:
         """Past facts of another entity may stand under an erased name, from a merge that was later split."""
-        here = self._book.connection, self._book.space_id
+        here = self._tx.connection, self._tx.space_id
         versions = facts.under_subjects(*here, subjects)
         heads = claims.by_revisions(*here, {fact.head for fact in versions})
         for fact in versions:
@@ -141,7 +141,7 @@ class _Heirs:
 
     def digests(self) -> list[tuple[Instant, str]]:
         """Of what is left at each stamp that the erasure rewrote, so that it can still be verified."""
-        here = self._book.connection, self._book.space_id
+        here = self._tx.connection, self._tx.space_id
         left = facts.effects_at(*here, self._stamps)
         heads = claims.by_revisions(*here, {fact.head for effects in left.values() for fact in effects.opened})
         return [(stamp, left.get(stamp, Effects()).digest(heads).hex()) for stamp in sorted(self._stamps)]

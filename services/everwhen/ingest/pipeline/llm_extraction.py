@@ -84,7 +84,7 @@ class LlmExtractionWorker:
             else:
                 await wait(queued, jobs.IDLE_SECONDS)
 
-        tasks.repeat("consulting the LLM", step)
+        tasks.repeat("extracting with the LLM", step)
 
     async def close(self) -> None:
         await self._extractor.close()

@@ -25,13 +25,13 @@ _SUMMARY_BYTES = 16 * 1024
 
 class RunWriter:
     def __init__(self, tx: Transaction, run_id: str, now: Instant) -> None:
-        self._book = tx
+        self._tx = tx
         self._here = tx.connection, tx.space_id
         self._run_id = run_id
         self._now = now
 
     def apply(self, request: pb.TidyRequest) -> list[Line]:
-        decided_at = journal.stamp_of(*self._here, min(request.revision, self._book.writer.revision))
+        decided_at = journal.stamp_of(*self._here, min(request.revision, self._tx.writer.revision))
         since = *self._here, decided_at + 1, facts.NOW
         moved = facts.heads_changed(*since) | facts.heads_resupported(*since)
         condense, weigh = (
@@ -52,7 +52,7 @@ class RunWriter:
         return pair if pair and neighbours.comparable(*self._here, pair[0].head, pair[1:]) else []
 
     def _condense(self, absorbed: int, survivor: int) -> Iterator[Line]:
-        tx, pair = self._book, self._pair(absorbed, survivor)
+        tx, pair = self._tx, self._pair(absorbed, survivor)
         if not pair or not condensing.can_be_absorbed(state := tx.state_around(pair[0].head), pair[0].fact):
             return
         restates = []
@@ -71,14 +71,14 @@ class RunWriter:
     def _weigh(self, older: int, newer: int) -> Iterator[Line]:
         pair = self._pair(older, newer)
         for found in contradiction.contradictions(pair[0], pair[1:]) if pair else ():
-            change = self._book.weigh(found)
+            change = self._tx.weigh(found)
             yield reporting.weighed(found._replace(clear="because" in change.body), change.id)
 
     def _rate(self, ratings: Mapping[int, int]) -> Iterator[Line]:
         items, before = lookup.items(*self._here, ratings), item_status.ratings_of(*self._here, ratings)
         new = [[key, ratings[key], before.get(key, 0)] for key in sorted(items) if ratings[key] != before.get(key, 0)]
         if new:
-            change = self._book.change(Action.ITEMS_RATED, self._run_id, Body(ratings=new), "Rated by its use.")
+            change = self._tx.change(Action.ITEMS_RATED, self._run_id, Body(ratings=new), "Rated by its use.")
             counts = item_status.use_of(*self._here, items)
             for key, rating, _ in new:
                 why = usefulness.reason(counts[key], rating)
@@ -86,7 +86,7 @@ class RunWriter:
 
     def _retain(self, revisions: Sequence[int]) -> Iterator[Line]:
         """Under the policy of this moment, which need not be the one that the run read."""
-        tx, space = self._book, self._book.writer.space
+        tx, space = self._tx, self._tx.writer.space
         if not revisions or space.hold:
             return
         policy = changes.policy_of(*self._here) or retention.DEFAULT
@@ -104,19 +104,19 @@ class RunWriter:
         old = summaries.of_topic(*self._here, scope, given.about)
         if not given.text and not sources:
             if old:
-                summarising.retire(self._book, old, given.reason)
+                summarising.retire(self._tx, old, given.reason)
                 yield Line("withdrawn", given.reason, old.revision, old.id)
             return
         text = fields.required_text(given.text, "summaries.text", _SUMMARY_BYTES)
-        occurred_at = summarising.latest_if_sound(self._book, sources)
+        occurred_at = summarising.latest_if_sound(self._tx, sources)
         if occurred_at is None or (old and (old.text, old.sources) == (text, sources)):
             return
         if old:
-            summarising.retire(self._book, old, "A newer summary has taken its place.")
+            summarising.retire(self._tx, old, "A newer summary has taken its place.")
         draft = Summary(
             0, ids.new_id(ids.Prefix.SUMMARY), scope, given.about, text, given.model, sources, occurred_at, 0, None, b""
         )
-        new = summarising.store(self._book, draft)
+        new = summarising.store(self._tx, draft)
         yield Line("summarised", given.reason, new.revision, new.id, old.revision if old else 0)
 
 
