@@ -1,7 +1,7 @@
 """Keys, and who is calling."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from everwhen_client import plans, wire
@@ -47,25 +47,9 @@ class Key:
     also_revoked: Sequence[str] = ()
 
 
-def _read_key(message: pb.Key, secret: str | None = None) -> Key:
-    return Key(
-        id=message.id,
-        tenant=message.tenant,
-        name=message.name,
-        role=wire.enum_value(AccessRole, pb.AccessRole, message.role),
-        spaces=FrozenList(message.spaces),
-        created_at=wire.moment(message.created_at),
-        expires_at=wire.optional_moment(message, "expires_at"),
-        revoked_at=wire.optional_moment(message, "revoked_at"),
-        secret=secret,
-        made_by=message.made_by or None,
-    )
-
-
 def caller() -> Plan[Caller]:
     """What this client's credential allows."""
-    who = yield from call(pb.GetCallerRequest(), pb.GetCallerResponse)
-    return Caller(who.tenant, who.actor, wire.enum_value(AccessRole, pb.AccessRole, who.role), FrozenList(who.spaces))
+    return wire.read(Caller, (yield from call(pb.GetCallerRequest(), pb.GetCallerResponse)))
 
 
 def create_key(
@@ -78,15 +62,15 @@ def create_key(
 ) -> Plan[Key]:
     """In `spaces`, * stands for any characters. Only the server's owner may name another `tenant`."""
     given = {"role": role, "name": name, "spaces": spaces, "expires_at": expires_at, "tenant": tenant}
-    request = wire.build(pb.CreateKeyRequest, request_id=plans.request_id(None), **given)
+    request = plans.write(pb.CreateKeyRequest, None, **given)
     made = yield from call(request, pb.CreateKeyResponse)
-    return _read_key(made.key, made.secret)
+    return wire.read(Key, made.key, secret=made.secret)
 
 
 def keys(tenant: str | None = None) -> Plan[list[Key]]:
     """The keys, oldest first, with the expired and revoked ones."""
     request = wire.build(pb.ListKeysRequest, tenant=tenant)
-    return plans.pages(request, pb.ListKeysResponse, lambda page: map(_read_key, page.keys))
+    return plans.pages(request, pb.ListKeysResponse, lambda page: wire.read_all(Key, page.keys))
 
 
 def revoke_key(key_id: str, *, keep_made: bool = False) -> Plan[Key]:
@@ -95,4 +79,4 @@ def revoke_key(key_id: str, *, keep_made: bool = False) -> Plan[Key]:
     This client's own key and the keys that it made are revoked only by their own ids.
     """
     done = yield from call(wire.build(pb.RevokeKeyRequest, id=key_id, keep_made=keep_made), pb.RevokeKeyResponse)
-    return replace(_read_key(done.key), also_revoked=FrozenList(done.also_revoked))
+    return wire.read(Key, done.key, also_revoked=FrozenList(done.also_revoked))

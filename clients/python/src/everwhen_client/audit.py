@@ -6,12 +6,11 @@ from datetime import datetime
 
 from everwhen_client import plans, wire
 from everwhen_client.errors import invalid
-from everwhen_client.facts import Fact, read_fact
+from everwhen_client.facts import Fact
 from everwhen_client.plans import Plan, call
 from everwhen_client.search import Kind
 from everwhen_client.v1 import audit_pb2 as pb
-from everwhen_client.v1 import core_pb2
-from everwhen_client.values import FrozenDict, FrozenList, Results, StrEnum
+from everwhen_client.values import FrozenDict, Results, StrEnum
 
 
 @dataclass(frozen=True)
@@ -118,21 +117,15 @@ def verify(space: str, head: str | None = None) -> Plan[Verification]:
     """Check the journal's hash chain, and every stored row against it. `head` is one that an earlier check gave."""
     request = wire.build(pb.VerifyJournalRequest, space=space, head=head)
     pages = yield from plans.all_pages(request, pb.VerifyJournalResponse)
-    problems = FrozenList(JournalProblem(found.revision, found.message) for page in pages for found in page.problems)
+    problems = wire.read_all(JournalProblem, (found for page in pages for found in page.problems))
     return Verification(not problems, pages[-1].revision, pages[-1].head, problems)
-
-
-def _read_difference(message: pb.FactDifference) -> FactDifference:
-    return FactDifference(
-        *(read_fact(getattr(message, side)) if message.HasField(side) else None for side in ("before", "after"))
-    )
 
 
 def diff(space: str, known_from: datetime, known_to: datetime | None = None) -> Plan[Diff]:
     """What the memory believed differently at two moments. The later one is now by default."""
     request = wire.build(pb.DiffFactsRequest, space=space, known_from=known_from, known_to=known_to)
     pages = yield from plans.all_pages(request, pb.DiffFactsResponse)
-    found = tuple(_read_difference(message) for page in pages for message in page.differences)
+    found = tuple(wire.read(FactDifference, message) for page in pages for message in page.differences)
     return Diff(found, wire.notices(pages[0].notices), FrozenDict(sorted(pages[0].operations.items())))
 
 
@@ -159,39 +152,16 @@ def erase(
     if sum(target is not None for target in targets.values()) != 1:
         raise invalid("target", "must be exactly one of item_id, conversation, subject and everything")
     given = {"reason": reason, "include": include, "dry_run": dry_run, "etag": etag}
-    request = wire.build(pb.EraseRequest, space=space, request_id=plans.request_id(request_id), **given, **targets)
-    pages = [done := (yield from call(request, pb.EraseResponse))]
-    while pages[-1].next_page_token:
-        request.page_token = pages[-1].next_page_token
-        pages.append((yield from call(request, pb.EraseResponse)))
-    items = FrozenList(
-        ErasedItem(i.id, wire.enum_value(Kind, core_pb2.Kind, i.kind), i.text or None, i.reason or None)
-        for page in pages
-        for i in page.items
-    )
-    counts = done.episode_count, done.fact_count, done.claim_count, done.summary_count, done.block_version_count
-    return ErasureReport(
-        dry_run,
-        *counts,
-        done.receipt_count,
-        items,
-        done.revision or None,
-        line_count=done.line_count,
-        reason_count=done.reason_count,
-        doubtful_count=done.doubtful_count,
-        parts=FrozenList(_read_entry(entry) for page in pages for entry in page.parts),
-        doubtful=FrozenList(_read_entry(entry) for page in pages for entry in page.doubtful),
-        etag=done.etag or None,
-    )
-
-
-def _read_entry(entry: pb.ErasureEntry) -> ErasureEntry:
-    kind = wire.enum_value(ErasureEntryKind, pb.ErasureEntryKind, entry.kind)
-    return ErasureEntry(entry.id, kind, entry.text, entry.reason, entry.block or None)
+    request = plans.write(pb.EraseRequest, request_id, space=space, **given, **targets)
+    done = page = yield from call(request, pb.EraseResponse)
+    while page.next_page_token:
+        request.page_token = page.next_page_token
+        page = yield from call(request, pb.EraseResponse)
+        done.MergeFrom(pb.EraseResponse(items=page.items, parts=page.parts, doubtful=page.doubtful))
+    return wire.read(ErasureReport, done, dry_run=dry_run)
 
 
 def erasures(space: str) -> Plan[list[Erasure]]:
     """Who erased something, when and why."""
     request = wire.build(pb.ListErasuresRequest, space=space)
-    found = yield from plans.pages(request, pb.ListErasuresResponse, lambda page: page.erasures)
-    return [Erasure(each.revision, wire.moment(each.recorded_at), each.actor, each.reason) for each in found]
+    return plans.pages(request, pb.ListErasuresResponse, lambda page: wire.read_all(Erasure, page.erasures))

@@ -36,32 +36,14 @@ class BlockResult:
     paged_out: str | None
 
 
-def _read_block(message: pb.Block) -> Block:
-    return Block(
-        id=message.id,
-        label=message.label,
-        text=message.text,
-        limit=message.limit,
-        read_only=message.read_only,
-        version=message.version,
-        etag=message.etag,
-        recorded_from=wire.moment(message.recorded_from),
-        recorded_to=wire.optional_moment(message, "recorded_to"),
-        actor=message.actor or None,
-        reason=message.reason or None,
-        deleted=message.deleted,
-    )
-
-
 def _written(kind: Any, response: Any, request_id: str | None, **values: object) -> Plan[BlockResult]:
-    done = yield from call(wire.build(kind, request_id=plans.request_id(request_id), **values), response)
-    return BlockResult(_read_block(done.block), done.paged_out or None)
+    return wire.read(BlockResult, (yield from call(plans.write(kind, request_id, **values), response)))
 
 
 def blocks(space: str, *, known_at: datetime | None = None) -> Plan[list[Block]]:
     """The space's blocks, oldest first."""
     request = wire.build(pb.ListBlocksRequest, space=space, known_at=known_at)
-    return plans.pages(request, pb.ListBlocksResponse, lambda page: map(_read_block, page.blocks))
+    return plans.pages(request, pb.ListBlocksResponse, lambda page: wire.read_all(Block, page.blocks))
 
 
 def block(space: str, label: str, *, known_at: datetime | None = None) -> Plan[Block]:
@@ -75,7 +57,7 @@ def block(space: str, label: str, *, known_at: datetime | None = None) -> Plan[B
 def block_history(space: str, label: str) -> Plan[list[Block]]:
     """Every version, oldest first."""
     request = wire.build(pb.ListBlockVersionsRequest, space=space, label=label)
-    return plans.pages(request, pb.ListBlockVersionsResponse, lambda page: map(_read_block, page.blocks))
+    return plans.pages(request, pb.ListBlockVersionsResponse, lambda page: wire.read_all(Block, page.blocks))
 
 
 def edit_block(

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from everwhen_client import plans, wire
-from everwhen_client.edits import Change, read_change
-from everwhen_client.facts import Cardinality, Fact, read_fact
+from everwhen_client.edits import Change
+from everwhen_client.facts import Cardinality, Fact
 from everwhen_client.plans import Plan, call
-from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import facts_pb2 as pb
-from everwhen_client.values import FrozenList, StrEnum
+from everwhen_client.values import StrEnum
 
 
 class ConflictReason(StrEnum):
@@ -45,22 +44,10 @@ class AttributeRule:
     """Whether the space has it from its tenant's defaults."""
 
 
-def read_conflict(message: pb.Conflict) -> Conflict:
-    reason = wire.enum_value(ConflictReason, pb.ConflictReason, message.reason)
-    return Conflict(message.id, FrozenList(map(read_fact, message.facts)), reason, message.etag, message.space)
-
-
-def read_rule(message: pb.AttributeRule, change_id: str = "") -> AttributeRule:
-    stated = wire.enum_value(Cardinality, core_pb2.Cardinality, message.cardinality) if message.cardinality else None
-    return AttributeRule(
-        message.attribute, stated, FrozenList(message.aliases), message.protected, change_id or None, message.inherited
-    )
-
-
 def conflicts(space: str) -> Plan[list[Conflict]]:
     """The open conflicts, oldest first."""
     request = wire.build(pb.ListConflictsRequest, space=space)
-    return plans.pages(request, pb.ListConflictsResponse, lambda page: map(read_conflict, page.conflicts))
+    return plans.pages(request, pb.ListConflictsResponse, lambda page: wire.read_all(Conflict, page.conflicts))
 
 
 def resolve_conflict(
@@ -79,8 +66,9 @@ def resolve_conflict(
 
     `remember` makes it the attribute's rule: many values if several facts are kept, and otherwise one.
     """
-    request = wire.build(
+    request = plans.write(
         pb.ResolveConflictRequest,
+        request_id,
         space=space,
         id=conflict_id,
         keep=keep,
@@ -89,15 +77,14 @@ def resolve_conflict(
         reason=reason,
         sources=sources,
         etag=etag,
-        request_id=plans.request_id(request_id),
     )
-    return read_change((yield from call(request, pb.ResolveConflictResponse)).change)
+    return wire.read(Change, (yield from call(request, pb.ResolveConflictResponse)).change)
 
 
 def attribute_rules(space: str) -> Plan[list[AttributeRule]]:
     """The space's own rules and those that it inherits. The built-in knowledge is not listed."""
     request = wire.build(pb.ListAttributeRulesRequest, space=space)
-    return plans.pages(request, pb.ListAttributeRulesResponse, lambda page: map(read_rule, page.rules))
+    return plans.pages(request, pb.ListAttributeRulesResponse, lambda page: wire.read_all(AttributeRule, page.rules))
 
 
 def set_attribute_rule(
@@ -113,8 +100,9 @@ def set_attribute_rule(
     request_id: str | None = None,
 ) -> Plan[AttributeRule]:
     """Amend an attribute's rule, and with it the facts that are there. What is not given stays, unless `reset`."""
-    request = wire.build(
+    request = plans.write(
         pb.SetAttributeRuleRequest,
+        request_id,
         space=space,
         attribute=attribute,
         cardinality=cardinality,
@@ -123,7 +111,6 @@ def set_attribute_rule(
         protected=protected,
         reset=reset,
         reason=reason,
-        request_id=plans.request_id(request_id),
     )
     response = yield from call(request, pb.SetAttributeRuleResponse)
-    return read_rule(response.rule, response.change_id)
+    return wire.read(AttributeRule, response.rule, change_id=response.change_id or None)

@@ -9,7 +9,7 @@ from everwhen_client.errors import AbortedError, InternalError, Reason
 from everwhen_client.plans import Plan, call
 from everwhen_client.search import Kind
 from everwhen_client.v1 import consolidation_pb2 as pb
-from everwhen_client.v1 import core_pb2, upkeep_pb2
+from everwhen_client.v1 import upkeep_pb2
 from everwhen_client.values import FrozenDict, FrozenList, StrEnum
 
 
@@ -70,25 +70,8 @@ class UndoneRun:
     kept_count: int
 
 
-def read_run_change(message: pb.RunChange) -> RunChange:
-    kind = wire.enum_value(Kind, core_pb2.Kind, message.kind) if message.kind else None
-    others = (part or None for part in (message.text, message.other_id, message.other_text, message.change_id))
-    return RunChange(message.operation, message.reason, message.item_id or None, kind, *others)
-
-
 def _read_run(message: pb.Run) -> Run:
-    return Run(
-        id=message.id,
-        state=wire.enum_value(RunState, pb.RunState, message.state),
-        dry_run=message.dry_run,
-        actor=message.actor,
-        started_at=wire.optional_moment(message, "started_at"),
-        finished_at=wire.optional_moment(message, "finished_at"),
-        step=wire.enum_value(RunStep, pb.Step, message.step) if message.step else None,
-        counts=FrozenDict(sorted(message.counts.items())),
-        failure=message.failure or None,
-        changes=FrozenList(),
-    )
+    return wire.read(Run, message, counts=FrozenDict(sorted(message.counts.items())), changes=FrozenList())
 
 
 def _awaited(space: str, run_id: str, on_progress: Callable[[Run], object] | None) -> Plan[Run]:
@@ -102,10 +85,8 @@ def _awaited(space: str, run_id: str, on_progress: Callable[[Run], object] | Non
 
 def _with_changes(space: str, found: Run) -> Plan[Run]:
     request = pb.ListRunChangesRequest(space=space, id=found.id)
-    changes = yield from plans.pages(
-        request, pb.ListRunChangesResponse, lambda page: map(read_run_change, page.changes)
-    )
-    return replace(found, changes=FrozenList(changes))
+    changes = yield from plans.pages(request, pb.ListRunChangesResponse, lambda page: page.changes)
+    return replace(found, changes=wire.read_all(RunChange, changes))
 
 
 def consolidate(
@@ -116,7 +97,7 @@ def consolidate(
     request_id: str | None = None,
 ) -> Plan[Run]:
     """Run the nightly steps now, after any run that is at work, and wait. A run that fails raises `InternalError`."""
-    request = wire.build(pb.ConsolidateRequest, space=space, dry_run=dry_run, request_id=plans.request_id(request_id))
+    request = plans.write(pb.ConsolidateRequest, request_id, space=space, dry_run=dry_run)
     while True:
         try:
             begun = _read_run((yield from call(request, pb.ConsolidateResponse)).run)

@@ -12,9 +12,8 @@ from typing import Any
 from google.protobuf.message import Message
 
 from everwhen_client import plans, wire
-from everwhen_client.facts import Cardinality, Claim, Fact, FactResult, read_fact, read_result
+from everwhen_client.facts import Claim, Fact, FactResult
 from everwhen_client.plans import Plan, call
-from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import facts_pb2 as pb
 from everwhen_client.values import FrozenList, Results
 
@@ -42,40 +41,9 @@ class History(Results[Fact]):
     changes: Sequence[Change]
 
 
-def _read_claim(message: pb.Claim) -> Claim:
-    stated = message.cardinality
-    return Claim(
-        message.text,
-        subject=message.subject or None,
-        attribute=message.attribute or None,
-        value=message.value or None,
-        cardinality=wire.enum_value(Cardinality, core_pb2.Cardinality, stated) if stated else None,
-        valid_from=wire.optional_moment(message, "valid_from"),
-        valid_to=wire.optional_moment(message, "valid_to"),
-        sources=FrozenList(message.sources),
-        reason=message.reason,
-        negated=message.negated,
-    )
-
-
-def read_change(message: pb.Change) -> Change:
-    return Change(
-        id=message.id,
-        revision=message.revision,
-        recorded_at=wire.moment(message.recorded_at),
-        operation=message.operation,
-        actor=message.actor,
-        reason=message.reason,
-        sources=FrozenList(message.sources),
-        claim=_read_claim(message.claim) if message.HasField("claim") else None,
-        target_id=message.target_id or None,
-        facts=FrozenList(map(read_fact, message.facts)),
-    )
-
-
 def _edit(kind: type[Message], request_id: str | None, **values: Any) -> Plan[FactResult]:
-    response: Any = yield wire.build(kind, request_id=plans.request_id(request_id), **values)
-    return read_result(response.result)
+    response: Any = yield plans.write(kind, request_id, **values)
+    return wire.read(FactResult, response.result, notices=())
 
 
 def invalidate_fact(
@@ -172,13 +140,11 @@ def unpin_fact(
 def history(space: str, fact_id: str) -> Plan[History]:
     """All that has happened in a fact's slot. In a slot of many values, to this value alone."""
     request = wire.build(pb.GetHistoryRequest, space=space, id=fact_id)
-    changes = yield from plans.pages(request, pb.GetHistoryResponse, lambda page: map(read_change, page.changes))
+    changes = yield from plans.pages(request, pb.GetHistoryResponse, lambda page: wire.read_all(Change, page.changes))
     return History(tuple(fact for change in changes for fact in change.facts), (), FrozenList(changes))
 
 
 def undo(space: str, change_id: str, reason: str = "", *, request_id: str | None = None) -> Plan[Change]:
     """Take back a claim, an edit or a rule by its change's id, or a decision by its conflict's id."""
-    request = wire.build(
-        pb.UndoChangeRequest, space=space, id=change_id, reason=reason, request_id=plans.request_id(request_id)
-    )
-    return read_change((yield from call(request, pb.UndoChangeResponse)).change)
+    request = plans.write(pb.UndoChangeRequest, request_id, space=space, id=change_id, reason=reason)
+    return wire.read(Change, (yield from call(request, pb.UndoChangeResponse)).change)

@@ -65,19 +65,9 @@ class StoredEpisodes(Results[Episode]):
 def _read_episode(message: core_pb2.Episode, text: str = "") -> Episode:
     if not message.id:
         return Episode(text)
-    return Episode(
-        text or message.text,
-        speaker=message.speaker or None,
-        role=wire.enum_value(Role, core_pb2.Role, message.role),
-        occurred_at=wire.moment(message.occurred_at, message.utc_offset_seconds),
-        conversation=message.conversation or None,
-        source_id=message.source_id or None,
-        metadata=FrozenDict(message.metadata),
-        id=message.id,
-        version=message.version,
-        recorded_from=wire.moment(message.recorded_from),
-        recorded_to=wire.optional_moment(message, "recorded_to"),
-    )
+    occurred_at = wire.moment(message.occurred_at, message.utc_offset_seconds)
+    only_sent = {"vector": None, "extract": None, "versioning": None}
+    return wire.read(Episode, message, text=text or message.text, occurred_at=occurred_at, **only_sent)
 
 
 def _messages(episodes: Iterable[Episode]) -> Iterator[core_pb2.Episode]:
@@ -115,6 +105,10 @@ def _check_sources(messages: Iterable[core_pb2.Episode]) -> None:
             raise invalid(field, "already belongs to another conversation", Reason.SOURCE_ID_REUSED)
 
 
+def _outcomes(responses: Iterable[pb.AddEpisodesResponse]) -> tuple[Outcome, ...]:
+    return tuple(wire.enum_value(Outcome, pb.Outcome.DESCRIPTOR, code) for each in responses for code in each.outcomes)
+
+
 def add_episodes(
     space: str,
     episodes: Iterable[Episode],
@@ -133,14 +127,13 @@ def add_episodes(
     """
     messages = list(_messages(episodes))
     _check_sources(messages)
-    given = {"bulk": bulk, "space_uid": space_uid, "request_id": plans.request_id(request_id)}
-    request = wire.build(pb.AddEpisodesRequest, space=space, **given)
+    request = plans.write(pb.AddEpisodesRequest, request_id, space=space, bulk=bulk, space_uid=space_uid)
     responses = yield from batches.write(request, "episodes", messages, pb.AddEpisodesResponse)
     stored = (message for response in responses for message in response.episodes)
     return StoredEpisodes(
         tuple(_read_episode(message, sent.text) for message, sent in zip(stored, messages, strict=True)),
         tuple(dict.fromkeys(wire.notices(notice for response in responses for notice in response.notices))),
-        tuple(wire.enum_value(Outcome, pb.Outcome, code) for response in responses for code in response.outcomes),
+        _outcomes(responses),
         responses[-1].revision,
         responses[-1].space_uid or None,
     )
@@ -151,8 +144,7 @@ def preview_episodes(space: str, episodes: Iterable[Episode]) -> Plan[tuple[Outc
     messages = list(_messages(episodes))
     _check_sources(messages)
     request = wire.build(pb.AddEpisodesRequest, space=space, dry_run=True)
-    responses = yield from batches.write(request, "episodes", messages, pb.AddEpisodesResponse)
-    return tuple(wire.enum_value(Outcome, pb.Outcome, code) for response in responses for code in response.outcomes)
+    return _outcomes((yield from batches.write(request, "episodes", messages, pb.AddEpisodesResponse)))
 
 
 def episode(space: str, episode_id: str, *, known_at: datetime | None = None) -> Plan[Episode]:

@@ -7,9 +7,8 @@ from datetime import datetime
 from everwhen_client import batches, plans, wire
 from everwhen_client.errors import EverwhenError, invalid
 from everwhen_client.plans import Plan, call
-from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import facts_pb2 as pb
-from everwhen_client.values import FrozenList, Notice, Results, StrEnum
+from everwhen_client.values import Notice, Results, StrEnum
 
 
 class Cardinality(StrEnum):
@@ -93,41 +92,6 @@ class Facts(Results[Fact]):
     records_begin: datetime | None
 
 
-def read_fact(message: core_pb2.Fact) -> Fact:
-    return Fact(
-        id=message.id,
-        text=message.text,
-        subject=message.subject or None,
-        attribute=message.attribute or None,
-        value=message.value or None,
-        valid_from=wire.moment(message.valid_from),
-        valid_to=wire.optional_moment(message, "valid_to"),
-        recorded_from=wire.moment(message.recorded_from),
-        recorded_to=wire.optional_moment(message, "recorded_to"),
-        sources=FrozenList(message.sources),
-        disputed=message.disputed,
-        pinned=message.pinned,
-        cardinality=wire.enum_value(Cardinality, core_pb2.Cardinality, message.cardinality),
-        conflict_id=message.conflict_id or None,
-        claim_count=message.claim_count,
-        etag=message.etag,
-        negated=message.negated,
-        extracted=message.extracted,
-    )
-
-
-def read_result(message: pb.FactResult, notices: Sequence[Notice] = ()) -> FactResult:
-    return FactResult(
-        operation=wire.enum_value(Operation, pb.Operation, message.operation),
-        reason=message.reason,
-        fact=read_fact(message.fact) if message.HasField("fact") else None,
-        replaced=FrozenList(map(read_fact, message.replaced)),
-        change_id=message.change_id or None,
-        revision=message.revision,
-        notices=notices,
-    )
-
-
 def _messages(claims: Iterable[Claim]) -> Iterator[pb.Claim]:
     if isinstance(claims, str) or not isinstance(claims, Iterable):
         raise invalid("claims", "must be a list of Claim")
@@ -152,11 +116,11 @@ def record_facts(
     With `once_per_source`, a claim for which one of its sources has been cited before is not stored: its result is a
     noop with no fact and no change id. `bulk` is as in `add_episodes`.
     """
-    choices = {"once_per_source": once_per_source, "bulk": bulk}
-    request = wire.build(pb.RecordFactsRequest, space=space, request_id=plans.request_id(request_id), **choices)
+    request = plans.write(pb.RecordFactsRequest, request_id, space=space, once_per_source=once_per_source, bulk=bulk)
     responses = yield from batches.write(request, "claims", list(_messages(claims)), pb.RecordFactsResponse)
     notices = wire.notices(responses[-1].notices)
-    return Results(tuple(read_result(result, notices) for each in responses for result in each.results), notices)
+    results = (wire.read(FactResult, result, notices=notices) for each in responses for result in each.results)
+    return Results(tuple(results), notices)
 
 
 def record_fact(
@@ -213,7 +177,7 @@ def query_facts(
     moments = {"valid_at": valid_at, "known_at": known_at, "revision": revision}
     request = wire.build(pb.QueryFactsRequest, space=space, subject=subject, attribute=attribute, **moments)
     pages = yield from plans.all_pages(request, pb.QueryFactsResponse)
-    found = tuple(read_fact(message) for page in pages for message in page.facts)
+    found = tuple(wire.read(Fact, message) for page in pages for message in page.facts)
     return Facts(found, wire.notices(pages[0].notices), wire.optional_moment(pages[0], "records_begin"))
 
 
@@ -227,4 +191,4 @@ def snapshot_at(space: str, when: datetime) -> Plan[Facts]:
 def fact(space: str, fact_id: str) -> Plan[Fact]:
     """A fact's latest version, whenever it was true. It has `recorded_to` if it was corrected or retracted."""
     response = yield from call(wire.build(pb.GetFactRequest, space=space, id=fact_id), pb.GetFactResponse)
-    return read_fact(response.fact)
+    return wire.read(Fact, response.fact)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from everwhen_client import plans, wire
-from everwhen_client.edits import Change, read_change
-from everwhen_client.facts import Fact, read_fact
+from everwhen_client.edits import Change
+from everwhen_client.facts import Fact
 from everwhen_client.plans import Plan, call
 from everwhen_client.v1 import facts_pb2
 from everwhen_client.v1 import graph_pb2 as pb
@@ -89,15 +89,6 @@ class MergeProposal:
     reason: str
 
 
-def _entity(message: pb.Entity) -> Entity:
-    kind = wire.enum_value(EntityType, pb.EntityType, message.type)
-    return Entity(message.name, kind, FrozenList(message.aliases), message.hops, message.closeness)
-
-
-def _link(message: pb.Link) -> Link:
-    return Link(message.first, message.second, message.strength, FrozenList(message.sources))
-
-
 def related(
     space: str,
     name: str,
@@ -111,14 +102,7 @@ def related(
     """What lies within `depth` hops of an entity, by facts and by being mentioned together. Empty if it is unknown."""
     bounds = {"depth": depth, "fan_out": fan_out, "limit": limit}
     request = wire.build(pb.GetRelatedRequest, space=space, name=name, valid_at=valid_at, known_at=known_at, **bounds)
-    found = yield from call(request, pb.GetRelatedResponse)
-    return Related(
-        FrozenList(map(_entity, found.entities)),
-        FrozenList(map(read_fact, found.facts)),
-        FrozenList(map(_link, found.links)),
-        found.truncated,
-        wire.notices(found.notices),
-    )
+    return wire.read(Related, (yield from call(request, pb.GetRelatedResponse)))
 
 
 def path(
@@ -136,11 +120,11 @@ def path(
     )
     found = yield from call(request, pb.FindPathResponse)
     steps = FrozenList(
-        read_fact(step.fact) if step.HasField("fact") else _link(step.link)
+        wire.read(Fact, step.fact) if step.HasField("fact") else wire.read(Link, step.link)
         for step in found.steps
         if step.WhichOneof("connection")
     )
-    return EntityPath(FrozenList(map(_entity, found.entities)), steps, found.truncated, wire.notices(found.notices))
+    return wire.read(EntityPath, found, steps=steps)
 
 
 def profile(
@@ -150,22 +134,14 @@ def profile(
     request = wire.build(
         pb.GetProfileRequest, space=space, name=name, limit=limit, valid_at=valid_at, known_at=known_at
     )
-    found = yield from call(request, pb.GetProfileResponse)
-    return Profile(
-        _entity(found.entity),
-        FrozenList(map(read_fact, found.facts)),
-        FrozenList(map(read_fact, found.timeline)),
-        FrozenList(Mention(m.episode_id, m.name, wire.moment(m.occurred_at), m.excerpt) for m in found.mentions),
-        found.truncated,
-    )
+    return wire.read(Profile, (yield from call(request, pb.GetProfileResponse)))
 
 
 def merge_proposals(space: str) -> Plan[Results[MergeProposal]]:
     """Pairs of entities whose names are alike. None is ever merged by itself."""
-    pages = yield from plans.all_pages(
-        wire.build(pb.ListMergeProposalsRequest, space=space), pb.ListMergeProposalsResponse
-    )
-    found = (MergeProposal(_entity(p.entity), _entity(p.into), p.reason) for page in pages for p in page.proposals)
+    request = wire.build(pb.ListMergeProposalsRequest, space=space)
+    pages = yield from plans.all_pages(request, pb.ListMergeProposalsResponse)
+    found = (wire.read(MergeProposal, proposal) for page in pages for proposal in page.proposals)
     return Results(tuple(found), wire.notices(pages[0].notices))
 
 
@@ -176,23 +152,15 @@ def merge_entities(
 
     "I" without a speaker is the entity `user`, so `merge_entities("user", "Tove")` names the space's owner.
     """
-    values = {"space": space, "name": name, "into": into, "reason": reason, "request_id": plans.request_id(request_id)}
-    return read_change(
-        (yield from call(wire.build(facts_pb2.MergeEntitiesRequest, **values), facts_pb2.MergeEntitiesResponse)).change
-    )
+    request = plans.write(facts_pb2.MergeEntitiesRequest, request_id, space=space, name=name, into=into, reason=reason)
+    return wire.read(Change, (yield from call(request, facts_pb2.MergeEntitiesResponse)).change)
 
 
 def split_entities(
     space: str, name: str, other: str, reason: str = "", *, request_id: str | None = None
 ) -> Plan[Change]:
     """Say that `name` is not `other`: it leaves their merge, if they had one, and the pair is not proposed again."""
-    values = {
-        "space": space,
-        "name": name,
-        "other": other,
-        "reason": reason,
-        "request_id": plans.request_id(request_id),
-    }
-    return read_change(
-        (yield from call(wire.build(facts_pb2.SplitEntitiesRequest, **values), facts_pb2.SplitEntitiesResponse)).change
+    request = plans.write(
+        facts_pb2.SplitEntitiesRequest, request_id, space=space, name=name, other=other, reason=reason
     )
+    return wire.read(Change, (yield from call(request, facts_pb2.SplitEntitiesResponse)).change)

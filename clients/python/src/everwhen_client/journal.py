@@ -30,10 +30,7 @@ class _Watch:
     def read(self, response: pb.WatchResponse) -> Iterator[JournalEntry]:
         for entry in response.entries:
             self.request.after_revision = entry.revision
-            at = wire.moment(entry.recorded_at)
-            yield JournalEntry(
-                entry.revision, at, entry.operation, entry.actor, entry.item_id, entry.digest, entry.effects, entry.hash
-            )
+            yield wire.read(JournalEntry, entry)
 
 
 def watch(space: str, after_revision: int = 0, *, stop_at_end: bool = False) -> Subscription[JournalEntry]:

@@ -9,6 +9,8 @@ from typing import Any, Protocol, TypeAlias, TypeVar, cast
 
 from google.protobuf.message import Message
 
+from everwhen_client import wire
+
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 M = TypeVar("M", bound=Message)
@@ -48,3 +50,8 @@ def pages(request: Any, response: type[M], read: Callable[[M], Iterable[T]]) -> 
 def request_id(given: str | None) -> str:
     """Chosen once for an operation, so that its retries are recognised."""
     return given or uuid.uuid4().hex
+
+
+def write(kind: type[M], chosen_id: str | None, /, **values: Any) -> M:
+    """The request of a write, with the caller's request id or a new one."""
+    return wire.build(kind, **values, request_id=request_id(chosen_id))

@@ -7,9 +7,8 @@ from zoneinfo import ZoneInfo
 
 from everwhen_client import plans, wire
 from everwhen_client.episodes import Role
-from everwhen_client.facts import Fact, read_fact
+from everwhen_client.facts import Fact
 from everwhen_client.plans import Plan, call
-from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import retrieval_pb2 as pb
 from everwhen_client.values import FrozenDict, Results, StrEnum
 
@@ -96,26 +95,9 @@ class Receipt:
 
 
 def _read_hit(message: pb.Hit) -> Hit:
-    return Hit(
-        id=message.id,
-        kind=wire.enum_value(Kind, core_pb2.Kind, message.kind),
-        space=message.space,
-        text=message.text,
-        partial=message.partial,
-        score=message.score,
-        relevance=message.relevance,
-        signals=FrozenDict(sorted(message.signals.items(), key=lambda pair: -pair[1])),
-        source_id=message.source_id or None,
-        speaker=message.speaker or None,
-        role=wire.enum_value(Role, core_pb2.Role, message.role) if message.role else None,
-        conversation=message.conversation or None,
-        occurred_at=wire.moment(message.occurred_at, message.utc_offset_seconds),
-        metadata=FrozenDict(message.metadata),
-        fact=read_fact(message.fact) if message.HasField("fact") else None,
-        disputed=message.disputed,
-        outdated=message.outdated,
-        archived=message.archived,
-    )
+    signals = FrozenDict(sorted(message.signals.items(), key=lambda pair: -pair[1]))
+    occurred_at = wire.moment(message.occurred_at, message.utc_offset_seconds)
+    return wire.read(Hit, message, signals=signals, occurred_at=occurred_at)
 
 
 def search(
@@ -204,18 +186,13 @@ def read_hits(response: pb.SearchResponse, asked: pb.SearchRequest) -> Hits:
 
 def _read_receipt(message: pb.Receipt) -> Receipt:
     asked = message.request
-    return Receipt(
-        id=message.id,
-        searched_at=wire.moment(message.searched_at),
-        actor=message.actor,
-        reference=message.reference or None,
+    return wire.read(
+        Receipt,
+        message,
         query=asked.query if message.HasField("request") else None,
         valid_at=wire.optional_moment(asked, "valid_at"),
         known_at=wire.optional_moment(asked, "known_at"),
-        hit_count=message.hit_count,
         hits=read_hits(message.response, asked) if message.HasField("response") else None,
-        context=message.context if message.HasField("context") else None,
-        redacted=message.redacted,
     )
 
 

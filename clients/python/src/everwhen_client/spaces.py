@@ -10,7 +10,7 @@ from everwhen_client.errors import PermissionDeniedError, UnauthenticatedError, 
 from everwhen_client.plans import Plan, call
 from everwhen_client.v1 import ingest_pb2 as pb
 from everwhen_client.v1 import retrieval_pb2
-from everwhen_client.values import FrozenList, Notice, StrEnum
+from everwhen_client.values import Notice, StrEnum
 
 log = logging.getLogger("everwhen")
 
@@ -106,26 +106,10 @@ class Status:
     """Why writes fail, or why erased text cannot leave the database's files."""
 
 
-def _read_space(message: pb.Space) -> SpaceInfo:
-    created_at = wire.optional_moment(message, "created_at")
-    return SpaceInfo(
-        message.name,
-        message.revision,
-        created_at,
-        message.episode_count,
-        message.backlog,
-        message.hold,
-        message.receipts,
-        message.extraction,
-        message.stored_bytes,
-        message.uid or None,
-    )
-
-
 def info(space: str) -> Plan[SpaceInfo]:
     """The space's revision and counts."""
     response = yield from call(wire.build(pb.GetSpaceRequest, space=space), pb.GetSpaceResponse)
-    return _read_space(response.space)
+    return wire.read(SpaceInfo, response.space)
 
 
 def configure(
@@ -142,17 +126,17 @@ def configure(
 
     `reset` returns "receipts" or "extraction" to the tenant's default.
     """
-    request = wire.build(
+    request = plans.write(
         pb.UpdateSpaceRequest,
+        request_id,
         space=space,
         hold=hold,
         receipts=receipts,
         extraction=extraction,
         reset=reset,
         reason=reason,
-        request_id=plans.request_id(request_id),
     )
-    return _read_space((yield from call(request, pb.UpdateSpaceResponse)).space)
+    return wire.read(SpaceInfo, (yield from call(request, pb.UpdateSpaceResponse)).space)
 
 
 def delete(space: str, *, dry_run: bool = False, request_id: str | None = None) -> Plan[DeletionReport]:
@@ -160,7 +144,7 @@ def delete(space: str, *, dry_run: bool = False, request_id: str | None = None) 
 
     Keys that name it lose it, and those that name no other are revoked.
     """
-    request = wire.build(pb.DeleteSpaceRequest, space=space, dry_run=dry_run, request_id=plans.request_id(request_id))
+    request = plans.write(pb.DeleteSpaceRequest, request_id, space=space, dry_run=dry_run)
     done = latest = yield from call(request, pb.DeleteSpaceResponse)
     try:
         # Without a deletion there is none to repeat, and a second request could meet a new space.
@@ -175,14 +159,14 @@ def delete(space: str, *, dry_run: bool = False, request_id: str | None = None) 
         latest.notices.add(missing="wait", message=message)
     for notice in latest.notices:
         log.warning("The space is deleted. %s", notice.message)
-    counts = done.episode_count, done.fact_count, done.receipt_count, done.stored_bytes, done.revision
-    lists = FrozenList(done.followed), FrozenList(done.revoked_keys), FrozenList(done.narrowed_keys)
-    return DeletionReport(dry_run, done.existed, *counts, *lists, wire.notices(latest.notices))
+    return wire.read(DeletionReport, done, dry_run=dry_run, notices=wire.notices(latest.notices))
 
 
 def spaces() -> Plan[list[SpaceInfo]]:
     """Every space that has been written to, by name."""
-    return plans.pages(pb.ListSpacesRequest(), pb.ListSpacesResponse, lambda page: map(_read_space, page.spaces))
+    return plans.pages(
+        pb.ListSpacesRequest(), pb.ListSpacesResponse, lambda page: wire.read_all(SpaceInfo, page.spaces)
+    )
 
 
 def settle(space: str, *, on_progress: Callable[[int], object] | None = None) -> Plan[Settled]:
@@ -215,26 +199,4 @@ def _settle_index(space: str) -> Plan[None]:
 
 def status() -> Plan[Status]:
     """The server's version, database, embedder and backlog."""
-    response = yield from call(pb.GetStatusRequest(), pb.GetStatusResponse)
-    model = response.embedder
-    embedder = ModelStatus(
-        name=model.name or None,
-        state=wire.enum_value(ModelState, pb.ModelState, model.state),
-        problem=model.problem or None,
-        dimensions=model.dimensions or None,
-        downloaded_bytes=model.downloaded_bytes,
-        total_bytes=model.total_bytes,
-    )
-    llm = response.llm
-    counts = llm.backlog, llm.tokens_today, llm.tokens_total, llm.daily_token_cap
-    consulted = LlmStatus(llm.model, llm.problem or None, *counts) if response.HasField("llm") else None
-    return Status(
-        version=response.version,
-        database=response.database,
-        embedder=embedder,
-        space_count=response.space_count,
-        backlog=response.backlog,
-        llm=consulted,
-        vector_backlog=response.vector_backlog,
-        disk_problem=response.disk_problem or None,
-    )
+    return wire.read(Status, (yield from call(pb.GetStatusRequest(), pb.GetStatusResponse)))

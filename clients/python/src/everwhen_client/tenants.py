@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from everwhen_client import plans, wire
-from everwhen_client.conflicts import AttributeRule, Conflict, read_conflict, read_rule
+from everwhen_client.conflicts import AttributeRule, Conflict
 from everwhen_client.facts import Cardinality
 from everwhen_client.plans import Plan, call
-from everwhen_client.upkeep import Policy, policy_message, read_policy
+from everwhen_client.upkeep import Policy, policy_message
 from everwhen_client.v1 import tenants_pb2 as pb
-from everwhen_client.values import FrozenList
 
 
 @dataclass(frozen=True)
@@ -40,22 +39,9 @@ class Limits:
     used_backlog: int
 
 
-def _read_defaults(message: pb.Defaults) -> Defaults:
-    return Defaults(
-        version=message.version,
-        policy=read_policy(message.policy) if message.HasField("policy") else None,
-        rules=FrozenList(map(read_rule, message.rules)),
-        receipts=message.receipts,
-        extraction=message.extraction,
-        actor=message.actor or None,
-        reason=message.reason,
-        recorded_at=wire.optional_moment(message, "recorded_at"),
-    )
-
-
 def defaults() -> Plan[Defaults]:
     """The tenant's defaults."""
-    return _read_defaults((yield from call(pb.GetDefaultsRequest(), pb.GetDefaultsResponse)).defaults)
+    return wire.read(Defaults, (yield from call(pb.GetDefaultsRequest(), pb.GetDefaultsResponse)).defaults)
 
 
 def set_defaults(
@@ -69,19 +55,19 @@ def set_defaults(
     request_id: str | None = None,
 ) -> Plan[Defaults]:
     """Change what is given, and `wait` until every space has it. `reset` names the arguments to take back."""
-    request = wire.build(
+    request = plans.write(
         pb.UpdateDefaultsRequest,
+        request_id,
         policy=policy_message(policy),
         receipts=receipts,
         extraction=extraction,
         reset=reset,
         reason=reason,
-        request_id=plans.request_id(request_id),
     )
     made = (yield from call(request, pb.UpdateDefaultsResponse)).defaults
     if wait:
         yield from settle_defaults(made.version)
-    return _read_defaults(made)
+    return wire.read(Defaults, made)
 
 
 def set_default_attribute_rule(
@@ -97,8 +83,9 @@ def set_default_attribute_rule(
     request_id: str | None = None,
 ) -> Plan[Defaults]:
     """`set_attribute_rule` for all spaces that have no rule of their own for the attribute."""
-    request = wire.build(
+    request = plans.write(
         pb.SetDefaultAttributeRuleRequest,
+        request_id,
         attribute=attribute,
         cardinality=cardinality,
         aliases=aliases,
@@ -106,12 +93,11 @@ def set_default_attribute_rule(
         protected=protected,
         reset=reset,
         reason=reason,
-        request_id=plans.request_id(request_id),
     )
     made = (yield from call(request, pb.SetDefaultAttributeRuleResponse)).defaults
     if wait:
         yield from settle_defaults(made.version)
-    return _read_defaults(made)
+    return wire.read(Defaults, made)
 
 
 def settle_defaults(version: int | None = None, *, on_progress: Callable[[int], object] | None = None) -> Plan[None]:
@@ -125,15 +111,12 @@ def settle_defaults(version: int | None = None, *, on_progress: Callable[[int], 
 def conflicts() -> Plan[list[Conflict]]:
     """The open conflicts of all spaces that the key reaches, by space and then oldest first."""
     request = pb.ListTenantConflictsRequest()
-    return plans.pages(request, pb.ListTenantConflictsResponse, lambda page: map(read_conflict, page.conflicts))
+    return plans.pages(request, pb.ListTenantConflictsResponse, lambda page: wire.read_all(Conflict, page.conflicts))
 
 
 def _read_limits(message: pb.TenantLimits) -> Limits:
-    own = {field.name: value for field, value in message.limits.ListFields()}
-    values = {name: own.get(name) for name in pb.Limits.DESCRIPTOR.fields_by_name}
-    return Limits(
-        message.tenant, **values, used_stored_bytes=message.used_stored_bytes, used_backlog=message.used_backlog
-    )
+    used = {"used_stored_bytes": message.used_stored_bytes, "used_backlog": message.used_backlog}
+    return wire.read(Limits, message.limits, tenant=message.tenant, **used)
 
 
 def limits(tenant: str | None = None) -> Plan[Limits]:

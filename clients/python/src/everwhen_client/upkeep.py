@@ -5,11 +5,11 @@ from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 
 from everwhen_client import plans, wire
-from everwhen_client.consolidation import RunChange, read_run_change
+from everwhen_client.consolidation import RunChange
 from everwhen_client.errors import invalid
 from everwhen_client.plans import Plan, call
 from everwhen_client.search import Kind
-from everwhen_client.v1 import consolidation_pb2, core_pb2, retrieval_pb2
+from everwhen_client.v1 import consolidation_pb2, retrieval_pb2
 from everwhen_client.v1 import upkeep_pb2 as pb
 from everwhen_client.values import FrozenDict, FrozenList, StrEnum
 
@@ -73,38 +73,23 @@ class Policy:
     """Whether the default is the tenant's, and not the built-in one."""
 
 
-def _read_summary(message: pb.Summary) -> Summary:
-    return Summary(
-        id=message.id,
-        text=message.text,
-        scope=wire.enum_value(SummaryScope, pb.SummaryScope, message.scope),
-        about=message.about,
-        sources=FrozenList(message.sources),
-        model=message.model or None,
-        occurred_at=wire.moment(message.occurred_at),
-        recorded_from=wire.moment(message.recorded_from),
-        recorded_to=wire.optional_moment(message, "recorded_to"),
-    )
-
-
 def summary(space: str, summary_id: str) -> Plan[Summary]:
     """A summary, also one that has been withdrawn."""
     request = wire.build(pb.GetSummaryRequest, space=space, id=summary_id)
-    return _read_summary((yield from call(request, pb.GetSummaryResponse)).summary)
+    return wire.read(Summary, (yield from call(request, pb.GetSummaryResponse)).summary)
 
 
 def summaries(space: str, scope: SummaryScope | str | None = None) -> Plan[list[Summary]]:
     """The summaries that stand, oldest first."""
     request = wire.build(pb.ListSummariesRequest, space=space, scope=scope)
-    return plans.pages(request, pb.ListSummariesResponse, lambda page: map(_read_summary, page.summaries))
+    return plans.pages(request, pb.ListSummariesResponse, lambda page: wire.read_all(Summary, page.summaries))
 
 
 def feedback(
     space: str, ids: str | Iterable[str], feedback: Feedback | str, *, request_id: str | None = None
 ) -> Plan[None]:
     """Say what came of some hits. The next run rates their usefulness by it."""
-    kind = retrieval_pb2.GiveFeedbackRequest
-    request = wire.build(kind, space=space, ids=ids, feedback=feedback, request_id=plans.request_id(request_id))
+    request = plans.write(retrieval_pb2.GiveFeedbackRequest, request_id, space=space, ids=ids, feedback=feedback)
     yield from call(request, retrieval_pb2.GiveFeedbackResponse)
 
 
@@ -116,14 +101,7 @@ def archive(
     `forget` also retracts the facts among them, and the claims that have no other source, and archives those facts'
     episodes. Blocks lose the lines that quote them.
     """
-    request = wire.build(
-        pb.ArchiveItemsRequest,
-        space=space,
-        ids=ids,
-        reason=reason,
-        forget=forget,
-        request_id=plans.request_id(request_id),
-    )
+    request = plans.write(pb.ArchiveItemsRequest, request_id, space=space, ids=ids, reason=reason, forget=forget)
     return (yield from call(request, pb.ArchiveItemsResponse)).change_id or None
 
 
@@ -131,27 +109,8 @@ def unarchive(
     space: str, ids: str | Iterable[str], reason: str = "", *, request_id: str | None = None
 ) -> Plan[str | None]:
     """Bring archived items back. Returns the id that `undo` takes, or None if none was archived."""
-    request = wire.build(
-        pb.UnarchiveItemsRequest, space=space, ids=ids, reason=reason, request_id=plans.request_id(request_id)
-    )
+    request = plans.write(pb.UnarchiveItemsRequest, request_id, space=space, ids=ids, reason=reason)
     return (yield from call(request, pb.UnarchiveItemsResponse)).change_id or None
-
-
-def read_policy(message: pb.Policy, is_default: bool = False, inherited: bool = False) -> Policy:
-    rules = (
-        RetentionRule(
-            wire.enum_value(Disposal, pb.Disposal, rule.disposal),
-            wire.enum_value(Kind, core_pb2.Kind, rule.kind),
-            rule.older_than_days,
-            by_occurrence=rule.by_occurrence,
-            metadata=FrozenDict(rule.metadata),
-            filler=rule.filler,
-            never_recalled=rule.never_recalled,
-            usefulness_below=rule.usefulness_below if rule.HasField("usefulness_below") else None,
-        )
-        for rule in message.rules
-    )
-    return Policy(FrozenList(rules), message.minimum_days, is_default, inherited)
 
 
 def policy_message(policy: Policy | None) -> pb.Policy | None:
@@ -166,23 +125,17 @@ def policy_message(policy: Policy | None) -> pb.Policy | None:
 def policy(space: str) -> Plan[Policy]:
     """The retention policy in force."""
     response = yield from call(wire.build(pb.GetPolicyRequest, space=space), pb.GetPolicyResponse)
-    return read_policy(response.policy, response.is_default, response.inherited)
+    return wire.read(Policy, response.policy, is_default=response.is_default, inherited=response.inherited)
 
 
 def set_policy(space: str, policy: Policy | None, reason: str = "", *, request_id: str | None = None) -> Plan[Policy]:
     """Replace the retention policy. None returns the space to its tenant's default, or the built-in one."""
-    request = wire.build(
-        pb.SetPolicyRequest,
-        space=space,
-        policy=policy_message(policy),
-        reason=reason,
-        request_id=plans.request_id(request_id),
-    )
+    request = plans.write(pb.SetPolicyRequest, request_id, space=space, policy=policy_message(policy), reason=reason)
     response = yield from call(request, pb.SetPolicyResponse)
-    return read_policy(response.policy, policy is None, response.inherited)
+    return wire.read(Policy, response.policy, is_default=policy is None, inherited=response.inherited)
 
 
 def preview_policy(space: str, policy: Policy | None = None) -> Plan[list[RunChange]]:
     """What a policy, by default the space's, would archive or erase now."""
     request = wire.build(consolidation_pb2.PreviewPolicyRequest, space=space, policy=policy_message(policy))
-    return plans.pages(request, consolidation_pb2.PreviewPolicyResponse, lambda p: map(read_run_change, p.changes))
+    return plans.pages(request, consolidation_pb2.PreviewPolicyResponse, lambda p: wire.read_all(RunChange, p.changes))

@@ -1,9 +1,10 @@
 """Python values to and from protobuf. What protobuf cannot carry is refused here, by the field's name."""
 
-from collections.abc import Iterable, Mapping, MutableMapping, MutableSequence
+from collections.abc import Callable, Iterable, Mapping, MutableMapping, MutableSequence, Sequence
 from datetime import datetime, timedelta, timezone
-from functools import cache
-from typing import Any, TypeVar
+from functools import cache, partial
+from types import NoneType, UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 from zoneinfo import ZoneInfo
 
 import tzlocal
@@ -13,8 +14,9 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from everwhen_client.errors import invalid
 from everwhen_client.v1 import core_pb2
-from everwhen_client.values import Notice, StrEnum
+from everwhen_client.values import FrozenDict, FrozenList, Notice, StrEnum
 
+T = TypeVar("T")
 M = TypeVar("M", bound=Message)
 E = TypeVar("E", bound=StrEnum)
 
@@ -94,10 +96,53 @@ def _enum_number(enum: EnumDescriptor, value: object) -> int:
     return numbers[value]
 
 
+def read(kind: type[T], message: Message, /, **given: Any) -> T:
+    """Make a dataclass. What is not `given` comes from the message's field of the same name, as the declared type.
+
+    An unset field is None where the type allows that, but a sequence or a mapping is then empty.
+    """
+    readers = _readers(kind, message.DESCRIPTOR)  # type: ignore[arg-type]
+    return kind(**{name: reader(message) for name, reader in readers.items() if name not in given}, **given)
+
+
+def read_all(kind: type[T], messages: Iterable[Message]) -> FrozenList[T]:
+    return FrozenList(read(kind, message) for message in messages)
+
+
 @cache
-def enum_value(kind: type[E], enum: Any, number: int) -> E:
+def _readers(kind: type, descriptor: Any) -> dict[str, Callable[[Message], object]]:
+    fields = descriptor.fields_by_name
+    return {name: _reader(hint, fields[name]) for name, hint in get_type_hints(kind).items() if name in fields}
+
+
+def _reader(hint: Any, field: Any) -> Callable[[Message], object]:
+    """Of a union such as `Role | str | None`, the first type is the one that is read."""
+    choices, name = get_args(hint) if isinstance(hint, UnionType) else [hint], field.name
+    convert = _converter(choices[0], field)
+    if NoneType not in choices or get_origin(choices[0]) in (Sequence, Mapping):
+        return lambda message: convert(getattr(message, name))
+    if field.has_presence:
+        return lambda message: convert(getattr(message, name)) if message.HasField(name) else None
+    return lambda message: convert(value) if (value := getattr(message, name)) else None
+
+
+def _converter(kind: Any, field: Any) -> Callable[[Any], object]:
+    if get_origin(kind) is Mapping:
+        return FrozenDict
+    if get_origin(kind) is Sequence:
+        convert = _converter(get_args(kind)[0], field)
+        return lambda items: FrozenList(convert(item) for item in items)
+    if field.enum_type:
+        return partial(enum_value, kind, field.enum_type)
+    if field.message_type:
+        return moment if kind is datetime else partial(read, kind)
+    return lambda value: value
+
+
+@cache
+def enum_value(kind: type[E], enum: EnumDescriptor, number: int) -> E:
     """The member of `kind` for a number of the protobuf `enum`."""
-    return kind(next(name for name, value in _enum_numbers(enum.DESCRIPTOR).items() if value == number))
+    return kind(next(name for name, value in _enum_numbers(enum).items() if value == number))
 
 
 def utc_offset(value: object) -> int | None:
