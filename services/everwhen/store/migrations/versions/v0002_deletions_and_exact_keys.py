@@ -1,4 +1,4 @@
-"""Time zones, coarse starts, the spellings of names, and indexes that find a claim's neighbours.
+"""Deleted spaces, makers of keys, paged-in items, time zones, coarse starts, spellings, and a claim's neighbours.
 
 Claims and mentions get their new keys afterwards, by a journalled change in each space.
 """
@@ -6,8 +6,8 @@ Claims and mentions get their new keys afterwards, by a journalled change in eac
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0005"
-down_revision = "0004"
+revision = "0002"
+down_revision = "0001"
 
 
 def _partial(name: str, table: str, columns: list[str], where: str) -> None:
@@ -15,6 +15,21 @@ def _partial(name: str, table: str, columns: list[str], where: str) -> None:
 
 
 def upgrade() -> None:
+    op.add_column("blocks", sa.Column("paged_in", sa.BigInteger(), autoincrement=False, nullable=True))
+    op.add_column("keys", sa.Column("made_by", sa.Text(), nullable=True))
+    op.create_table(
+        "deletions",
+        sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("tenant", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("former_id", sa.BigInteger(), autoincrement=False, nullable=True),
+        sa.Column("stage", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("request_digest", sa.LargeBinary(), autoincrement=False, nullable=True),
+        sa.Column("reply", sa.JSON(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("deletions_by_request", "deletions", ["request_digest"], unique=False)
+    op.create_index("deletions_by_stage", "deletions", ["stage", "tenant"], unique=False)
+
     op.add_column("spaces", sa.Column("key_version", sa.Integer(), nullable=False, server_default="1"))
     op.add_column("episodes", sa.Column("time_zone", sa.Text()))
     op.add_column("claims", sa.Column("begins_by", sa.BigInteger()))
