@@ -6,16 +6,7 @@ import typer
 
 from everwhen.cli import options
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import (
-    complain,
-    exit_with_json,
-    joined,
-    local_time,
-    plain,
-    say,
-    say_after,
-    show_notices,
-)
+from everwhen.cli.output import complain, exit_with_json, joined, local_time, plain, say, say_after, show_notices
 from everwhen_client import Block, BlockResult
 
 

@@ -21,10 +21,7 @@ MARK_ERRORS = "everwhen.mark"
 codecs.register_error(MARK_ERRORS, lambda error: (UNDECODED, getattr(error, "end", 0)))
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
-_READ = {
-    "cp1252": "Windows-1252 (Western European)",
-    "gb18030": "GB18030 or GBK (Simplified Chinese)",
-}
+_READ = {"cp1252": "Windows-1252 (Western European)", "gb18030": "GB18030 or GBK (Simplified Chinese)"}
 # The candidates, weighted by how often people have them. Those not above are read only when the user names them,
 # since in a short text chardet mistakes those above for them.
 _PRIORS = {

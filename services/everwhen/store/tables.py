@@ -2,19 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import (
-    JSON,
-    BigInteger,
-    Boolean,
-    Column,
-    Index,
-    Integer,
-    LargeBinary,
-    MetaData,
-    Table,
-    Text,
-    text,
-)
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
 schema = MetaData()
 
@@ -138,11 +126,7 @@ episodes = _of_revision(
 )
 
 # Digests of the source ids of erased episodes, keyed by the space's `source_key`.
-erased_sources = _of_space(
-    "erased_sources",
-    _column("digest", LargeBinary, key=True),
-    sqlite_with_rowid=False,
-)
+erased_sources = _of_space("erased_sources", _column("digest", LargeBinary, key=True), sqlite_with_rowid=False)
 
 claims = _of_revision(
     "claims",
@@ -351,17 +335,10 @@ blocks = _of_revision(
 )
 
 archivings = _of_revision(
-    "archivings",
-    *_recorded_period(key=True),
-    _column("forgotten", Boolean),
-    sqlite_with_rowid=False,
+    "archivings", *_recorded_period(key=True), _column("forgotten", Boolean), sqlite_with_rowid=False
 )
 
-ratings = _of_revision(
-    "ratings",
-    _column("rating", Integer),
-    sqlite_with_rowid=False,
-)
+ratings = _of_revision("ratings", _column("rating", Integer), sqlite_with_rowid=False)
 
 recalls = _of_revision(
     "recalls",

@@ -4,19 +4,7 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import (
-    Column,
-    ColumnElement,
-    Connection,
-    Table,
-    case,
-    delete,
-    exists,
-    func,
-    select,
-    tuple_,
-    update,
-)
+from sqlalchemy import Column, ColumnElement, Connection, Table, case, delete, exists, func, select, tuple_, update
 
 from everwhen.memory.instants import LATEST, Instant
 from everwhen.store import disputed, gaps, limits, spaces, tables

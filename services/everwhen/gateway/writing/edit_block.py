@@ -69,13 +69,7 @@ class EditBlock(Tool):
             raise invalid("old", f"does not occur in the block, where secrets read {masking.MARK}…]; give them so")
         page_in = (await scope.writable(self.page_in)).id if self.page_in else None
         edit = await scope.memory.edit_block(
-            self.label,
-            append=self.append,
-            old=old,
-            new=self.new,
-            rewrite=self.rewrite,
-            page_in=page_in,
-            etag=self.etag,
+            self.label, append=self.append, old=old, new=self.new, rewrite=self.rewrite, page_in=page_in, etag=self.etag
         )
         block = edit.block
         return {"label": block.label, "text": block.text, "etag": block.etag, "paged_out": edit.paged_out or None}
