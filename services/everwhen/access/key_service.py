@@ -55,11 +55,8 @@ class AccessService(Service):
         return pb.CreateKeyResponse(key=_message(key), secret=secret)
 
     def _read_key(self, request: pb.CreateKeyRequest, tenant: str) -> Key:
-        now, key_id, expires_at = (
-            self._database.clock(),
-            f"ew_{secrets.token_hex(6)}",
-            fields.instant(request, "expires_at"),
-        )
+        now, key_id = self._database.clock(), f"ew_{secrets.token_hex(6)}"
+        expires_at = fields.instant(request, "expires_at")
         if request.name and not _NAME.fullmatch(request.name):
             raise invalid("name", "must have 1 to 64 ASCII letters, digits or ._:@+- and begin with a letter or digit")
         if is_own_actor(request.name):

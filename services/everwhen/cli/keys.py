@@ -61,9 +61,8 @@ def _state(key: Key) -> str:
     if key.revoked_at:
         return f"revoked {local_time(key.revoked_at)}"
     if key.expires_at:
-        return (
-            f"{'expires' if key.expires_at > datetime.now().astimezone() else 'expired'} {local_time(key.expires_at)}"
-        )
+        verb = "expires" if key.expires_at > datetime.now().astimezone() else "expired"
+        return f"{verb} {local_time(key.expires_at)}"
     return "valid"
 
 

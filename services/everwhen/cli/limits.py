@@ -33,9 +33,8 @@ def limits(
         "calls_in_flight": calls_in_flight,
     }
     changes = reset or any(value is not None for value in given.values())
-    found = carry_out(
-        tenants.set_limits(tenant, reset=reset, **given) if changes else tenants.limits(tenant), data, address
-    )
+    plan = tenants.set_limits(tenant, reset=reset, **given) if changes else tenants.limits(tenant)
+    found = carry_out(plan, data, address)
     exit_with_json(found, wanted=as_json)
     say(f"The tenant {found.tenant}:")
     rows = [

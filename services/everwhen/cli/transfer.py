@@ -106,9 +106,8 @@ def restore(
 
             def lines() -> Iterator[bytes]:
                 try:
-                    for number, line in enumerate(
-                        gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-                    ):
+                    unpacked = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+                    for number, line in enumerate(unpacked):
                         if size and number % 1000 == 0:
                             show("Restoring, in MiB", raw.tell() >> 20, (size >> 20) + 1)
                         yield line

@@ -153,9 +153,8 @@ class ConsolidationService(Service):
         return pb.ListDueSpacesResponse(space_uids=[space.uid for space in found[: page.size]], next_page_token=token)
 
     async def start_run(self, request: pb.StartRunRequest, caller: Caller) -> pb.StartRunResponse:
-        uid, request_id = (
-            fields.required_text(getattr(request, f), f, fields.KEY_BYTES) for f in ("space_uid", "request_id")
-        )
+        uid = fields.required_text(request.space_uid, "space_uid", fields.KEY_BYTES)
+        request_id = fields.required_text(request.request_id, "request_id", fields.KEY_BYTES)
         if (space := await self._database.read(spaces.by_uid, uid)) is None:
             raise not_found("space", uid)
         run, _ = await self._begin(space, request_id, records.SCHEDULE, dry_run=False, by_temporal=True)
@@ -171,6 +170,5 @@ class ConsolidationService(Service):
 
     async def finish_run(self, request: pb.FinishRunRequest, caller: Caller) -> pb.FinishRunResponse:
         run = await self._database.read(runs.get, fields.required_text(request.run_id, "run_id", fields.KEY_BYTES))
-        return pb.FinishRunResponse(
-            run=await self._message(await self._finish(run, fields.reason(request.failure, "failure")))
-        )
+        finished = await self._finish(run, fields.reason(request.failure, "failure"))
+        return pb.FinishRunResponse(run=await self._message(finished))

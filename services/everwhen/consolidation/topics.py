@@ -153,7 +153,6 @@ def _usable(connection: Connection, space: Space, revisions: Sequence[int]) -> l
 def _fact_lines(connection: Connection, view: graph.View, key: str) -> list[Line]:
     found = graph.facts_around(connection, view, "subject_key", [key], _FACTS_READ)
     sound = {fact.head: fact for fact in found if fact.valid_to is None and not fact.conflict_id}
-    heads = claims.by_revisions(
-        connection, view.space, sound.keys() - item_status.archived(connection, view.space, sound).keys()
-    )
+    archived = item_status.archived(connection, view.space, sound)
+    heads = claims.by_revisions(connection, view.space, sound.keys() - archived.keys())
     return [Line(head, claim.text, weight=8.0 if sound[head].pinned else 4.0) for head, claim in sorted(heads.items())]

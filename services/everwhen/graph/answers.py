@@ -52,9 +52,8 @@ def related(reader: GraphReader, name: str, depth: int, fan_out: int, limit: int
     stated = _distinct(edge.fact for _, edge in edges)
     described = _described(reader, stated[:limit])
     # An entity's name comes from a claim, even if the limit has left that fact out.
-    reader.note_claims(
-        claims.by_revisions(reader.connection, reader.view.space, [f.head for f in stated[limit:]]).values()
-    )
+    left_out = claims.by_revisions(reader.connection, reader.view.space, [fact.head for fact in stated[limit:]])
+    reader.note_claims(left_out.values())
     links = {frozenset((key, e.target)): (key, e.target, e) for key, e in reversed(edges) if e.target and not e.fact}
     if not edges:
         reader.note(start, name, "")

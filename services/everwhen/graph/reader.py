@@ -54,9 +54,8 @@ class GraphReader:
 
     def _exists(self, key: str) -> bool:
         keys, here = self.entities.keys_of(key), (self.connection, self.view)
-        return any(
-            graph.facts_around(*here, side, keys, 1, ended=True) for side in ("subject_key", "object_key")
-        ) or any(graph.latest_mentioning(*here, each, 1) for each in keys)
+        stated = (graph.facts_around(*here, side, keys, 1, ended=True) for side in ("subject_key", "object_key"))
+        return any(stated) or any(graph.latest_mentioning(*here, each, 1) for each in keys)
 
     def read(self, keys: Collection[str]) -> dict[str, Neighbourhood]:
         outward, inward = self.facts_by("subject_key", keys), self.facts_by("object_key", keys)

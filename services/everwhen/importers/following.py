@@ -67,9 +67,8 @@ def read_appended(
         with path.open("rb") as stream:
             if bookmark is None:
                 return _read_on(source, stream, None, options)
-            if bookmark.get("version") == BOOKMARK_VERSION and bookmark["print"] == _fingerprint(
-                stream, bookmark["offset"]
-            ):
+            is_current = bookmark.get("version") == BOOKMARK_VERSION
+            if is_current and bookmark["print"] == _fingerprint(stream, bookmark["offset"]):
                 return _read_on(source, stream, bookmark, options)
             anew = _read_on(source, stream, None, options)
             warning = Warned("was truncated or replaced, and is read anew", source.position)
@@ -158,6 +157,5 @@ class _Lines:
 
 def _is_whole(line: str) -> bool:
     """A last line that lacks only its line end need not wait for it."""
-    return not any(isinstance(item, Unreadable) for item in json_stream.line_items([line], Position(""))) and (
-        line.rstrip().endswith("}")
-    )
+    items = json_stream.line_items([line], Position(""))
+    return not any(isinstance(item, Unreadable) for item in items) and line.rstrip().endswith("}")

@@ -190,9 +190,8 @@ class IngestService(Service):
 
     async def delete_space(self, request: pb.DeleteSpaceRequest, caller: Caller) -> pb.DeleteSpaceResponse:
         name = caller.space(request.space)
-        digest = deletions.request_digest(
-            name, fields.optional_text(request.request_id, "request_id", fields.KEY_BYTES)
-        )
+        request_id = fields.optional_text(request.request_id, "request_id", fields.KEY_BYTES)
+        digest = deletions.request_digest(name, request_id)
         deletion = None if request.dry_run else await self._database.read(deletions.by_request, digest)
         followed: list[str] = []
         if deletion is None:
@@ -223,9 +222,8 @@ class IngestService(Service):
         if found and found[0].revision:
             return pb.GetSpaceResponse(space=(await self._database.read(_describe, found))[0])
         usual = (await self._database.read(defaults.latest, caller.tenant)).body
-        return pb.GetSpaceResponse(
-            space=pb.Space(name=request.space, receipts=usual["receipts"], extraction=usual["extraction"])
-        )
+        empty = pb.Space(name=request.space, receipts=usual["receipts"], extraction=usual["extraction"])
+        return pb.GetSpaceResponse(space=empty)
 
     async def get_overview(self, request: pb.GetOverviewRequest, caller: Caller) -> pb.GetOverviewResponse:
         space = await self._database.read(spaces.find, caller.space(request.space))
@@ -270,6 +268,7 @@ class IngestService(Service):
         raise UnavailableError("the server is shutting down", Reason.SHUTTING_DOWN)
 
     async def get_status(self, request: pb.GetStatusRequest, caller: Caller) -> pb.GetStatusResponse:
+        llm_worker = self._pipeline.llm_worker
         return pb.GetStatusResponse(
             disk_problem=await self._pipeline.disk_problem(),
             version=metadata.version("everwhen"),
@@ -278,9 +277,7 @@ class IngestService(Service):
             space_count=await self._database.read(spaces.count, caller.tenant, caller.spaces),
             backlog=await self._database.read(backlog.count_for_tenant, caller.tenant),
             vector_backlog=await self._database.read(backlog.count_for_tenant, caller.tenant, [Task.EMBED]),
-            llm=await self._database.read(_llm_status, self._pipeline.llm_worker, caller)
-            if self._pipeline.llm_worker
-            else None,
+            llm=await self._database.read(_llm_status, llm_worker, caller) if llm_worker else None,
         )
 
 

@@ -79,11 +79,11 @@ class EmbedderSpec:
         return _load_local(LocalEmbedder, self.model, self.cache, report)
 
 
-def load_reranker(model: str, cache: Path | None, on_progress: OnProgress | None = None) -> "LocalReranker":
+def load_reranker(model: str, cache: Path | None) -> "LocalReranker":
     """`model` is a hub name or a folder. Raises `ModelUnavailableError`."""
     from everwhen.models.reranker import LocalReranker
 
-    return _load_local(LocalReranker, model, cache, on_progress or (lambda _: None), ".reranker")
+    return _load_local(LocalReranker, model, cache, lambda _: None, ".reranker")
 
 
 def _load_local(kind: type[M], model: str, cache: Path | None, report: OnProgress, suffix: str = "") -> M:

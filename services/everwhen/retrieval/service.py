@@ -157,10 +157,8 @@ class RetrievalService(Service):
         except ValueError as error:
             if vector is None:
                 raise
-            vector, notices = (
-                None,
-                self._embedding.notices(_KEYWORDS_ONLY, f"Its vectors do not fit the stored: {error}"),
-            )
+            vector = None
+            notices = self._embedding.notices(_KEYWORDS_ONLY, f"Its vectors do not fit the stored: {error}")
             found = await self._rank(query, None, linked)
         if query.is_precise:
             found, unread = await self._reranking.rerank(query, found)
@@ -236,10 +234,8 @@ class RetrievalService(Service):
 
     async def give_feedback(self, request: pb.GiveFeedbackRequest, caller: Caller) -> pb.GiveFeedbackResponse:
         name, ids = caller.space(request.space), fields.item_ids(request.ids)
-        counts, identity = (
-            fields.choice(request.feedback, "feedback", _FEEDBACK),
-            fields.request(request, request.request_id),
-        )
+        counts = fields.choice(request.feedback, "feedback", _FEEDBACK)
+        identity = fields.request(request, request.request_id)
 
         def write(connection: Connection) -> None:
             if (space := spaces.find(connection, name)) is None:

@@ -143,11 +143,8 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
         where = (database.dialect if database else "no database") + (f", data in {folder.path}" if uses_folder else "")
         log.info("serving %s at %s (%s)", ", ".join(names), host.address, where)
         if http_address:
-            log.info(
-                "The console is at %s://%s/, MCP at /mcp, and JSON under /v1/",
-                "https" if settings.tls_cert else "http",
-                http_address,
-            )
+            scheme = "https" if settings.tls_cert else "http"
+            log.info("The console is at %s://%s/, MCP at /mcp, and JSON under /v1/", scheme, http_address)
         yield Server(host.address, database, http_address)
         log.info("stopping")
 

@@ -74,9 +74,8 @@ def build_services(
     in_folder: FolderFiles | None,
 ) -> list[Service]:
     embedding = Embedding(loader)
-    peers = Peers(
-        *(Peer(name, addresses[name], secret, settings.client_tls) for name in ("ingest", "retrieval", "graph"))
-    )
+    called = "ingest", "retrieval", "graph"
+    peers = Peers(*(Peer(name, addresses[name], secret, settings.client_tls) for name in called))
     for peer in vars(peers).values():
         stack.push_async_callback(peer.close)
     services: list[Service] = []

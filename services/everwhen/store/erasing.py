@@ -64,9 +64,8 @@ def redact_blocks(connection: Connection, space_id: int, versions: Collection[Bl
 
 
 def pass_on_id(connection: Connection, space_id: int, heir: int, fact_id: str) -> None:
-    connection.execute(
-        update(claims).where(claims.c.space_id == space_id, claims.c.revision == heir).values(fact_id=fact_id)
-    )
+    own = claims.c.space_id == space_id, claims.c.revision == heir
+    connection.execute(update(claims).where(*own).values(fact_id=fact_id))
 
 
 def refile(connection: Connection, space_id: int, fact: Fact, subject_key: str) -> None:
@@ -98,6 +97,5 @@ def barred_sources(connection: Connection, space: Space, source_ids: Iterable[st
 def _barred(connection: Connection, space: Space, source_ids: Iterable[str]) -> set[str]:
     sources = {_source_digest(space, source): source for source in source_ids}
     query = select(erased_sources.c.digest).where(erased_sources.c.space_id == space.id)
-    return {
-        sources[row.digest] for row in for_keys(connection, query.where(erased_sources.c.digest.in_(KEYS)), sources)
-    }
+    rows = for_keys(connection, query.where(erased_sources.c.digest.in_(KEYS)), sources)
+    return {sources[row.digest] for row in rows}

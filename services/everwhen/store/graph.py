@@ -108,10 +108,8 @@ def has_mentions(connection: Connection, space_id: int) -> bool:
 
 def latest_mentioning(connection: Connection, view: View, key: str, limit: int) -> list[tuple[int, str]]:
     """The revisions and ids of episodes, newest first."""
-    return [
-        (revision, name)
-        for revision, name in connection.execute(_LATEST, view._asdict() | {"key": key, "limit": limit})
-    ]
+    rows = connection.execute(_LATEST, view._asdict() | {"key": key, "limit": limit})
+    return [(revision, name) for revision, name in rows]
 
 
 def facts_around(

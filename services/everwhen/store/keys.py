@@ -83,9 +83,8 @@ def naming(connection: Connection, name: SpaceName) -> list[Key]:
 
 def shared_secret(connection: Connection, name: str) -> bytes:
     """Within a write under `LOCK`. The first server to ask makes it."""
-    value: bytes | None = connection.execute(
-        select(server_secrets.c.value).where(server_secrets.c.name == name)
-    ).scalar()
+    query = select(server_secrets.c.value).where(server_secrets.c.name == name)
+    value: bytes | None = connection.execute(query).scalar()
     if value is None:
         connection.execute(insert(server_secrets), {"name": name, "value": (value := secrets.token_bytes(32))})
     return value

@@ -39,9 +39,8 @@ def replace(connection: Connection, tenant: str, values: dict[str, int]) -> None
 
 
 def bytes_of_tenant(connection: Connection, tenant: str) -> int:
-    return int(
-        connection.execute(select(func.sum(spaces.c.stored_bytes)).where(spaces.c.tenant == tenant)).scalar() or 0
-    )
+    query = select(func.sum(spaces.c.stored_bytes)).where(spaces.c.tenant == tenant)
+    return int(connection.execute(query).scalar() or 0)
 
 
 def bytes_of_items(connection: Connection, space_id: int, revisions: Collection[int]) -> int:

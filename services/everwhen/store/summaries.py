@@ -47,9 +47,8 @@ def of_topic(
     connection: Connection, space_id: int, scope: str, about: str, known_at: Instant | None = None
 ) -> Summary | None:
     current = _CURRENT if known_at is None else recorded_at(summaries, known_at)
-    return next(
-        iter(_where(connection, space_id, summaries.c.scope == scope, summaries.c.about == about, current)), None
-    )
+    found = _where(connection, space_id, summaries.c.scope == scope, summaries.c.about == about, current)
+    return found[0] if found else None
 
 
 def page(connection: Connection, space_id: int, scope: str, after: int, limit: int) -> list[Summary]:

@@ -10,9 +10,8 @@ LOCK = SpaceName("", "usage")
 
 def add(connection: Connection, day: int, tokens: int) -> None:
     """Only within a write to `LOCK`."""
-    if not connection.execute(
-        update(llm_usage).where(llm_usage.c.day == day).values(tokens=llm_usage.c.tokens + tokens)
-    ).rowcount:
+    more = update(llm_usage).where(llm_usage.c.day == day).values(tokens=llm_usage.c.tokens + tokens)
+    if not connection.execute(more).rowcount:
         connection.execute(insert(llm_usage).values(day=day, tokens=tokens))
 
 

@@ -60,7 +60,6 @@ def of_revisions(connection: Connection, space_id: int, embedder: str, revisions
 
 def dimensions(connection: Connection, embedder: str) -> int | None:
     """The size of this embedder's stored vectors, if there are any."""
-    size = connection.execute(
-        select(func.length(vectors.c.data)).where(vectors.c.embedder == embedder).limit(1)
-    ).scalar()
+    query = select(func.length(vectors.c.data)).where(vectors.c.embedder == embedder).limit(1)
+    size = connection.execute(query).scalar()
     return size // 2 if size else None

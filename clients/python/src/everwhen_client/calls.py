@@ -31,10 +31,9 @@ def credentials(address: str, tls: Tls | None) -> grpc.ChannelCredentials | None
 
 
 def open_channel(address: str, options: Sequence[tuple[str, int | str]], tls: Tls | None) -> grpc.aio.Channel:
-    secured = credentials(address, tls)
-    return (
-        grpc.aio.secure_channel(address, secured, options) if secured else grpc.aio.insecure_channel(address, options)
-    )
+    if secured := credentials(address, tls):
+        return grpc.aio.secure_channel(address, secured, options)
+    return grpc.aio.insecure_channel(address, options)
 
 
 def method_for(request: type[Message]) -> MethodDescriptor:

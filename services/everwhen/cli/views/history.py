@@ -117,11 +117,8 @@ def show_changes(history: History, memory: Memory) -> None:
 def _headline(change: Change) -> str:
     done = _DONE.get(change.operation, change.operation)
     if (claim := change.claim) is None:
-        return (
-            f"{done}: {change.target_id}"
-            if change.operation == "change.undone" and change.target_id
-            else done.removesuffix(" to")
-        )
+        is_undoing = change.operation == "change.undone" and change.target_id
+        return f"{done}: {change.target_id}" if is_undoing else done.removesuffix(" to")
     said = f"{done} “{claim.value or claim.text}”"
     if claim.valid_from:
         return f"{said}, {period(claim.valid_from, claim.valid_to)}"

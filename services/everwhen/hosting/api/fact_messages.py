@@ -38,12 +38,8 @@ class FactMessages:
             supports = facts.supports_by_heads(connection, space_id, set(heads) - self._tallies.keys())
         for support in supports:
             self._supports[support.head].append(support)
-        self.claims = claims.by_revisions(
-            connection, space_id, {*self._tallies, *(support.claim for support in supports)}
-        )
-        self._cited = claims.cited_by(
-            connection, space_id, [key for key, claim in self.claims.items() if claim.sources]
-        )
+        self.claims = claims.by_revisions(*self._here, {*self._tallies, *(support.claim for support in supports)})
+        self._cited = claims.cited_by(*self._here, [key for key, claim in self.claims.items() if claim.sources])
 
     def message(self, fact: Fact, known_at: Instant, valid_at: Instant | None = None) -> core_pb2.Fact | None:
         """None if an erasure has just taken the fact."""

@@ -163,9 +163,7 @@ class Loader:
                     raise
                 record, _ = items.pop(int(named[1]))
                 reason = f"the server refused it: {str(error).removeprefix(named[0])}"
-                position = record.position
                 # Without a number, it would count as the loss of a whole file.
-                self._report.note(
-                    Unreadable(reason, position if position.line else position.at(record=position.record or 1))
-                )
+                place = record.position
+                self._report.note(Unreadable(reason, place if place.line else place.at(record=place.record or 1)))
         return []

@@ -22,6 +22,7 @@ from everwhen.importers.loading.choices import Choices
 from everwhen_client.errors import InvalidArgumentError, SetupError
 
 _VERSION = 1
+_BOOKMARK = "log-{}.json"
 _HEALTH = "health.json"
 _SPACE = "space.json"
 
@@ -79,7 +80,7 @@ class Registry:
             kept = [each for each in self.entries() if (each.path, each.space) != (entry.path, entry.space)]
             self._home(entry).mkdir(parents=True)
             for log, bookmark in bookmarks.items():
-                self._write_bookmark(entry, log, bookmark)
+                _write(self._home(entry) / _BOOKMARK.format(log), bookmark)
             if space_uid:
                 _write(self._home(entry) / _SPACE, space_uid)
             self._replace([*kept, entry])
@@ -110,9 +111,7 @@ class Registry:
         return found, damaged
 
     def save_bookmark(self, entry: Followed, log: str, bookmark: Bookmark) -> None:
-        with self._locked():
-            if self._revive(entry):
-                self._write_bookmark(entry, log, bookmark)
+        self._save(entry, _BOOKMARK.format(log), bookmark)
 
     def health(self, entry: Followed) -> Health:
         try:
@@ -123,9 +122,7 @@ class Registry:
             return Health(f"its {_HEALTH} cannot be read: {error}")
 
     def save_health(self, entry: Followed, health: Health) -> None:
-        with self._locked():
-            if self._revive(entry):
-                _write(self._home(entry) / _HEALTH, asdict(health))
+        self._save(entry, _HEALTH, asdict(health))
 
     def space_uid(self, entry: Followed) -> str | None:
         """That of the space which the bookmarks speak of, once there is one."""
@@ -135,9 +132,7 @@ class Registry:
             return None
 
     def save_space_uid(self, entry: Followed, uid: str) -> None:
-        with self._locked():
-            if self._revive(entry):
-                _write(self._home(entry) / _SPACE, uid)
+        self._save(entry, _SPACE, uid)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -150,14 +145,12 @@ class Registry:
     def _home(self, entry: Followed) -> Path:
         return self._folder.bookmarks / entry.id
 
-    def _revive(self, entry: Followed) -> bool:
-        """Whether it is still followed. If so, it has a folder afterwards, even if someone had deleted that."""
-        if followed := entry in self.entries():
-            self._home(entry).mkdir(parents=True, exist_ok=True)
-        return followed
-
-    def _write_bookmark(self, entry: Followed, log: str, bookmark: Bookmark) -> None:
-        _write(self._home(entry) / f"log-{log}.json", bookmark)
+    def _save(self, entry: Followed, name: str, value: object) -> None:
+        """Only if it is still followed. Its folder is made anew, should someone have deleted that."""
+        with self._locked():
+            if entry in self.entries():
+                self._home(entry).mkdir(parents=True, exist_ok=True)
+                _write(self._home(entry) / name, value)
 
     def _replace(self, entries: list[Followed]) -> None:
         _write(self._folder.followed, {"version": _VERSION, "followed": [asdict(each) for each in entries]})

@@ -36,9 +36,8 @@ class AuditService(Service):
         space_id = at.spaces[0].id
         last = await self._database.read(journal.revision_at, space_id, at.known_at) if page.is_first else page.cursor
         lines = await self._database.read(journal_lines.back_from, space_id, max(0, last), page.size)
-        return pb.ListJournalResponse(
-            lines=lines, next_page_token=page.token(last - page.size if last > page.size else None)
-        )
+        following = last - page.size if last > page.size else None
+        return pb.ListJournalResponse(lines=lines, next_page_token=page.token(following))
 
     async def verify_journal(self, request: pb.VerifyJournalRequest, caller: Caller) -> pb.VerifyJournalResponse:
         name, page, kept = caller.space(request.space), Page(request, 0), verifying.read_head(request.head)
@@ -63,12 +62,11 @@ class AuditService(Service):
             return pb.DiffFactsResponse()
         space_id, end = later.spaces[0].id, later.known_at
         differences, last = await self._database.read(_differences, space_id, start, end, page.cursor[1], page.size)
+        done = await self._database.read(journal.count_operations, space_id, start, end) if page.is_first else {}
         return pb.DiffFactsResponse(
             differences=differences,
             next_page_token=page.token(None if last is None else (end, last)),
-            operations=await self._database.read(journal.count_operations, space_id, start, end)
-            if page.is_first
-            else {},
+            operations=done,
             notices=earlier.notices,
         )
 

@@ -86,11 +86,8 @@ class BlockService(Service):
     async def _write(
         self, request: Any, caller: Caller, change: Callable[[Transaction, Block], Block], *, creates: bool
     ) -> dict[str, Any]:
-        write, label, reason = (
-            self._committer.write_for(request, caller),
-            _label(request.label),
-            fields.reason(request.reason),
-        )
+        write = self._committer.write_for(request, caller)
+        label, reason = _label(request.label), fields.reason(request.reason)
 
         def apply(tx: Transaction) -> tuple[int, str]:
             current = {block.label: block for block in blocks.current(tx.connection, tx.space_id, facts.NOW)}

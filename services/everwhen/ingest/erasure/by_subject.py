@@ -164,9 +164,8 @@ class Search:
                 shown = candidate.start if shown in candidate.start else f"{candidate.start} [{field}: {shown}]"
             verdicts.append(_Verdict(reason, bool(doubt), shown))
         own = [candidate.verdict] if candidate.verdict else []
-        return min(
-            own + verdicts if own and not own[0].is_doubtful else verdicts + own, key=lambda each: each.is_doubtful
-        )
+        ordered = own + verdicts if own and not own[0].is_doubtful else verdicts + own
+        return min(ordered, key=lambda each: each.is_doubtful)
 
     def _weigh(self, candidate: _Candidate, sort: Sort) -> bool:
         verdict = self._judge(candidate)

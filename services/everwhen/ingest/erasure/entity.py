@@ -76,9 +76,8 @@ class Entity:
             scope.changes |= self._with_undoings(change) if is_own else set()
             for number, (name, key) in enumerate(zip(pair["names"], pair["keys"], strict=True), 1):
                 entry = Entry(f"{change.id}:name{number}", Sort.MERGE, described(pair), "It has a name of the subject.")
-                if key in self.keys and not (
-                    number == 2 and pair["keys"][0] in self.keys and entry.id not in scope.chosen
-                ):
+                is_spared = number == 2 and pair["keys"][0] in self.keys and entry.id not in scope.chosen
+                if key in self.keys and not is_spared:
                     scope.weigh(entry, is_doubtful=False)
                 elif not is_own and self.subject.read(name, is_name=True):
                     why = "One of its names may be the subject's. Adding it erases all that is merged with that name."

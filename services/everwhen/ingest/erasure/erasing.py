@@ -46,9 +46,8 @@ def erase(tx: Transaction, scope: Scope, reason: str) -> int:
         gone |= {claim.revision for claim in state.claims.values() if claim.is_erased}
     heirs = _Heirs(tx, scope)
 
-    archived = item_status.archived(
-        connection, space.id, [each.versions[-1].revision for each in scope.trimmed.values()]
-    )
+    trimmed = [each.versions[-1].revision for each in scope.trimmed.values()]
+    archived = item_status.archived(connection, space.id, trimmed)
     redacted = list(scope.redacted.values())
     tx.writer.stored_bytes -= limits.bytes_of_items(connection, space.id, gone | scope.redacted.keys())
     tx.writer.count_text("".join(block.text for block in redacted))
@@ -88,9 +87,8 @@ def erase(tx: Transaction, scope: Scope, reason: str) -> int:
         left_over = ((s, source) for s in scope.summaries.values() for source in s.sources if source not in gone)
         topics = {(s.scope, s.about): source for s, source in left_over if s.about not in unnamed}
         summaries.enqueue(connection, space, topics, change.recorded_at)
-    remaining = spaces.by_ids(connection, [space.id])[0].episode_count - len(
-        {each.id for each in scope.episodes.values()}
-    )
+    erased_count = len({each.id for each in scope.episodes.values()})
+    remaining = spaces.by_ids(connection, [space.id])[0].episode_count - erased_count
     spaces.change(connection, space.id, erased_revision=change.revision, episode_count=remaining)
     backlog.add(connection, space.id, Task.SCRUB, Lane.BULK, [(change.revision, change.recorded_at)])
     return change.revision
@@ -100,14 +98,13 @@ class _Heirs:
     """The past of the facts that lose their first claim and keep another. Read before the erasure, stored after."""
 
     def __init__(self, tx: Transaction, scope: Scope) -> None:
-        self._tx = tx
+        self._here = here = tx.connection, tx.space_id
         self.versions: list[Fact] = []
         self._supports: list[Support] = []
         self._ids: dict[int, str] = {}
         self._stamps: set[Instant] = set()
         if scope.everything:
             return
-        here = tx.connection, tx.space_id
         versions, led = facts.versions(*here, scope.claims), facts.supports_by_heads(*here, scope.claims)
         by_head: dict[int, list[Fact]] = defaultdict(list)
         for fact in versions:
@@ -126,22 +123,20 @@ class _Heirs:
         self._stamps = {stamp for row in rows for stamp in (row.recorded_from, row.recorded_to) if stamp}
 
     def pass_on(self) -> None:
-        facts.add(self._tx.connection, self._tx.space_id, self.versions, self._supports)
+        facts.add(*self._here, self.versions, self._supports)
         for heir, fact_id in self._ids.items():
-            erasing.pass_on_id(self._tx.connection, self._tx.space_id, heir, fact_id)
+            erasing.pass_on_id(*self._here, heir, fact_id)
 
     def refile(self, subjects: Collection[str]) -> None:
         """Past facts of another entity may stand under an erased name, from a merge that was later split."""
-        here = self._tx.connection, self._tx.space_id
-        versions = facts.under_subjects(*here, subjects)
-        heads = claims.by_revisions(*here, {fact.head for fact in versions})
+        versions = facts.under_subjects(*self._here, subjects)
+        heads = claims.by_revisions(*self._here, {fact.head for fact in versions})
         for fact in versions:
-            erasing.refile(*here, fact, heads[fact.head].filing_at(fact.recorded_from).subject_key)
+            erasing.refile(*self._here, fact, heads[fact.head].filing_at(fact.recorded_from).subject_key)
             self._stamps.add(fact.recorded_from)
 
     def digests(self) -> list[tuple[Instant, str]]:
         """Of what is left at each stamp that the erasure rewrote, so that it can still be verified."""
-        here = self._tx.connection, self._tx.space_id
-        left = facts.effects_at(*here, self._stamps)
-        heads = claims.by_revisions(*here, {fact.head for effects in left.values() for fact in effects.opened})
+        left = facts.effects_at(*self._here, self._stamps)
+        heads = claims.by_revisions(*self._here, {fact.head for effects in left.values() for fact in effects.opened})
         return [(stamp, left.get(stamp, Effects()).digest(heads).hex()) for stamp in sorted(self._stamps)]

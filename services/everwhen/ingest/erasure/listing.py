@@ -35,9 +35,8 @@ class Report(TypedDict):
 
 def _items(scope: Scope) -> list[Entry]:
     def why(*ids: str) -> str:
-        return next(
-            (scope.reasons[each] for each in ids if each in scope.reasons), ASKED if scope.everything else ALONG
-        )
+        usual = ASKED if scope.everything else ALONG
+        return next((scope.reasons[each] for each in ids if each in scope.reasons), usual)
 
     found = {c.fact_id: Entry(c.fact_id, Sort.FACT, excerpt(c.text), why(c.fact_id, c.id)) for c in scope.facts}
     found |= {e.id: Entry(e.id, Sort.EPISODE, e.preview, why(e.id)) for _, e in sorted(scope.episodes.items())}

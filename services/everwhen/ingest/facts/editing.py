@@ -220,11 +220,8 @@ def _still_applicable(tx: Transaction, body: Body) -> Body:
     """An undo leaves the items alone that have since been erased, archived, restored or rated again."""
     here = tx.connection, tx.space_id
     named = [*body.get("archives", ()), *body.get("restores", ()), *(item for item, *_ in body.get("ratings", ()))]
-    left, archived, rated = (
-        lookup.items(*here, named),
-        item_status.archived(*here, named),
-        item_status.ratings_of(*here, named),
-    )
+    left = lookup.items(*here, named)
+    archived, rated = item_status.archived(*here, named), item_status.ratings_of(*here, named)
     if "archives" in body:
         body["archives"] = [item for item in body["archives"] if item in left and item not in archived]
     if "restores" in body:

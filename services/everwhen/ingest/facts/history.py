@@ -29,9 +29,8 @@ def page(
     stamps |= {change.recorded_at for change in named} | {fact.recorded_from for fact in versions}
     ahead = sorted(stamp for stamp in stamps if after < stamp <= space.clock)
     entries = journal.by_stamps(connection, space.id, ahead[:limit])
-    return describe(connection, space.id, entries, versions, space.clock), ahead[limit - 1] if len(
-        ahead
-    ) > limit else None
+    following = ahead[limit - 1] if len(ahead) > limit else None
+    return describe(connection, space.id, entries, versions, space.clock), following
 
 
 def _slot(connection: Connection, space_id: int, fact: Fact) -> tuple[dict[int, Claim], list[Change]]:

@@ -108,9 +108,8 @@ class FactService(Service):
         space = await self._space_with(request, caller)
 
         def read(connection: Connection) -> core_pb2.Fact:
-            for fact in fact_messages.describe(
-                connection, space.id, [latest_version(connection, space.id, request.id)], facts.NOW
-            ):
+            latest = latest_version(connection, space.id, request.id)
+            for fact in fact_messages.describe(connection, space.id, [latest], facts.NOW):
                 return fact
             raise not_found("fact", request.id)
 
@@ -157,9 +156,8 @@ class FactService(Service):
         return pb.PinFactResponse(result=await self._edit(request, caller, lambda b, e: editing.set_pinned(b, e, True)))
 
     async def unpin_fact(self, request: pb.UnpinFactRequest, caller: Caller) -> pb.UnpinFactResponse:
-        return pb.UnpinFactResponse(
-            result=await self._edit(request, caller, lambda b, e: editing.set_pinned(b, e, False))
-        )
+        result = await self._edit(request, caller, lambda tx, edit: editing.set_pinned(tx, edit, False))
+        return pb.UnpinFactResponse(result=result)
 
     async def list_conflicts(self, request: pb.ListConflictsRequest, caller: Caller) -> pb.ListConflictsResponse:
         name, page = caller.space(request.space), Page(request, 0)
@@ -193,9 +191,8 @@ class FactService(Service):
         return pb.UndoChangeResponse(change=await self._change(request, caller, undo))
 
     async def _relate(self, request: Any, caller: Caller, field: str, *, same: bool) -> pb.Change:
-        name, other = (
-            fields.required_text(getattr(request, each), each, fields.NAME_BYTES) for each in ("name", field)
-        )
+        name = fields.required_text(request.name, "name", fields.NAME_BYTES)
+        other = fields.required_text(getattr(request, field), field, fields.NAME_BYTES)
         reason = fields.reason(request.reason)
         return await self._change(request, caller, lambda tx: editing.relate(tx, name, other, reason, same=same))
 

@@ -41,11 +41,8 @@ class UpkeepService(Service):
     async def _change(
         self, request: Any, caller: Caller, make: Callable[[Transaction, list[str], str], Change | None]
     ) -> str:
-        write, ids, reason = (
-            self._committer.write_for(request, caller),
-            fields.item_ids(request.ids),
-            fields.reason(request.reason),
-        )
+        write = self._committer.write_for(request, caller)
+        ids, reason = fields.item_ids(request.ids), fields.reason(request.reason)
 
         def apply(tx: Transaction) -> str:
             return change.id if (change := make(tx, ids, reason)) else ""
@@ -108,13 +105,11 @@ class UpkeepService(Service):
             undone, kept = tidying.undo(tx, list(lines.values()), reason)
             if is_last := len(lines) < _LINES_UNDONE_A_CALL:
                 runs.change(tx.connection, run_id, state=runs.State.UNDONE.value)
-            return pb.UndoRunResponse(
-                undone_count=undone, kept_count=kept, next_page_token=page.token(None if is_last else min(lines))
-            )
+            token = page.token(None if is_last else min(lines))
+            return pb.UndoRunResponse(undone_count=undone, kept_count=kept, next_page_token=token)
 
-        return await self._committer.transact(
-            self._write(request.space, caller), apply, lambda _, __, response: response
-        )
+        write = self._write(request.space, caller)
+        return await self._committer.transact(write, apply, lambda _, __, response: response)
 
     async def tidy(self, request: pb.TidyRequest, caller: Caller) -> pb.TidyResponse:
         run_id = fields.item_id(request.run_id)

@@ -29,12 +29,8 @@ def is_doubtful(older: Outline, newer: Outline, pair: Contrast | None) -> bool:
     if "also" in newer.tags and "sole" not in older.tags:
         return False
     old, new = side(older, newer), side(newer, older)
-    if (
-        pair
-        and not is_event(old)
-        and ("hedge" in old.tags) == ("hedge" in new.tags)
-        and is_contested(pair, older, newer)
-    ):
+    is_as_sure = ("hedge" in old.tags) == ("hedge" in new.tags)
+    if pair and not is_event(old) and is_as_sure and is_contested(pair, older, newer):
         return True
     if "hedge" in older.tags | newer.tags or (pair and not new.tags & CUES and holds_many(pair, older)):
         return False

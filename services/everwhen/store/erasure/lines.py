@@ -67,11 +67,8 @@ def fates_of(
     remaining, known = set(lines_of(history.versions[-1].text)), {line for b in versions for line in lines_of(b.text)}
     for episode in (episode for each in history.paged_out for episode in each):
         for line in lines_of(episode.text):
-            if (
-                episode.revision in scope.episodes
-                and line not in remaining
-                and (line not in found or found[line].is_doubtful)
-            ):
+            is_undecided = line not in found or found[line].is_doubtful
+            if episode.revision in scope.episodes and line not in remaining and is_undecided:
                 found[line] = block_lines.PAGED_OUT
             elif line not in known and line not in found:
                 # An erasure of an earlier release has taken the versions that had it.
@@ -101,9 +98,8 @@ def take_lines(
                 gone |= {line: rest} if scope.weigh(entry, is_doubtful=fate.is_doubtful) else {}
         scope.redacted |= {block.revision: block for block in _redacted(history, gone, scope, evidence)}
         for versions in history.paged_out:
-            if versions[0].revision in scope.episodes or all(
-                gone.keys().isdisjoint(lines_of(e.text)) for e in versions
-            ):
+            is_untouched = all(gone.keys().isdisjoint(lines_of(e.text)) for e in versions)
+            if versions[0].revision in scope.episodes or is_untouched:
                 continue
             if (rest := reduced(versions[-1].text, gone)).strip():
                 scope.trimmed[versions[0].id] = Trimmed(versions, rest)

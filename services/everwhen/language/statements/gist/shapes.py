@@ -4,10 +4,8 @@ import re
 
 from everwhen.language.statements.gist import words
 
-_START, _END = (
-    r"(?:^|, |\bthat |\bturns out |\bconfirm(?:s|ed)? )",
-    r"(?=$| ,| (?:going|starting|effective|in full|as of|for (?:aml|risk|money)))",
-)
+_START = r"(?:^|, |\bthat |\bturns out |\bconfirm(?:s|ed)? )"
+_END = r"(?=$| ,| (?:going|starting|effective|in full|as of|for (?:aml|risk|money)))"
 _BE = r"(?:is|are|'s|remains?|stays?|becomes?|became|ha(?:s|ve) (?:been|become)|got|gets)"
 _DONE = r"(?:[\w-]+ed|put|set|given|sold|bought|taken|found)"
 # With "was", only a participle that tells of a change still holds.
