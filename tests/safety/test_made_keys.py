@@ -11,7 +11,7 @@ from everwhen.hosting.data_folder import DataFolder
 @pytest.fixture
 def as_(start, database_url, monkeypatch):
     """A client with that key, or with None the owner's."""
-    for module in ("rpc.authentication", "ingest.access_service"):
+    for module in ("hosting.auth.authentication", "access.key_service"):
         monkeypatch.setattr(f"everwhen.{module}.TRUSTED_SECONDS", 0)
     server, clients = start(database_url=database_url), []
 
