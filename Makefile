@@ -15,7 +15,13 @@ install: .venv/.installed-$(CORE_PROFILE)
 .venv/.requirements: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Everwhen needs Python 3.11 or later. Try: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+ifdef CI
+# uv is far quicker, but ignores the index that a developer may have set for pip.
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.txt uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.txt
+else
 	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements.txt
+endif
 	touch $@
 
 .venv/.installed-$(CORE_PROFILE): .venv/.requirements pyproject.toml clients/python/pyproject.toml $(CORE_SOURCES)

@@ -9,7 +9,8 @@ root=$PWD
 
 PATH="$PWD/.venv/bin:$PATH" maturin build --quiet --profile "${CORE_PROFILE:-release}" --locked --out "$scratch/dist"
 .venv/bin/python -m venv "$scratch/env"
-"$scratch/env/bin/pip" install --quiet --disable-pip-version-check --constraint requirements.txt "$scratch"/dist/everwhen-*-abi3-*.whl
+install() { "$root/.venv/bin/uv" pip install --quiet --python "$scratch/env" --constraint "$root/requirements.txt" "$@"; }
+install "$scratch"/dist/everwhen-*-abi3-*.whl
 cd "$scratch"
 env/bin/everwhen demo > demo.txt
 grep -A1 'Botsschule' demo.txt | grep -q 'Bootsschule' || { cat demo.txt; echo "The demo went wrong." >&2; exit 1; }
@@ -43,7 +44,7 @@ export EVERWHEN_CONFIG=config.toml EVERWHEN_EMBEDDER=none EVERWHEN_SCHEDULE_ZONE
 export EVERWHEN_TEMPORAL_ADDRESS=127.0.0.1:$temporal_port EVERWHEN_ADDRESS=127.0.0.1:$port
 env/bin/everwhen worker 2> worker.log || true
 grep -q "pip install 'everwhen\[temporal\]'" worker.log || { cat worker.log; echo "The missing extra is not named." >&2; exit 1; }
-env/bin/pip install --quiet --disable-pip-version-check --constraint "$root/requirements.txt" "$(echo dist/*.whl)[temporal]"
+install "$(echo dist/*.whl)[temporal]"
 "$temporal" server start-dev --headless --ip 127.0.0.1 --port "$temporal_port" > temporal.log 2>&1 &
 env/bin/everwhen serve --data data --port "$port" 2> server.log &
 env/bin/everwhen worker 2> worker.log &

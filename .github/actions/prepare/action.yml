@@ -7,7 +7,6 @@ runs:
     - uses: actions/setup-python@v6
       with:
         python-version: "3.11"
-        cache: pip
     # For buf, Temporal and the other programs that the checks take from conda-forge.
     - uses: mamba-org/setup-micromamba@v2
     - uses: Swatinem/rust-cache@v2
@@ -15,5 +14,8 @@ runs:
         workspaces: retrieval_core
     - uses: actions/cache@v4
       with:
-        path: ~/.cache/everwhen
-        key: models-${{ hashFiles('services/everwhen/models/*.py', 'requirements.txt') }}
+        path: |
+          ~/.cache/everwhen
+          ~/.cache/go-build
+          ~/.cache/uv
+        key: ${{ github.job }}-${{ hashFiles('services/everwhen/models/*.py', 'requirements.txt', 'examples/go/go.sum') }}
