@@ -75,7 +75,7 @@ def test_a_sentence_that_differs_in_a_detail_is_no_repeat_by_day_or_at_night(pla
 @pytest.mark.parametrize(
     ("first", "second"),
     pairs(
-        "Acme GmbH|Acme Inc;src/a.py|src/A.py;Team SA|Team AG;Münster|Munster;"
+        "Acme GmbH|Acme Inc;src/a.py|src/A.py;Team SA|Team AG;Münster|Munster;Lena Groß|Lena Gross;"
         "Hans Bär|Hans Bar;getUser|GetUser;星河有限公司|星河股份有限公司"
     ),
 )
