@@ -1,17 +1,17 @@
-"""Fits the weights of `everwhen.language.comparison.odds` to the tests' pairs: `python -m scripts.fit_odds`."""
+"""Fits the weights of `comparison.odds` to the tests' pairs: `python -m scripts.fit_odds`."""
 
 import json
 from pathlib import Path
 
 import numpy as np
 
-from everwhen.language.comparison.alignment import contrast
-from everwhen.language.comparison.doubt import is_doubtful
-from everwhen.language.comparison.odds import signs
-from everwhen.language.comparison.outline import outline
-from everwhen.language.comparison.overlap import side
+from everwhen.understanding.rules.comparison.alignment import contrast
+from everwhen.understanding.rules.comparison.doubt import is_doubtful
+from everwhen.understanding.rules.comparison.odds import signs
+from everwhen.understanding.rules.comparison.outline import outline
+from everwhen.understanding.rules.comparison.overlap import side
 
-_PAIRS = Path(__file__).parent.parent / "tests/language/statement_pairs"
+_PAIRS = Path(__file__).parent.parent / "tests/understanding/statement_pairs"
 # The rules were made from these same pairs, and so miss far fewer of them than of others.
 _WEIGHT_OF_A_MISS = 2.0
 _STEPS, _SHRINKAGE = 5000, 0.001

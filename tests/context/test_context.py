@@ -6,9 +6,9 @@ import pytest
 from tests.conftest import lacking
 
 from everwhen import Client, Episode, FailedPreconditionError, InvalidArgumentError, NotFoundError
-from everwhen.language.token_estimate import estimate
 from everwhen.models import ModelUnavailableError
 from everwhen.models.tokenizer import load_counter
+from everwhen.text.token_estimate import estimate
 
 MARCH = datetime(2026, 3, 2, 12, tzinfo=UTC)
 RISK = {"subject": "Fennwerk", "attribute": "risk level"}

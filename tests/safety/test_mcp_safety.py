@@ -12,7 +12,7 @@ from tests.support.servers import free_port
 from everwhen import Client, Episode, UnavailableError
 from everwhen.gateway.mcp_server import TOOLS
 from everwhen.ingest.writes.transaction import Transaction
-from everwhen.language import invisible
+from everwhen.text import invisible
 
 # ruff: noqa: F811
 

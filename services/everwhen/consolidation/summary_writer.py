@@ -7,13 +7,13 @@ import time
 
 from everwhen.consolidation.topics import TopicSources
 from everwhen.hosting.api import messages
-from everwhen.language.talk import language_of
 from everwhen.memory import summaries as rules
 from everwhen.memory.instants import DAY
 from everwhen.memory.summaries import Line
 from everwhen.models import llm
 from everwhen.store import usage
 from everwhen.store.database import Database
+from everwhen.understanding.rules.talk import language_of
 from everwhen_client.v1 import upkeep_pb2 as pb
 
 log = logging.getLogger(__name__)

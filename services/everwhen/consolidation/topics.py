@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection
 
 from everwhen.consolidation.planning import changed_heads
-from everwhen.language.keys import mentions
 from everwhen.memory import summaries as rules
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
@@ -17,6 +16,7 @@ from everwhen.memory.summaries import Line, Scope, Summary
 from everwhen.store import changes, claims, episodes, graph, item_status, outdated, replaced, summaries
 from everwhen.store.spaces import Space
 from everwhen.store.summaries import Queued
+from everwhen.text.keys import mentions
 
 _SILENCE = 3600 * SECOND
 _FEWEST_ITEMS = 3

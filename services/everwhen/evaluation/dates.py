@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from everwhen.language.dates import DateMention, Grain, Prefer, Relation, find_dates
+from everwhen.text.dates import DateMention, Grain, Prefer, Relation, find_dates
 from everwhen_client.errors import InvalidArgumentError
 
 # For the few cases that name no reference time; their dates are absolute.

@@ -14,7 +14,7 @@ from typing import Any
 
 from everwhen.evaluation import recall
 from everwhen.evaluation.recall import FULL, Asked, Progress, Question, Ranking, Row
-from everwhen.language.token_estimate import estimate
+from everwhen.text.token_estimate import estimate
 from everwhen_client import Client, Episode, Memory
 from everwhen_client.errors import invalid
 

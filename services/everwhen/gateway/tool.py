@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, PlainValidator, WithJsonSchema, fiel
 from everwhen.gateway import views
 from everwhen.gateway.scope import Scope
 from everwhen.gateway.secrets import Masker
-from everwhen.language import invisible
+from everwhen.text import invisible
 
 # The most that the API takes of any text. More is refused before it is masked.
 _MOST_CHARACTERS = 2 << 20

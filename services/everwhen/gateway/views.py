@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import datetime, time
 from typing import Any
 
-from everwhen.language import invisible
+from everwhen.text import invisible
 from everwhen_client.conflicts import Conflict
 from everwhen_client.episodes import Episode
 from everwhen_client.facts import Fact, FactResult

@@ -9,10 +9,10 @@ from everwhen.graph.reader import GraphReader
 from everwhen.graph.walk import Edge
 from everwhen.hosting.api import messages
 from everwhen.hosting.api.fact_messages import FactMessages
-from everwhen.language.keys import likeness_buckets
 from everwhen.memory.facts import Fact
 from everwhen.memory.names import family_of_key, likeness
 from everwhen.store import claims, episodes, graph
+from everwhen.text.keys import likeness_buckets
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import graph_pb2 as pb
 

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable
 from sqlalchemy import Connection
 
 from everwhen.graph.walk import Edge, Neighbourhood
-from everwhen.language.talk import name_candidates
 from everwhen.memory.claims import Claim
 from everwhen.memory.facts import Fact
 from everwhen.memory.mentions import Mention
 from everwhen.memory.names import family_of, family_of_key, keys_meant
 from everwhen.store import changes, graph, names
 from everwhen.store.graph import View
+from everwhen.understanding.rules.talk import name_candidates
 from everwhen_client.errors import invalid
 from everwhen_client.v1 import graph_pb2 as pb
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from everwhen.language.attributes import known_attribute, usual_cardinality
 from everwhen.memory.changes import Change, RuleBody, in_force
 from everwhen.memory.claims import Cardinality, attribute_key
+from everwhen.text.attributes import known_attribute, usual_cardinality
 from everwhen_client.errors import invalid
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from everwhen.language.naming import Finding
-from everwhen.language.naming.pronouns import has_third_person
-from everwhen.language.quoting import MAY_QUOTE, content_of, is_telling, statements_of
 from everwhen.memory.blocks import Block, lines_of
+from everwhen.naming import Finding
+from everwhen.naming.pronouns import has_third_person
+from everwhen.naming.quoting import MAY_QUOTE, content_of, is_telling, statements_of
 
 _HEADING = re.compile(r"#|(?i:name|nombre|姓名)\s*[:：]|.*[:：]$")
 _BULLET = re.compile(r"(?:[-*•]|[0-9]{1,3}[.)])\s+")

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple, TypedDict
 
-from everwhen.language import keys
 from everwhen.memory import ids, journal, names, values
 from everwhen.memory.instants import LATEST, Instant
 from everwhen.memory.values import short
+from everwhen.text import keys
 from everwhen_client.errors import invalid
 
 _NAME_CHARACTERS = 80

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from everwhen.language.comparison import Relation, compare
 from everwhen.memory import ids
 from everwhen.memory.changes import in_force, named_claims
 from everwhen.memory.claims import Claim, Stance
@@ -11,6 +10,7 @@ from everwhen.memory.contradiction import Worded
 from everwhen.memory.facts import Fact, State
 from everwhen.memory.instants import Instant
 from everwhen.memory.values import differ_in_details, differ_in_spelling
+from everwhen.understanding.rules.comparison import Relation, compare
 
 
 def precedence(each: Worded) -> tuple[bool, bool, bool, int]:

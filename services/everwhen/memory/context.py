@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import groupby
 from typing import Any, TypeAlias
 
-from everwhen.language import invisible
+from everwhen.text import invisible
 
 Count: TypeAlias = Callable[[str], int]
 

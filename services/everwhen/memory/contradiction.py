@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from everwhen.language.comparison import Relation, compare
 from everwhen.memory import ids
 from everwhen.memory.changes import Body, Change, DoubtBody, in_force, withdrawn_claims
 from everwhen.memory.claims import DOUBTED, Claim
 from everwhen.memory.disputes import ConflictReason
 from everwhen.memory.facts import Fact
+from everwhen.understanding.rules.comparison import Relation, compare
 
 _CATCH_ALLS = frozenset({"is", "has", "uses", "plays", "studies", "likes", "prefers"})
 

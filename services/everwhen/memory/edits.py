@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from everwhen.language.keys import mentions
 from everwhen.memory import timeline
 from everwhen.memory.changes import Body, Change, TurnsBody, has_turns, in_force, named_claims
 from everwhen.memory.claims import Cardinality, Claim, Draft, Reading, Stance
@@ -12,6 +11,7 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact, State
 from everwhen.memory.instants import Instant
 from everwhen.memory.replacements import handovers
+from everwhen.text.keys import mentions
 from everwhen_client.errors import FailedPreconditionError, Reason, invalid
 
 

@@ -7,10 +7,10 @@ That is settled when a claim is recorded. A second company therefore changes not
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
-from everwhen.language import keys
-from everwhen.language.keys import Marks
 from everwhen.memory.instants import Instant
 from everwhen.memory.values import SEPARATOR, short
+from everwhen.text import keys
+from everwhen.text.keys import Marks
 
 _AMBIGUOUS = f"{SEPARATOR}?"
 

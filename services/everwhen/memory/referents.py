@@ -4,12 +4,12 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from everwhen.language.comparison.person import is_first_person
-from everwhen.language.dates import find_dates
-from everwhen.language.keys import without_closing_punctuation
-from everwhen.language.statements import OWNER, read_statement
 from everwhen.memory.claims import Claim, attribute_key
 from everwhen.memory.names import family_of, family_of_key
+from everwhen.text.dates import find_dates
+from everwhen.text.keys import without_closing_punctuation
+from everwhen.understanding.rules.comparison.person import is_first_person
+from everwhen.understanding.rules.statements import OWNER, read_statement
 
 
 class Occasion(NamedTuple):

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
-from everwhen.language import keys
 from everwhen.memory import values
 from everwhen.memory.attributes import Attribute
 from everwhen.memory.changes import Change
@@ -16,6 +15,7 @@ from everwhen.memory.instants import LATEST, Instant
 from everwhen.memory.journal import Action
 from everwhen.memory.understanding import as_told
 from everwhen.memory.vocabulary import Vocabulary
+from everwhen.text import keys
 
 # The digest of a speaker and a colon, before the key of a sentence in the first person.
 _VOICE = 17

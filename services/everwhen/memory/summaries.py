@@ -9,11 +9,11 @@ from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple
 
-from everwhen.language.comparison import content_words
-from everwhen.language.talk import sentences
 from everwhen.memory import instants, journal
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import DAY, Instant
+from everwhen.text import sentences
+from everwhen.understanding.rules.comparison import content_words
 
 CHARACTERS = 700
 _LINES = 7

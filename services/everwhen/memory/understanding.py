@@ -3,16 +3,16 @@
 from dataclasses import replace
 from datetime import datetime
 
-from everwhen.language.comparison.person import is_first_person
-from everwhen.language.keys import OWNER_KEY
-from everwhen.language.keys.spelling import is_code
-from everwhen.language.statements import Statement, read_statement
-from everwhen.language.talk import find_names
 from everwhen.memory import instants
 from everwhen.memory.claims import Draft, Reading
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import Instant
 from everwhen.memory.names import family_of
+from everwhen.text.keys import OWNER_KEY
+from everwhen.text.keys.spelling import is_code
+from everwhen.understanding.rules.comparison.person import is_first_person
+from everwhen.understanding.rules.statements import Statement, read_statement
+from everwhen.understanding.rules.talk import find_names
 
 _NAME_CHARACTERS = 80
 # Longer than a request is under way.

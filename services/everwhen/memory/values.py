@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
-from everwhen.language import keys
-from everwhen.language.attributes import known_attribute
-from everwhen.language.keys import measures, spelling
+from everwhen.text import keys
+from everwhen.text.attributes import known_attribute
+from everwhen.text.keys import measures, spelling
 
 SEPARATOR = "\x1f"
 """Parts a key from the details that it had set aside. No key holds it, since it counts as a blank."""

@@ -10,8 +10,6 @@ from sqlalchemy import Connection
 
 from everwhen.hosting.api.fact_messages import FactMessages
 from everwhen.hosting.api.moments import Moments
-from everwhen.language.comparison.person import is_first_person
-from everwhen.language.keys import OWNER_KEY
 from everwhen.memory import ids, instants
 from everwhen.memory import summaries as summary_rules
 from everwhen.memory.blocks import Block
@@ -24,6 +22,8 @@ from everwhen.retrieval.hits import Shown
 from everwhen.retrieval.query import Query
 from everwhen.store import blocks, changes, episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
+from everwhen.text.keys import OWNER_KEY
+from everwhen.understanding.rules.comparison.person import is_first_person
 from everwhen_client.errors import invalid
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import retrieval_pb2 as pb

@@ -3,10 +3,10 @@
 import asyncio
 
 from everwhen.hosting.settings import Settings
-from everwhen.language.token_estimate import estimate
 from everwhen.memory.context import Count
 from everwhen.models import ModelUnavailableError
 from everwhen.models.tokenizer import load_counter
+from everwhen.text.token_estimate import estimate
 from everwhen_client.errors import FailedPreconditionError, Reason, SetupError, invalid
 
 

@@ -7,8 +7,6 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from everwhen import _core
-from everwhen.language.attributes import known_attribute
-from everwhen.language.talk import spoken_periods
 from everwhen.memory.changes import Body
 from everwhen.memory.claims import Claim, Stance
 from everwhen.memory.episodes import Episode
@@ -20,6 +18,8 @@ from everwhen.memory.summaries import Summary
 from everwhen.store import changes, claims, episodes, facts, item_status, journal, spaces, summaries, vectors
 from everwhen.store.lookup import Item
 from everwhen.store.spaces import Space
+from everwhen.text.attributes import known_attribute
+from everwhen.understanding.rules.talk import spoken_periods
 from everwhen_client.errors import InternalError
 
 _ENTRIES = 2000

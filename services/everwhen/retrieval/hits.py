@@ -8,9 +8,6 @@ from sqlalchemy import Connection
 from everwhen.hosting.api import messages
 from everwhen.hosting.api.fact_messages import FactMessages
 from everwhen.hosting.api.moments import Moments
-from everwhen.language.comparison import content_words
-from everwhen.language.keys import value_key
-from everwhen.language.statements import mentioned_values
 from everwhen.memory import precedence
 from everwhen.memory.claims import Cardinality
 from everwhen.memory.contradiction import Worded
@@ -22,6 +19,9 @@ from everwhen.memory.summaries import Summary
 from everwhen.retrieval.query import Found, Query
 from everwhen.store import episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
+from everwhen.text.keys import value_key
+from everwhen.understanding.rules.comparison import content_words
+from everwhen.understanding.rules.statements import mentioned_values
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import retrieval_pb2 as pb
 

@@ -9,11 +9,11 @@ from everwhen import _core
 from everwhen.hosting.api import fields, messages
 from everwhen.hosting.api.moments import Moments
 from everwhen.hosting.auth.caller import Caller
-from everwhen.language.dates import DateMention, query_period
 from everwhen.memory import instants
 from everwhen.memory.instants import Instant
 from everwhen.memory.relevance import Evidence, relevances
 from everwhen.store.spaces import SpaceName
+from everwhen.text.dates import DateMention, query_period
 from everwhen_client.errors import invalid
 from everwhen_client.v1 import retrieval_pb2 as pb
 

@@ -12,8 +12,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from sqlalchemy import Connection
 
 from everwhen.hosting.settings import Settings
-from everwhen.language.statements.foreign import is_foreign
-from everwhen.language.talk import language_of
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import to_datetime
@@ -22,6 +20,8 @@ from everwhen.models.spec import DEFAULT_RERANKER, load_reranker
 from everwhen.retrieval.query import SHORTLIST, Found, Query
 from everwhen.store import lookup
 from everwhen.store.database import Database
+from everwhen.understanding.rules.statements.foreign import is_foreign
+from everwhen.understanding.rules.talk import language_of
 from everwhen_client.v1 import core_pb2
 
 if TYPE_CHECKING:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Collection
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
-from everwhen.language.keys import OWNER_KEY
 from everwhen.memory import names as rules
 from everwhen.memory.entities import Entities
 from everwhen.memory.instants import LATEST, Instant
 from everwhen.memory.names import Spelling
 from everwhen.store.rows import KEYS, columns_of, for_keys, row_of
 from everwhen.store.tables import changes, claims, facts, mentions, spellings
+from everwhen.text.keys import OWNER_KEY
 
 _HERE = spellings.c.space_id == bindparam("space")
 _ALL = select(*columns_of(spellings, Spelling)).where(_HERE)

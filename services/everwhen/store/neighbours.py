@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, insert, select
 
-from everwhen.language.comparison import index_words
 from everwhen.memory import referents
 from everwhen.memory.claims import Claim
 from everwhen.memory.contradiction import Worded
@@ -14,6 +13,7 @@ from everwhen.memory.referents import Occasion, Said
 from everwhen.store import claims, facts
 from everwhen.store.rows import KEYS, for_keys
 from everwhen.store.tables import claim_words, episodes
+from everwhen.understanding.rules.comparison import index_words
 
 # Of a common word only the latest claims are read, so that the cost does not grow with the space.
 _CLAIMS_A_WORD = 40

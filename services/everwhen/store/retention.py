@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, func, select
 
-from everwhen.language.comparison import is_filler
 from everwhen.memory.facts import Fact
 from everwhen.memory.instants import Instant
 from everwhen.memory.retention import Candidate, Decision, Policy, decision_on
 from everwhen.store import claims, facts, item_status, summaries
 from everwhen.store.rows import KEYS, for_keys
 from everwhen.store.tables import episodes
+from everwhen.understanding.rules.comparison import is_filler
 
 # More than any filler has.
 _START_CHARACTERS = 200

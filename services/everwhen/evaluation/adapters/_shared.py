@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from everwhen.evaluation.system_under_test import Recalled
-from everwhen.language.token_estimate import estimate
+from everwhen.text.token_estimate import estimate
 from everwhen_client import Cardinality, Fact, FactResult, Operation
 from everwhen_client.errors import invalid
 

@@ -11,7 +11,7 @@ from everwhen.evaluation.decay.scenario import Conversation, Correction, Day, Sl
 from everwhen.evaluation.decay.scoring import Judge
 from everwhen.evaluation.recall import Progress
 from everwhen.evaluation.system_under_test import SystemUnderTest
-from everwhen.language.token_estimate import estimate
+from everwhen.text.token_estimate import estimate
 from everwhen_client import Episode, Fact, FactResult, UnimplementedError
 
 CONTEXT_TOKENS = 1000

@@ -11,20 +11,20 @@ from everwhen.ingest.erasure.entity import Entity
 from everwhen.ingest.erasure.fields import Field
 from everwhen.ingest.erasure.pages import pages
 from everwhen.ingest.erasure.protected import pinned_claims
-from everwhen.language.comparison.person import is_first_person
-from everwhen.language.keys import OWNER_KEY
-from everwhen.language.naming import Mention
-from everwhen.language.naming.mention import Doubt
-from everwhen.language.naming.pronouns import speaks_of_owner
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
 from everwhen.memory.names import family_of
+from everwhen.naming import Mention
+from everwhen.naming.mention import Doubt
+from everwhen.naming.pronouns import speaks_of_owner
 from everwhen.store import receipts, replies, summaries
 from everwhen.store.erasure import lines, reasons, searches
 from everwhen.store.erasure.lines import History
 from everwhen.store.erasure.scope import Entry, Sort, excerpt
 from everwhen.store.erasure.sources import Sources
 from everwhen.store.spaces import Space
+from everwhen.text.keys import OWNER_KEY
+from everwhen.understanding.rules.comparison.person import is_first_person
 
 SAID = "The subject said it."
 _FILED = "It is a fact of the subject."

@@ -9,8 +9,8 @@ from everwhen.ingest.erasure.by_subject import Doubted
 from everwhen.ingest.erasure.pages import pages
 from everwhen.ingest.erasure.protected import PINNED, pinned_claims
 from everwhen.ingest.erasure.turns import Turns
-from everwhen.language.quoting import Terms
 from everwhen.memory.blocks import label_of
+from everwhen.naming.quoting import Terms
 from everwhen.store import facts
 from everwhen.store.erasure.evidence import Evidence
 from everwhen.store.erasure.scope import Entry, Scope, Sort, excerpt

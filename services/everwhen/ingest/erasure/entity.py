@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from sqlalchemy import Connection
 
 from everwhen.ingest.erasure.policies import doubt_default
-from everwhen.language.keys import OWNER_KEY
-from everwhen.language.naming import Subject
 from everwhen.memory.changes import Change, EntitiesBody
 from everwhen.memory.names import family_of
+from everwhen.naming import Subject
 from everwhen.store import changes, claims, names
 from everwhen.store.changes import Topic
 from everwhen.store.erasure.scope import Entry, Scope, Sort
 from everwhen.store.erasure.sources import Sources
+from everwhen.text.keys import OWNER_KEY
 
 
 class Entity:

@@ -3,8 +3,8 @@
 from sqlalchemy import Connection
 
 from everwhen.ingest.erasure.fields import Field
-from everwhen.language.naming import Subject
 from everwhen.memory.retention import Rule
+from everwhen.naming import Subject
 from everwhen.store import changes
 from everwhen.store.changes import Topic
 from everwhen.store.erasure.scope import Entry, Scope, Sort, excerpt

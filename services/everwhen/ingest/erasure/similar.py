@@ -8,9 +8,9 @@ from sqlalchemy import Connection
 
 from everwhen.ingest.erasure.by_subject import Doubted
 from everwhen.ingest.erasure.doubts import claim_entries
-from everwhen.language.quoting import content_of
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
+from everwhen.naming.quoting import content_of
 from everwhen.store import lookup, vectors
 from everwhen.store.erasure.scope import Entry, Scope, Sort, excerpt
 from everwhen.store.spaces import Space

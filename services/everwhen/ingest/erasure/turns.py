@@ -4,10 +4,10 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 from everwhen.ingest.erasure.by_subject import SAID
-from everwhen.language.naming.pronouns import has_second_person, has_third_person, speaks_of_owner
-from everwhen.language.quoting import content_of, is_rare_word
 from everwhen.memory.blocks import label_of
 from everwhen.memory.episodes import Episode
+from everwhen.naming.pronouns import has_second_person, has_third_person, speaks_of_owner
+from everwhen.naming.quoting import content_of, is_rare_word
 from everwhen.store.erasure.scope import ASKED, Entry, Scope, Sort, excerpt
 
 _TURNS_BEFORE = 2

@@ -16,7 +16,6 @@ from everwhen.ingest.pipeline.leasing import leased
 from everwhen.ingest.writes.tenant_defaults import journal_writer
 from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import queue_work
-from everwhen.language import talk
 from everwhen.memory import instants, mentions
 from everwhen.memory.changes import Body
 from everwhen.memory.claims import Draft
@@ -28,6 +27,7 @@ from everwhen.store import backlog, episodes, graph, spaces
 from everwhen.store.backlog import Lane, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space
+from everwhen.understanding.rules import talk
 from everwhen_client.errors import UnavailableError
 
 log = logging.getLogger(__name__)

@@ -16,8 +16,6 @@ from everwhen.ingest.pipeline.leasing import leased
 from everwhen.ingest.writes.tenant_defaults import journal_writer
 from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import queue_work
-from everwhen.language import talk
-from everwhen.language.statements import OWNER
 from everwhen.memory import instants
 from everwhen.memory.claims import DOUBTED, Claim, Draft, Reading
 from everwhen.memory.episodes import Episode
@@ -28,6 +26,8 @@ from everwhen.store import backlog, changes, claims, episodes, graph, spaces, us
 from everwhen.store.backlog import Lane, Pending, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space
+from everwhen.understanding.rules import talk
+from everwhen.understanding.rules.statements import OWNER
 
 log = logging.getLogger(__name__)
 

@@ -3,12 +3,12 @@
 import re
 from itertools import pairwise
 
-from everwhen.language import talk
-from everwhen.language.attributes import known_attribute
-from everwhen.language.keys import attribute_key, value_key
-from everwhen.language.statements import OWNER, read_statement
 from everwhen.models.llm.contract import Known, Turn
 from everwhen.models.llm.quoting import Source, is_wide, width
+from everwhen.text.attributes import known_attribute
+from everwhen.text.keys import attribute_key, value_key
+from everwhen.understanding.rules import talk
+from everwhen.understanding.rules.statements import OWNER, read_statement
 
 _WORD = re.compile(r"[^\W_]+")
 _MIN_TELLING_WIDTH = 4

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from everwhen.language import talk
 from everwhen.models.llm import bearing
 from everwhen.models.llm.contract import Known, Proposal, Turn
 from everwhen.models.llm.dating import named_period
 from everwhen.models.llm.quoting import Source, width
 from everwhen.models.llm.schema import ENTITY_TYPES, Draft
+from everwhen.understanding.rules import talk
 
 _NAME_BYTES = 256
 _VALUE_BYTES = 4096

@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection
 
-from everwhen.language.naming import Subject
 from everwhen.memory.instants import Instant
+from everwhen.naming import Subject
 from everwhen.store import claims, journal, receipts, retention
 from everwhen.store.erasure import lines, reasons, reports, searches
 from everwhen.store.erasure.evidence import Evidence

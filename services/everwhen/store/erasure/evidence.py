@@ -5,14 +5,14 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from everwhen.language.keys import OWNER_KEY
-from everwhen.language.naming import Finding, Subject
-from everwhen.language.quoting import Originals
 from everwhen.memory.blocks import conversation_of, label_of, lines_of
 from everwhen.memory.claims import Claim
 from everwhen.memory.summaries import Summary
+from everwhen.naming import Finding, Subject
+from everwhen.naming.quoting import Originals
 from everwhen.store import changes, claims, episodes, facts, lookup
 from everwhen.store.erasure.scope import Scope
+from everwhen.text.keys import OWNER_KEY
 
 _EPISODES_A_READ = 200
 

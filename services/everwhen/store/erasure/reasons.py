@@ -4,11 +4,11 @@ from collections import defaultdict
 
 from sqlalchemy import Connection
 
-from everwhen.language.naming import Finding
 from everwhen.memory.changes import Change
 from everwhen.memory.claims import Claim
 from everwhen.memory.facts import Region
 from everwhen.memory.journal import Action
+from everwhen.naming import Finding
 from everwhen.store import changes, claims
 from everwhen.store.erasure.evidence import Evidence, surest
 from everwhen.store.erasure.scope import ASKED, Entry, Scope, Sort

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection
 
-from everwhen.language.naming import Finding
 from everwhen.memory.reporting import MERGE_PROPOSED, Line, names_in
+from everwhen.naming import Finding
 from everwhen.store import changes, names, runs
 from everwhen.store.erasure.scope import ASKED, Entry, Scope, Sort
 

@@ -1,6 +1,0 @@
-"""Common attributes: their names in English, German, Spanish and Chinese, and how many values they hold at a time."""
-
-from everwhen.language.attributes.catalogue import Attribute, known_attribute
-from everwhen.language.attributes.heads import usual_cardinality
-
-__all__ = ["Attribute", "known_attribute", "usual_cardinality"]

@@ -1,5 +1,0 @@
-"""How German states things."""
-
-from everwhen.language.statements.german.sentences import LANGUAGE
-
-__all__ = ["LANGUAGE"]

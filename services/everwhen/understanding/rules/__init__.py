@@ -1,0 +1,1 @@
+"""The reader that needs no model: grammars of English, German, Spanish and Chinese."""

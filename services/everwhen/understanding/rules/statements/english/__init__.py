@@ -1,0 +1,5 @@
+"""How English states things."""
+
+from everwhen.understanding.rules.statements.english.sentences import LANGUAGE
+
+__all__ = ["LANGUAGE"]

@@ -1,0 +1,26 @@
+"""What a turn of a conversation tells: its lasting statements, the names in it and the dates that it speaks of.
+
+Nothing here raises, and each function takes linear time or reads a bounded part of its text.
+"""
+
+from everwhen.text.dates.spoken import spoken_periods
+from everwhen.text.languages import language_of, speaks_of_self
+from everwhen.text.sentences import sentences
+from everwhen.understanding.rules.talk.candidates import name_candidates
+from everwhen.understanding.rules.talk.extraction import extract
+from everwhen.understanding.rules.talk.extraction.assertions import asserted_text, is_one_of_several, tells_of_an_end
+from everwhen.understanding.rules.talk.names import Name, find_names
+
+__all__ = [
+    "Name",
+    "asserted_text",
+    "extract",
+    "find_names",
+    "is_one_of_several",
+    "language_of",
+    "name_candidates",
+    "sentences",
+    "speaks_of_self",
+    "spoken_periods",
+    "tells_of_an_end",
+]

@@ -1,0 +1,200 @@
+"""Text facts compared without a slot."""
+
+import json
+import random
+import time
+from collections import Counter
+from itertools import permutations
+from pathlib import Path
+
+import pytest
+from tests.understanding.slot_rules import outcome
+
+from everwhen.understanding.rules.comparison import Relation, compare, content_words, index_words, is_filler
+
+FOLDER = Path(__file__).with_name("statement_pairs")
+
+
+def pairs(pattern: str) -> list[dict[str, str]]:
+    return [json.loads(line) for path in sorted(FOLDER.glob(pattern)) for line in path.read_text("utf-8").splitlines()]
+
+
+def test_no_compatible_pair_loses_a_side() -> None:
+    compatible = [(pair["older"], pair["newer"]) for pair in pairs("**/*.jsonl") if pair["outcome"] == "coexist"]
+    both_ways = compatible + [pair[::-1] for pair in compatible]
+    assert [pair for pair in both_ways if compare(*pair) in (Relation.SAME, Relation.REPLACES)] == []
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("Ida chairs the board", "Ida stepped down as chair of the board"),
+        ("Ida chairs the board", "Ruben has replaced Ida as chair of the board"),
+        ("The application is pending", "The application was approved"),
+        ("The printer is broken", "The printer was repaired"),
+        ("Our newsletter goes out on Mondays", "We have moved the newsletter to Thursdays"),
+        ("Ida is happy with the service", "Ida is unhappy with the service"),
+        ("The loan has 14 instalments remaining", "The loan has 9 instalments remaining"),
+    ],
+)
+def test_an_announced_change_replaces(older: str, newer: str) -> None:
+    assert compare(older, newer) is Relation.REPLACES
+
+
+def test_no_change_is_merged() -> None:
+    changes = [(pair["older"], pair["newer"]) for pair in pairs("**/*.jsonl") if pair["outcome"] == "replace"]
+    assert [pair for pair in changes if compare(*pair) is Relation.SAME] == []
+
+
+@pytest.mark.parametrize("language", ["en", "de", "es", "zh"])
+def test_free_wording_is_mostly_caught_and_seldom_disputed(language: str) -> None:
+    free = [pair for pair in pairs("free/*.jsonl") if pair["language"] == language]
+    wanted = Counter(pair["outcome"] for pair in free)
+    got = Counter((pair["outcome"], compare(pair["older"], pair["newer"])) for pair in free)
+    assert got["replace", Relation.DOUBT] + got["replace", Relation.REPLACES] >= 0.75 * wanted["replace"]
+    needless = got["coexist", Relation.DOUBT] + got["same", Relation.DOUBT]
+    assert needless <= 0.1 * (wanted["coexist"] + wanted["same"])
+
+
+@pytest.mark.parametrize(
+    "wordings",
+    [
+        "The shop opens at nine|Our shop opens at 9 am|At nine o'clock the shop opens|The shop opens at 9:00"
+        "|The shop's opening time is nine|At 9 a.m., the shop opens.",
+        "The library closes at 6 pm on Fridays|On Fridays the library closes at 18:00",
+        "Der Laden öffnet um neun|Um 9 Uhr öffnet unser Laden|Der Laden macht um 9:00 Uhr auf",
+        "La tienda abre a las nueve|A las 9:00 abre la tienda|Nuestra tienda abre a las nueve de la mañana",
+        "书店早上九点开门|书店9:00开门|书店9点钟开门",
+    ],
+)
+def test_wordings_of_one_statement(wordings: str) -> None:
+    assert [pair for pair in permutations(wordings.split("|"), 2) if compare(*pair) is not Relation.SAME] == []
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("Ivo knits", "Ivo doesn't knit any more"),
+        ("I have a passport", "I have no passport"),
+        ("The project is called Heron", "The project was renamed from Heron to Kite"),
+        ("Bram drinks coffee", "Bram now drinks tea instead of coffee"),
+        ("Svea trinkt Kaffee", "Svea trinkt keinen Kaffee mehr"),
+        ("Usamos Trello", "Hemos cambiado de Trello a Asana"),
+        ("我们团队用钉钉", "我们团队从钉钉换成了飞书"),
+    ],
+)
+def test_explicit_changes_replace(older: str, newer: str) -> None:
+    assert compare(older, newer) is Relation.REPLACES
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("The shop opens at nine", "The shop opens at 9 pm"),
+        ("The shop opens at nine", "The shop opened at nine"),
+        ("The shop opens at nine", "The shop may open at nine"),
+        ("The shop opens at nine", "The shop opens before nine"),
+        ("The shop opens at nine", "Tove's shop opens at nine"),
+        ("I ran 5 km today", "Today I ran 5 km"),
+        ("She eats fish", "She doesn't eat fish"),
+        ("Tove went to the gym", "Tove didn't go to the gym"),
+        ("Tove always cycles", "Tove doesn't always cycle"),
+        ("The car Tove likes is red", "The car Tove doesn't like is red"),
+        ("Guests can pay by card", "Guests can pay by cheque instead of card"),
+        ("Tove runs in Graz", "Tove moved from Graz to Linz"),
+        ("Tove uses Slack", "Tove switched from Slack to Teams at work"),
+        ("Tove uses Slack", "Tove might have switched from Slack to Teams"),
+        ("Ulla zahlt das Geld", "Ulla zählt das Geld"),
+        ("Montags bestellt Ulla für freitags", "Freitags bestellt Ulla für montags"),
+        ("El dentista vive en Lugo", "La dentista vive en Lugo"),
+        ("El bar cierra a las dos de la noche", "El bar cierra a las 14:00"),
+        ("员工可以用现金", "员工可以不用现金"),
+    ],
+)
+def test_near_misses_are_never_certain(older: str, newer: str) -> None:
+    assert {compare(older, newer), compare(newer, older)} <= {Relation.NONE, Relation.DOUBT}
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("A customer pays by cheque", "A customer does not pay by cheque"),
+        ("Breo no fuma y bebe", "Breo fuma y no bebe"),
+        ("La tienda vende productos perecederos", "La tienda vende productos no perecederos"),
+        ("Fiete verkauft rostende Schrauben", "Fiete verkauft nicht rostende Schrauben"),
+        ("许青禾喜欢辣的菜", "许青禾喜欢不辣的菜"),
+        ("白露不抽烟，喝酒", "白露抽烟，不喝酒"),
+    ],
+)
+def test_a_negation_of_one_part_ends_nothing_in_a_slot_either(older: str, newer: str) -> None:
+    assert outcome(older, newer) == "coexist"
+
+
+def test_neighbours_in_a_store_leave_each_other_alone() -> None:
+    facts = """Oren is CFO of Fennwerk|Oren administers Fennwerk's wiki|Oren now reviews Marea's wiki|Berth 14 is free
+    |Berth 15 is occupied again|Fennwerk's risk is now high|Marea's risk is low|Tove is allergic to walnuts
+    |Tove is allergic to penicillin|Tove visited Rome in 2019|Tove visited Oslo in 2021|Tove lives in Graz
+    |Tove's sister moved to Linz|Tove no longer drinks coffee|Tove drinks green tea|Tove's phone is broken
+    |Tove works from home on Fridays|Nuria vive en Palma|La hermana de Nuria se mudó a Lugo|发票12逾期了|发票14逾期了"""
+    store = [fact.strip() for fact in facts.split("|")]
+    assert [pair for pair in permutations(store, 2) if compare(*pair) is not Relation.NONE] == []
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("Luca abita a Roma", "Luca non abita più a Roma"),
+        ("Le magasin ouvre à 9 heures", "Le magasin ouvre à 10 heures"),
+        ("Kauppa aukeaa kello 9", "Kauppa aukeaa kello 10"),
+        ("店は9時に開きます", "店は10時に開きます"),
+        ("The shop opens at nine", "The shop opens at ten?"),
+        ("The shop opens at nine " * 20, "The shop opens at nine " * 20),
+    ],
+)
+def test_other_languages_questions_and_long_texts(older: str, newer: str) -> None:
+    assert compare(older, newer) is Relation.NONE
+
+
+def test_index_words() -> None:
+    assert index_words("The pumps of Fennwerk are leaking")[:2] == ["pump", "fennwerk"]
+    assert {"成都", "林岚"} <= set(index_words("林岚住在成都"))
+    assert len(index_words(" ".join(f"word{letter}x" for letter in "abcdefghijklmnop"))) == 12
+    assert index_words("word " * 100) == index_words("") == []
+
+
+def test_content_words() -> None:
+    assert content_words("Thanks! I've ordered the pumps, and they aren't cheap.") == ["order", "pump", "cheap"]
+    assert content_words("Danke, die Häuser sind alt") == ["haus", "alt"]
+    assert content_words("谢谢，青瓷杯在仓库") == ["青瓷", "瓷杯", "仓库"]
+
+
+@pytest.mark.parametrize(
+    "text", ["ok thanks!", "Hi there 👋", "👍🏽", "Vale, muchas gracias", "好的，谢谢你", "Danke dir"]
+)
+def test_filler(text: str) -> None:
+    assert is_filler(text)
+
+
+@pytest.mark.parametrize("text", ["yes", "No.", "ja", "sí", "是的", "ok 5", "Thanks, Oren", "ok tomorrow", "❌", "you"])
+def test_not_filler(text: str) -> None:
+    assert not is_filler(text)
+
+
+def test_nothing_raises() -> None:
+    chance = random.Random(0)
+    words = [word for pair in pairs("free/*.jsonl") for word in pair["newer"].split()]
+    words += [*"\0\ud800²٣'的了不点,:-", "99:99", "1" * 300, "instead of", "from", "to", "'s", "n't"]
+    for _ in range(400):
+        older = " ".join(chance.choices(words, k=chance.randrange(7)))
+        newer = f"{older[: chance.randrange(30)]} {chance.choice(words)}"
+        assert compare(older, newer) in Relation
+        assert len(index_words(older)) <= 12
+        assert all(content_words(older))
+        is_filler(older)
+
+
+@pytest.mark.parametrize("piece", ["a", "1.", "不", "the pump "])
+def test_content_words_of_a_long_text(piece: str) -> None:
+    started = time.process_time()
+    content_words(piece * (50_000 // len(piece)))
+    assert time.process_time() - started < 3
