@@ -1,6 +1,7 @@
 """Turns a BERT checkpoint into an int8 ONNX graph of ONNX Runtime's fused operators."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,28 +12,40 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
-_RUNTIME = "com.microsoft"
+RUNTIME = "com.microsoft"
 _ROWS_AT_ONCE = 16_384
-
-Weights = Callable[[str], NDArray[np.float32]]
-"""Reads a tensor by its name in a bare `BertModel`."""
+_PREFIX = re.compile(r"^(bert|roberta|deberta)\.")
 
 
-def read_weights(checkpoint: Path) -> Weights:
-    """Opens a safetensors file, saved with or without a task's head, in any floating-point type."""
-    tensors: Any = safe_open(checkpoint, framework="numpy")
-    # Early checkpoints call a normalisation's weight and bias gamma and beta.
-    names = {
-        stored.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): stored
-        for stored in tensors.keys()  # noqa: SIM118 - not a mapping
-    }
+class Weights:
+    """A safetensors file, saved with or without a task's head, in any floating-point type."""
 
-    def read(name: str) -> NDArray[np.float32]:
-        if name not in names:
-            raise ValueError(f"{checkpoint.name} has no tensor {name}")
-        return np.asarray(tensors.get_tensor(names[name]), np.float32)
+    def __init__(self, checkpoint: Path) -> None:
+        self._path = checkpoint
+        # Early checkpoints call a normalisation's weight and bias gamma and beta.
+        self._names = {
+            _PREFIX.sub("", stored).replace(".gamma", ".weight").replace(".beta", ".bias"): stored
+            for stored in self._open().keys()  # noqa: SIM118 - not a mapping
+        }
 
-    return read
+    def __call__(self, name: str) -> NDArray[np.float32]:
+        """Reads a tensor by its name in a model without a head."""
+        return np.asarray(self._tensor(name)[:], np.float32)
+
+    def blocks(self, name: str) -> Iterator[NDArray[np.float32]]:
+        """Reads a large matrix some rows at a time."""
+        rows = self._tensor(name).get_shape()[0]
+        for start in range(0, rows, _ROWS_AT_ONCE):
+            yield np.asarray(self._tensor(name)[start : min(start + _ROWS_AT_ONCE, rows)], np.float32)
+
+    def _tensor(self, name: str) -> Any:
+        if name not in self._names:
+            raise ValueError(f"{self._path.name} has no tensor {name}")
+        return self._open().get_slice(self._names[name])
+
+    def _open(self) -> Any:
+        # For each read, since what was read stays in memory while the file is mapped.
+        return safe_open(self._path, framework="numpy")
 
 
 class BertGraph:
@@ -46,11 +59,14 @@ class BertGraph:
 
     def encoder(self) -> str:
         """Adds the whole encoder. Returns the name of its hidden states, of shape (batch, tokens, width)."""
-        mask = self.node("Cast", ["attention_mask"], to=TensorProto.INT32)
-        states = self._embeddings()
-        for index in range(self._config["num_hidden_layers"]):
-            states = self._layer(states, mask, f"encoder.layer.{index}")
-        return states
+        return self.layers(self._config["num_hidden_layers"])[-1]
+
+    def layers(self, count: int) -> list[str]:
+        """Adds the first `count` layers of the encoder. Returns the names of the hidden states after each."""
+        states = [self._embeddings()]
+        for index in range(count):
+            states.append(self._layer(states[-1], f"encoder.layer.{index}"))
+        return states[1:]
 
     def classifier(self, states: str) -> str:
         """Adds the head of a sequence classifier, which reads the first token."""
@@ -62,9 +78,9 @@ class BertGraph:
 
         The operator scales its input as a whole, so rows of one batch shift each other's results slightly.
         """
-        values, scales = _quantize_rows(self._weights(f"{name}.weight"))
+        values, scales = quantize_rows(self._weights(f"{name}.weight"))
         inputs = [states, self.constant(values.T), self.constant(scales[:, 0]), "", self._stored(f"{name}.bias")]
-        return self.node("DynamicQuantizeMatMul", inputs, _RUNTIME)
+        return self.node("DynamicQuantizeMatMul", inputs, RUNTIME)
 
     def node(self, operator: str, inputs: list[str], domain: str = "", **attributes: Any) -> str:
         """Adds an operator, and returns the name of its output."""
@@ -77,6 +93,9 @@ class BertGraph:
         self._constants.append(numpy_helper.from_array(value, name))
         return name
 
+    def integers(self, *values: int) -> str:
+        return self.constant(np.array(values, np.int64))
+
     def finish(self, value: str, name: str) -> onnx.ModelProto:
         """Returns the model whose only output, called `name`, is `value`."""
         graph = helper.make_graph(
@@ -86,31 +105,46 @@ class BertGraph:
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None)],
             self._constants,
         )
-        opsets = [helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME, 1)]
+        opsets = [helper.make_opsetid("", 18), helper.make_opsetid(RUNTIME, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=9)
 
-    def _embeddings(self) -> str:
+    def _words(self) -> str:
         # EmbedLayerNormalization takes only float tables, and the word table is most of a multilingual model.
-        table, scales = _quantize_rows(self._weights("embeddings.word_embeddings.weight"))
+        blocks = map(quantize_rows, self._weights.blocks("embeddings.word_embeddings.weight"))
+        table, scales = map(np.concatenate, zip(*blocks, strict=True))
         words = self.node("Cast", [self.node("Gather", [self.constant(table), "input_ids"])], to=TensorProto.FLOAT)
-        words = self.node("Mul", [words, self.node("Gather", [self.constant(scales), "input_ids"])])
-        length = self.node("Shape", ["input_ids"], start=1)
-        start = self.constant(np.zeros(1, np.int64))
-        positions = self.node("Slice", [self._stored("embeddings.position_embeddings.weight"), start, length])
+        return self.node("Mul", [words, self.node("Gather", [self.constant(scales), "input_ids"])])
+
+    def _embeddings(self) -> str:
+        # RoBERTa counts positions from after its padding token.
+        first = 0 if self._config["model_type"] == "bert" else self._config["pad_token_id"] + 1
+        table = self.constant(self._weights("embeddings.position_embeddings.weight")[first:])
+        positions = self.node("Slice", [table, self.integers(0), self.node("Shape", ["input_ids"], start=1)])
         types = self.node("Gather", [self._stored("embeddings.token_type_embeddings.weight"), "token_type_ids"])
-        return self._normalize(words, self.node("Add", [types, positions]), "embeddings.LayerNorm")
+        summed = self.node("Add", [self._words(), self.node("Add", [types, positions])])
+        return self._normalize(summed, "embeddings.LayerNorm")
 
-    def _layer(self, states: str, mask: str, name: str) -> str:
-        projections = [self.linear(states, f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
+    def _layer(self, states: str, name: str) -> str:
+        states = self._output(self._attend(states, f"{name}.attention.self"), states, f"{name}.attention.output")
+        inner = self.node("Gelu", self._linears(states, [f"{name}.intermediate.dense"]), RUNTIME)
+        return self._output(inner, states, f"{name}.output")
+
+    def _attend(self, states: str, name: str) -> str:
+        projections = self._linears(states, [f"{name}.{part}" for part in ("query", "key", "value")])
+        mask = self.node("Cast", ["attention_mask"], to=TensorProto.INT32)
         heads = self._config["num_attention_heads"]
-        attended = self.node("MultiHeadAttention", [*projections, "", mask], _RUNTIME, num_heads=heads)
-        attended = self.linear(attended, f"{name}.attention.output.dense")
-        states = self._normalize(attended, states, f"{name}.attention.output.LayerNorm")
-        inner = self.node("Gelu", [self.linear(states, f"{name}.intermediate.dense")], _RUNTIME)
-        return self._normalize(self.linear(inner, f"{name}.output.dense"), states, f"{name}.output.LayerNorm")
+        return self.node("MultiHeadAttention", [*projections, "", mask], RUNTIME, num_heads=heads)
 
-    def _normalize(self, states: str, residual: str, name: str) -> str:
-        inputs = [self.node("Add", [states, residual]), self._stored(f"{name}.weight"), self._stored(f"{name}.bias")]
+    def _output(self, states: str, residual: str, name: str) -> str:
+        summed = self.node("Add", [*self._linears(states, [f"{name}.dense"]), residual])
+        return self._normalize(summed, f"{name}.LayerNorm")
+
+    def _linears(self, states: str, names: Sequence[str]) -> list[str]:
+        """Adds linear layers that read the same states."""
+        return [self.linear(states, name) for name in names]
+
+    def _normalize(self, states: str, name: str) -> str:
+        inputs = [states, self._stored(f"{name}.weight"), self._stored(f"{name}.bias")]
         epsilon = float(self._config.get("layer_norm_eps", 1e-12))
         return self.node("LayerNormalization", inputs, epsilon=epsilon)
 
@@ -118,12 +152,8 @@ class BertGraph:
         return self.constant(self._weights(name))
 
 
-def _quantize_rows(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def quantize_rows(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Returns int8 values and a column of scales, one for each row, whose product approximates `matrix`."""
     peaks = np.maximum(matrix.max(axis=1, keepdims=True), -matrix.min(axis=1, keepdims=True))
     scales = np.where(peaks > 0, peaks / 127, 1).astype(np.float32)
-    values = np.empty(matrix.shape, np.int8)
-    for start in range(0, len(matrix), _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
-        values[rows] = np.rint(matrix[rows] / scales[rows])
-    return values, scales
+    return np.rint(matrix / scales).astype(np.int8), scales

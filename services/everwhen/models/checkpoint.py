@@ -1,7 +1,7 @@
 """Reads a published model's settings: which weights to use, and how to get a text's vector from them."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -22,6 +22,26 @@ FILES = (*SETTINGS, TOKENIZER, SAFETENSORS, *_GRAPHS, *(f"{graph}_data" for grap
 _USUAL_MAX_TOKENS = 512
 # Attention's memory grows with the square of the length.
 _MAX_TOKENS = 2048
+_MAX_PAIR_TOKENS = 192
+
+# The settings that a graph assumes: the value that an absent one has, and the values that it may have.
+_Assumptions = Mapping[str, tuple[object, list[object]]]
+_BERT: _Assumptions = {
+    "hidden_act": ("gelu", ["gelu"]),
+    "position_embedding_type": ("absolute", ["absolute"]),
+}
+_DEBERTA: _Assumptions = {
+    "hidden_act": ("gelu", ["gelu"]),
+    "relative_attention": (False, [True]),
+    "share_att_key": (False, [True]),
+    "position_biased_input": (True, [False]),
+    "pos_att_type": (None, [["p2c", "c2p"], ["c2p", "p2c"], "p2c|c2p", "c2p|p2c"]),
+    "position_buckets": (-1, [256]),
+    "norm_rel_ebd": ("none", ["layer_norm"]),
+    "type_vocab_size": (0, [0]),
+    "conv_kernel_size": (0, [0]),
+}
+_PAIR_ENCODERS = {"bert": _BERT, "roberta": _BERT, "xlm-roberta": _BERT, "deberta-v2": _DEBERTA}
 
 
 class UnsupportedModelError(Exception):
@@ -46,12 +66,17 @@ class Checkpoint:
     recipe: Recipe
 
 
-def read(path: Path, available: Collection[str]) -> Checkpoint:
-    """Needs only the `SETTINGS` on disk, so that an unusable model is refused before its weights are fetched."""
+def read(path: Path, available: Collection[str], layers: Sequence[int] = ()) -> Checkpoint:
+    """Needs only the `SETTINGS` on disk, so that an unusable model is refused before its weights are fetched.
+
+    With `layers`, the model is read as a pair encoder that gives their states.
+    """
     for name in (CONFIG, TOKENIZER):
         if name not in available:
             raise UnsupportedModelError(f"it has no {name}")
     settings = {name: json.loads((path / name).read_bytes()) for name in SETTINGS if name in available}
+    if layers:
+        return _pair_encoder(settings, available, max(layers))
     for module in settings.get(_MODULES, []):
         kind = module["type"].rpartition(".")[2]
         if kind not in ("Transformer", "Pooling", "Normalize"):
@@ -68,8 +93,18 @@ def read(path: Path, available: Collection[str]) -> Checkpoint:
     return Checkpoint(settings[CONFIG], weights, recipe)
 
 
+def _pair_encoder(settings: Mapping[str, Any], available: Collection[str], depth: int) -> Checkpoint:
+    config = settings[CONFIG]
+    if obstacle := _obstacle_to_conversion(config, available, _PAIR_ENCODERS):
+        raise UnsupportedModelError(obstacle)
+    if depth > config["num_hidden_layers"]:
+        raise UnsupportedModelError(f"it has {config['num_hidden_layers']} layers, and layer {depth} is needed")
+    recipe = Recipe("model.onnx", "mean", min(_max_tokens(settings), _MAX_PAIR_TOKENS), lowercase=False)
+    return Checkpoint(config, (SAFETENSORS,), recipe)
+
+
 def _choose_weights(config: Mapping[str, Any], available: Collection[str]) -> tuple[str, ...]:
-    obstacle = _obstacle_to_conversion(config, available)
+    obstacle = _obstacle_to_conversion(config, available, {"bert": _BERT})
     if obstacle is None:
         return (SAFETENSORS,)
     for graph in _GRAPHS:
@@ -78,12 +113,14 @@ def _choose_weights(config: Mapping[str, Any], available: Collection[str]) -> tu
     raise UnsupportedModelError(f"{obstacle}, and it has no ONNX file")
 
 
-def _obstacle_to_conversion(config: Mapping[str, Any], available: Collection[str]) -> str | None:
-    if config.get("model_type") != "bert":
-        return f"its architecture is {config.get('model_type')}, not BERT"
-    for key, expected in (("hidden_act", "gelu"), ("position_embedding_type", "absolute")):
-        if config.get(key, expected) != expected:
-            return f"its {key} is {config[key]}, not {expected}"
+def _obstacle_to_conversion(
+    config: Mapping[str, Any], available: Collection[str], architectures: Mapping[str, _Assumptions]
+) -> str | None:
+    if config.get("model_type") not in architectures:
+        return f"its architecture is {config.get('model_type')}, not {' or '.join(architectures)}"
+    for key, (default, allowed) in architectures[config["model_type"]].items():
+        if config.get(key, default) not in allowed:
+            return f"its {key} is {config.get(key, default)}, not {allowed[0]}"
     return None if SAFETENSORS in available else f"it has no {SAFETENSORS}"
 
 

@@ -15,7 +15,7 @@ from everwhen.models.embedder import ModelUnavailableError, clip, unit_rows
 from everwhen.models.runtime import open_session
 
 # Several times what a token takes in any script, so that the tokenizer still makes the cut that counts.
-_MAX_BYTES_A_TOKEN = 32
+MAX_BYTES_A_TOKEN = 32
 _MAX_THREADS = 8
 _MIN_TEXTS_A_THREAD = 2
 
@@ -68,7 +68,7 @@ class LocalEmbedder:
         return unit_rows(vectors, f"The model {self._name}")
 
     def _pooled(self, text: str) -> NDArray[np.float32]:
-        text = clip(text, self._recipe.max_tokens * _MAX_BYTES_A_TOKEN)
+        text = clip(text, self._recipe.max_tokens * MAX_BYTES_A_TOKEN)
         # A "[SEP]" in the text is text, not a separator.
         encoding = self._tokenizer.encode(text.lower() if self._recipe.lowercase else text, encode_special_tokens=True)
         ids = np.array([encoding.ids], np.int64)

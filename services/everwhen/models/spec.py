@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,10 +16,12 @@ from everwhen.models.embedder import Embedder, ModelUnavailableError, OnProgress
 
 if TYPE_CHECKING:
     from everwhen.models.local import LocalEmbedder
+    from everwhen.models.pair_encoder import PairEncoder
     from everwhen.models.reranker import LocalReranker
 
-M = TypeVar("M", "LocalEmbedder", "LocalReranker")
+M = TypeVar("M", "LocalEmbedder", "LocalReranker", "PairEncoder")
 
+DEFAULT_PAIR_ENCODER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 DEFAULT_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _DEFAULT_DIMENSIONS = 384
@@ -86,7 +89,21 @@ def load_reranker(model: str, cache: Path | None) -> "LocalReranker":
     return _load_local(LocalReranker, model, cache, lambda _: None, ".reranker")
 
 
-def _load_local(kind: type[M], model: str, cache: Path | None, report: OnProgress, suffix: str = "") -> M:
+def load_pair_encoder(
+    source: str, layers: Sequence[int], cache: Path | None = None, on_progress: OnProgress | None = None
+) -> "PairEncoder":
+    """`source` is a hub name or a folder. `layers` count from 1. Raises `ModelUnavailableError`."""
+    from everwhen.models.pair_encoder import PairEncoder
+
+    if min(layers, default=0) < 1:
+        raise ValueError(f"A pair encoder needs one or more layers, counted from 1, not {list(layers)}.")
+    suffix = f".pairs-{'-'.join(map(str, layers))}"
+    return _load_local(PairEncoder, source, cache, on_progress or (lambda _: None), suffix, layers=layers)
+
+
+def _load_local(
+    kind: type[M], model: str, cache: Path | None, report: OnProgress, suffix: str = "", *, layers: Sequence[int] = ()
+) -> M:
     try:
         # A folder may have changed since its fingerprint was first read.
         entry = _entry(cache, (folder.fingerprint(model) if folder.is_meant(model) else _named("hub", model)) + suffix)
@@ -94,7 +111,7 @@ def _load_local(kind: type[M], model: str, cache: Path | None, report: OnProgres
             return kind(model, entry.path, manifest.recipe)
         from everwhen.models.conversion import convert_and_load
 
-        return convert_and_load(kind, model, entry, report)
+        return convert_and_load(kind, model, entry, report, layers)
     except OSError as error:
         raise ModelUnavailableError(
             f"Cannot load the model {model}: {error}. Check the path, its permissions and the free space."
