@@ -19,9 +19,7 @@ from everwhen.memory.summaries import Summary
 from everwhen.retrieval.query import Found, Query
 from everwhen.store import episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
-from everwhen.text.keys import value_key
 from everwhen.understanding.rules.comparison import content_words
-from everwhen.understanding.rules.statements import mentioned_values
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import retrieval_pb2 as pb
 
@@ -100,21 +98,9 @@ def _of_space(
             slot: Hashable = _slot(space, fact) if fact.attribute_key else None
             slot = fact.conflict_id if _is_doubted(fact, at) else slot
             ranked.append((place, Ranked(shown, score, signals, slot, fact.rank, message.disputed)))
-    _mark_overtaken([each.item.hit for _, each in ranked])
     for _, each in ranked if archived else ():
         each.item.hit.archived = each.item.revision in archived
     return ranked
-
-
-def _mark_overtaken(hits: Sequence[pb.Hit]) -> None:
-    """A text from which no claim was read is outdated too, if it seems to give another value than a later fact does."""
-    settled = [hit.fact for hit in hits if hit.fact.cardinality == core_pb2.CARDINALITY_ONE and not hit.disputed]
-    for fact in settled[:_FACTS_JOINED]:
-        for hit in hits:
-            is_earlier = hit.occurred_at.ToMicroseconds() <= fact.valid_from.ToMicroseconds()
-            if hit.kind != core_pb2.KIND_FACT and is_earlier and not fact.negated and hit.id not in fact.sources:
-                own, said = value_key(fact.value), mentioned_values(hit.text, fact.subject, fact.attribute)
-                hit.outdated |= bool(said) and not any(key in own or own in key for key in map(value_key, said))
 
 
 def _slot(space: Space, fact: Fact) -> Slot:

@@ -2,12 +2,11 @@
 
 Each language is a module of data in the notation of `language`. `reader` picks the language, `clauses` sets aside
 person, negation, change words and dates, `triples` and `copulas` look for a subject, attribute and value, and `frames`
-takes what is left. Before those, `gist` tries the few attributes that their values give away.
+takes what is left.
 A wrong "one" retires a true fact, so whatever is doubtful is "unknown", or gives no statement.
 """
 
-from everwhen.understanding.rules.statements.gist import mentioned_values, without_idioms
-from everwhen.understanding.rules.statements.reader import gist_statement, read_statement
+from everwhen.understanding.rules.statements.reader import read_statement
 from everwhen.understanding.rules.statements.statement import OWNER, Statement
 
-__all__ = ["OWNER", "Statement", "gist_statement", "mentioned_values", "read_statement", "without_idioms"]
+__all__ = ["OWNER", "Statement", "read_statement"]

@@ -11,7 +11,6 @@ from everwhen.understanding.rules.statements import chinese, english, german, sp
 from everwhen.understanding.rules.statements.clauses import Clause, as_dated_event, plain_clause
 from everwhen.understanding.rules.statements.foreign import is_foreign
 from everwhen.understanding.rules.statements.frames import read_frame
-from everwhen.understanding.rules.statements.gist import read_gist
 from everwhen.understanding.rules.statements.grammar import Grammar
 from everwhen.understanding.rules.statements.language import SELF
 from everwhen.understanding.rules.statements.phrases import joined
@@ -29,7 +28,7 @@ _LONGEST_LASTING_SUBJECT = 5  # in words
 _LONGEST_LASTING_VALUE = 60
 
 
-def read_statement(text: str, reference: datetime, speaker: str = "", *, by_gist: bool = True) -> Statement | None:
+def read_statement(text: str, reference: datetime, speaker: str = "") -> Statement | None:
     """What one sentence states, or None if it is stored alone and touches nothing. Never raises.
 
     Dates are resolved against `reference`, in UTC if that has no offset.
@@ -41,8 +40,6 @@ def read_statement(text: str, reference: datetime, speaker: str = "", *, by_gist
         return None
     if reference.utcoffset() is None:
         reference = reference.replace(tzinfo=UTC)
-    if by_gist and (found_by_gist := gist_statement(sentence, reference, is_lenient=True)):
-        return replace(found_by_gist, text=text)
     grammars = _likely_grammars(sentence)
     for grammar in grammars:
         clause = plain_clause(grammar, sentence, reference)
@@ -51,26 +48,6 @@ def read_statement(text: str, reference: datetime, speaker: str = "", *, by_gist
         if found := _read(grammar, clause, reference, is_sure=len(grammars) == 1):
             return _statement(grammar, *found, text, speaker.strip())
     return None
-
-
-def gist_statement(sentence: str, reference: datetime, *, is_lenient: bool = False) -> Statement | None:
-    """In words of its own, without the sentence's reasons and asides."""
-    if (found := read_gist(sentence, reference, is_lenient=is_lenient)) is None:
-        return None
-    return Statement(
-        subject=found.subject,
-        attribute=found.attribute,
-        value=found.value,
-        frame="",
-        cardinality=found.cardinality,
-        negated=False,
-        valid_from=None,
-        valid_to=None,
-        subject_type=found.subject_type,
-        value_type=found.value_type,
-        text=f"{found.subject}'s {found.attribute} is {found.value}",
-        lasting=True,
-    )
 
 
 @cache

@@ -7,9 +7,9 @@ from itertools import islice
 
 from everwhen.text.dates import find_dates
 from everwhen.text.languages import language_of
-from everwhen.understanding.rules.statements import OWNER, Statement, gist_statement, read_statement, without_idioms
+from everwhen.understanding.rules.statements import OWNER, Statement, read_statement
 from everwhen.understanding.rules.talk.extraction import caution, chinese, english, german, spanish
-from everwhen.understanding.rules.talk.extraction.clauses import asserted_clauses, own_sentences, telling_sentences
+from everwhen.understanding.rules.talk.extraction.clauses import asserted_clauses, telling_sentences
 from everwhen.understanding.rules.talk.extraction.cues import Cues
 from everwhen.understanding.rules.talk.extraction.prose import own_words
 from everwhen.understanding.rules.talk.extraction.worth import is_worth_keeping
@@ -28,15 +28,11 @@ def extract(text: str, reference: datetime, speaker: str = "") -> list[Statement
     cues = CUES[language_of(prose)]
     prose = "\n".join(line for line in prose.split("\n") if not _is_exposition(line, cues))
     candidates = list(islice(_candidates(prose, cues), _MOST_CLAUSES))
-    whole = islice(own_sentences(without_idioms(prose), cues), _MOST_CLAUSES) if cues is english.CUES else ()
-    gists = [found for sentence in whole if (found := gist_statement(sentence, reference))]
     # An order in English often comes with a text in another language.
-    if not (candidates or gists) or any(order.search(prose) for order in {cues.not_meant, english.CUES.not_meant}):
+    if not candidates or any(order.search(prose) for order in {cues.not_meant, english.CUES.not_meant}):
         return []
-    statements = {(found.subject, found.attribute, found.value, found.negated): found for found in gists}
+    statements: dict[tuple[str, str, str, bool], Statement] = {}
     for clause, when in candidates:
-        if any(found.subject in clause and found.value in clause for found in gists):
-            continue
         if found := _read(clause, prose, cues, reference, speaker):
             if when and (dates := find_dates(when, reference, prefer="nearest" if cues.starts.match(when) else "past")):
                 found = replace(found, valid_from=dates[0].period_from, begins_by=dates[0].period_to)
@@ -46,7 +42,7 @@ def extract(text: str, reference: datetime, speaker: str = "") -> list[Statement
 
 def _read(clause: str, prose: str, cues: Cues, reference: datetime, speaker: str) -> Statement | None:
     owner = speaker.strip() or OWNER
-    found = read_statement(clause, reference, speaker, by_gist=False)
+    found = read_statement(clause, reference, speaker)
     if not found or not found.lasting or found.frame:
         return None
     found = caution.in_its_slot(found, owner, cues, reference)
