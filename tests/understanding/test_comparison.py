@@ -2,7 +2,6 @@
 
 import json
 import random
-import time
 from collections import Counter
 from itertools import permutations
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import pytest
 from tests.understanding.slot_rules import outcome
 
-from everwhen.understanding.rules.comparison import Relation, compare, content_words, index_words, is_filler
+from everwhen.understanding.rules.comparison import Relation, compare
 
 FOLDER = Path(__file__).with_name("statement_pairs")
 
@@ -155,31 +154,6 @@ def test_other_languages_questions_and_long_texts(older: str, newer: str) -> Non
     assert compare(older, newer) is Relation.NONE
 
 
-def test_index_words() -> None:
-    assert index_words("The pumps of Fennwerk are leaking")[:2] == ["pump", "fennwerk"]
-    assert {"成都", "林岚"} <= set(index_words("林岚住在成都"))
-    assert len(index_words(" ".join(f"word{letter}x" for letter in "abcdefghijklmnop"))) == 12
-    assert index_words("word " * 100) == index_words("") == []
-
-
-def test_content_words() -> None:
-    assert content_words("Thanks! I've ordered the pumps, and they aren't cheap.") == ["order", "pump", "cheap"]
-    assert content_words("Danke, die Häuser sind alt") == ["haus", "alt"]
-    assert content_words("谢谢，青瓷杯在仓库") == ["青瓷", "瓷杯", "仓库"]
-
-
-@pytest.mark.parametrize(
-    "text", ["ok thanks!", "Hi there 👋", "👍🏽", "Vale, muchas gracias", "好的，谢谢你", "Danke dir"]
-)
-def test_filler(text: str) -> None:
-    assert is_filler(text)
-
-
-@pytest.mark.parametrize("text", ["yes", "No.", "ja", "sí", "是的", "ok 5", "Thanks, Oren", "ok tomorrow", "❌", "you"])
-def test_not_filler(text: str) -> None:
-    assert not is_filler(text)
-
-
 def test_nothing_raises() -> None:
     chance = random.Random(0)
     words = [word for pair in pairs("free/*.jsonl") for word in pair["newer"].split()]
@@ -188,13 +162,3 @@ def test_nothing_raises() -> None:
         older = " ".join(chance.choices(words, k=chance.randrange(7)))
         newer = f"{older[: chance.randrange(30)]} {chance.choice(words)}"
         assert compare(older, newer) in Relation
-        assert len(index_words(older)) <= 12
-        assert all(content_words(older))
-        is_filler(older)
-
-
-@pytest.mark.parametrize("piece", ["a", "1.", "不", "the pump "])
-def test_content_words_of_a_long_text(piece: str) -> None:
-    started = time.process_time()
-    content_words(piece * (50_000 // len(piece)))
-    assert time.process_time() - started < 3

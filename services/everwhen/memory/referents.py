@@ -8,7 +8,7 @@ from everwhen.memory.claims import Claim, attribute_key
 from everwhen.memory.names import family_of, family_of_key
 from everwhen.text.dates import find_dates
 from everwhen.text.keys import without_closing_punctuation
-from everwhen.understanding.rules.comparison.person import is_first_person
+from everwhen.text.person import is_first_person
 from everwhen.understanding.rules.statements import OWNER, read_statement
 
 

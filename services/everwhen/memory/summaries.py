@@ -13,7 +13,7 @@ from everwhen.memory import instants, journal
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import DAY, Instant
 from everwhen.text import sentences
-from everwhen.understanding.rules.comparison import content_words
+from everwhen.text.words import content_words
 
 CHARACTERS = 700
 _LINES = 7

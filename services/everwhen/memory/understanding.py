@@ -10,7 +10,7 @@ from everwhen.memory.instants import Instant
 from everwhen.memory.names import family_of
 from everwhen.text.keys import OWNER_KEY
 from everwhen.text.keys.spelling import is_code
-from everwhen.understanding.rules.comparison.person import is_first_person
+from everwhen.text.person import is_first_person
 from everwhen.understanding.rules.statements import Statement, read_statement
 from everwhen.understanding.rules.talk import find_names
 

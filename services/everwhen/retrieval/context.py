@@ -23,7 +23,7 @@ from everwhen.retrieval.query import Query
 from everwhen.store import blocks, changes, episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
 from everwhen.text.keys import OWNER_KEY
-from everwhen.understanding.rules.comparison.person import is_first_person
+from everwhen.text.person import is_first_person
 from everwhen_client.errors import invalid
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import retrieval_pb2 as pb

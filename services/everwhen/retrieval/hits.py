@@ -19,7 +19,7 @@ from everwhen.memory.summaries import Summary
 from everwhen.retrieval.query import Found, Query
 from everwhen.store import episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
-from everwhen.understanding.rules.comparison import content_words
+from everwhen.text.words import content_words
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import retrieval_pb2 as pb
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from everwhen.memory import referents
 from everwhen.memory.claims import Claim
@@ -13,7 +13,7 @@ from everwhen.memory.referents import Occasion, Said
 from everwhen.store import claims, facts
 from everwhen.store.rows import KEYS, for_keys
 from everwhen.store.tables import claim_words, episodes
-from everwhen.understanding.rules.comparison import index_words
+from everwhen.text.words import index_words
 
 # Of a common word only the latest claims are read, so that the cost does not grow with the space.
 _CLAIMS_A_WORD = 40
@@ -29,6 +29,7 @@ _WITH_WORD = (
     .limit(_CLAIMS_A_WORD)
 )
 _INDEXED = select(claim_words.c.claim).where(_HERE, claim_words.c.claim.in_(KEYS)).distinct()
+_DELETE = delete(claim_words).where(_HERE, claim_words.c.claim.in_(KEYS))
 _OCCASIONS = select(episodes.c.revision, episodes.c.speaker, episodes.c.occurred_at, episodes.c.utc_offset).where(
     episodes.c.space_id == bindparam("space"), episodes.c.revision.in_(KEYS)
 )
@@ -37,6 +38,15 @@ _OCCASIONS = select(episodes.c.revision, episodes.c.speaker, episodes.c.occurred
 def add(connection: Connection, space_id: int, claim: Claim) -> None:
     if words := index_words(claim.text):
         connection.execute(_INSERT, [{"space_id": space_id, "word": word, "claim": claim.revision} for word in words])
+
+
+def reindex(connection: Connection, space_id: int, stated: Sequence[Claim]) -> None:
+    """Gives those of the claims that are indexed the words that they would get today."""
+    held = indexed(connection, space_id, [claim.revision for claim in stated])
+    for_keys(connection, _DELETE, held, space=space_id)
+    for claim in stated:
+        if claim.revision in held:
+            add(connection, space_id, claim)
 
 
 def indexed(connection: Connection, space_id: int, revisions: Sequence[int]) -> set[int]:

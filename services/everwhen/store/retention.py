@@ -11,7 +11,7 @@ from everwhen.memory.retention import Candidate, Decision, Policy, decision_on
 from everwhen.store import claims, facts, item_status, summaries
 from everwhen.store.rows import KEYS, for_keys
 from everwhen.store.tables import episodes
-from everwhen.understanding.rules.comparison import is_filler
+from everwhen.text.words import is_filler
 
 # More than any filler has.
 _START_CHARACTERS = 200

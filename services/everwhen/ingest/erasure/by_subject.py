@@ -24,7 +24,7 @@ from everwhen.store.erasure.scope import Entry, Sort, excerpt
 from everwhen.store.erasure.sources import Sources
 from everwhen.store.spaces import Space
 from everwhen.text.keys import OWNER_KEY
-from everwhen.understanding.rules.comparison.person import is_first_person
+from everwhen.text.person import is_first_person
 
 SAID = "The subject said it."
 _FILED = "It is a fact of the subject."

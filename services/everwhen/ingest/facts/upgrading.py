@@ -23,7 +23,7 @@ from everwhen.memory.mentions import Mention
 from everwhen.memory.summaries import Scope, Summary
 from everwhen.memory.values import are_of_several_kinds
 from everwhen.memory.vocabulary import Vocabulary
-from everwhen.store import changes, claims, episodes, facts, graph, names, spaces, summaries
+from everwhen.store import changes, claims, episodes, facts, graph, names, neighbours, spaces, summaries
 from everwhen.store.changes import Topic
 from everwhen.store.database import Database
 from everwhen.store.journal import JournalWriter
@@ -76,6 +76,7 @@ def _upgrade(tx: Transaction) -> None:
         markers += [claim for claim in stated if claim.is_erased]
         stated = [claim for claim in stated if not claim.is_erased]
         slots.update(_refile_page(tx, refiler, stated, graph.mentions_between(*here, first, first + _PAGE - 1)))
+        neighbours.reindex(*here, stated)
         made = changes.between(*here, first, first + _PAGE - 1)
         edits += filter(refiling.is_edit, made)
         irregular += [claim for claim in stated if own_horizon(claim) is not None]

@@ -6,6 +6,5 @@ that matters, and `certainty` merges or replaces on that alone. `terms` and `out
 """
 
 from everwhen.understanding.rules.comparison.relation import Relation, compare
-from everwhen.understanding.rules.comparison.words import content_words, index_words, is_filler
 
-__all__ = ["Relation", "compare", "content_words", "index_words", "is_filler"]
+__all__ = ["Relation", "compare"]
