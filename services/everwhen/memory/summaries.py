@@ -12,7 +12,7 @@ from typing import NamedTuple
 from everwhen.memory import instants, journal
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import DAY, Instant
-from everwhen.text import sentences
+from everwhen.text.sentences import sentences
 from everwhen.text.words import content_words
 
 CHARACTERS = 700
