@@ -2,7 +2,9 @@
 
 import gzip
 import json
+import sqlite3
 import tarfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ from tests.released.loose_keys.record import SPACE, month, past
 from tests.released.test_promises import cut_to
 
 from everwhen import Client
+from everwhen.text.words import index_words
 
 FOLDER = Path(__file__).with_name("loose_keys")
 EXPECTED = json.loads(gzip.decompress((FOLDER / "expected.json.gz").read_bytes()))
@@ -150,3 +153,24 @@ def test_verifying_finds_a_mention_that_was_changed(folder_server, change):
     folder_server.sql(change)
     with Client(folder_server.address) as client:
         assert any("names found" in problem.message for problem in client.space(SPACE).verify().problems)
+
+
+@pytest.mark.parametrize("restored", [False, True], ids=["folder", "export"])
+def test_its_facts_are_indexed_by_todays_words(start, tmp_path, restored):
+    if not restored:
+        with tarfile.open(FOLDER / "data.tar.gz") as archive:
+            archive.extractall(tmp_path / "data", filter="data")
+    with Client(start().address) as client:
+        if restored:
+            with gzip.open(FOLDER / "export.jsonl.gz") as file:
+                client.space(SPACE).restore(file)
+        client.space(SPACE).record_fact(subject="Marea", attribute="city", value="Lugo")
+    with closing(sqlite3.connect(next((tmp_path / "data").glob("*.db")))) as database:
+        rows = database.execute(
+            "SELECT text, group_concat(word, ' ') FROM claim_words AS words"
+            " JOIN claims ON claims.space_id = words.space_id AND claims.revision = claim"
+            " JOIN spaces ON spaces.id = words.space_id WHERE spaces.name = ? GROUP BY claim",
+            [SPACE],
+        ).fetchall()
+    assert rows
+    assert [sorted(words.split()) for _, words in rows] == [sorted(index_words(text)) for text, _ in rows]

@@ -2,16 +2,13 @@
 
 import gzip
 import json
-import sqlite3
 import tarfile
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 from tests.released.freeze import SPACE, answers, public_names, shown_names
 
 from everwhen import Client
-from everwhen.text.words import index_words
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/names.txt"))
 
@@ -61,27 +58,6 @@ def test_its_data_folder_opens(release, start, model, tmp_path):
         archive.extractall(tmp_path / "data", filter="data")
     with Client(start(model).address) as client:
         check(client.space(SPACE), release)
-
-
-@pytest.mark.parametrize("restored", [False, True], ids=["folder", "export"])
-def test_its_facts_are_indexed_by_todays_words(release, start, tmp_path, restored):
-    if not restored:
-        with tarfile.open(release / "data.tar.gz") as archive:
-            archive.extractall(tmp_path / "data", filter="data")
-    with Client(start().address) as client:
-        if restored:
-            with gzip.open(release / "export.jsonl.gz") as file:
-                client.space(SPACE).restore(file)
-        client.space(SPACE).record_fact(subject="Marea", attribute="city", value="Lugo")
-    with closing(sqlite3.connect(next((tmp_path / "data").glob("*.db")))) as database:
-        rows = database.execute(
-            "SELECT text, group_concat(word, ' ') FROM claim_words AS words"
-            " JOIN claims ON claims.space_id = words.space_id AND claims.revision = claim"
-            " JOIN spaces ON spaces.id = words.space_id WHERE spaces.name = ? GROUP BY claim",
-            [SPACE],
-        ).fetchall()
-    assert rows
-    assert [sorted(words.split()) for _, words in rows] == [sorted(index_words(text)) for text, _ in rows]
 
 
 def test_its_data_can_be_erased_from(release, start, tmp_path):
