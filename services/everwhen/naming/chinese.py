@@ -13,7 +13,7 @@ from opencc import OpenCC
 from everwhen.naming.mention import OTHER, OWN, Doubt, Mention
 from everwhen.naming.text import UNSPACED, Text
 from everwhen.text.keys import legal_forms
-from everwhen.understanding.rules.talk.names import chinese
+from everwhen.text.names import chinese
 
 _AROUND = 12
 _PROPER_NOUNS = "nr", "nt", "nz", "x"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from everwhen.text.keys.characters import fold
-from everwhen.understanding.rules.talk.names import english, german, known, spanish
+from everwhen.text.names import english, german, known, spanish
 
 
 def _folded(*groups: str | Iterable[str]) -> frozenset[str]:

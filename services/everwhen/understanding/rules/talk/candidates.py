@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from everwhen.text.keys import subject_key
-from everwhen.understanding.rules.talk.names import chinese, english, german, spanish
+from everwhen.text.names import chinese, english, german, spanish
 
 _MOST_CANDIDATES = 200
 _MOST_CHARACTERS = 1000

@@ -8,12 +8,12 @@ from dataclasses import replace
 from datetime import datetime
 
 from everwhen.text.dates import find_dates
+from everwhen.text.names.known import COMPANIES, FIRST_NAMES, LEGAL_FORMS
+from everwhen.text.names.words import listed
 from everwhen.understanding.rules.statements import OWNER, Statement
 from everwhen.understanding.rules.talk.extraction.clauses import without_fillers
 from everwhen.understanding.rules.talk.extraction.cues import Cues
 from everwhen.understanding.rules.talk.extraction.places import is_place
-from everwhen.understanding.rules.talk.names.known import COMPANIES, FIRST_NAMES, LEGAL_FORMS
-from everwhen.understanding.rules.talk.names.words import listed
 
 # One person has one of each, so words after their value make no slot of its own.
 _UNQUALIFIED = re.compile(r"(employer|residence|workplace|job title) (?!\(additional\)$)(.+)")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from everwhen.understanding.rules.talk.names.known import FIRST_NAMES
+from everwhen.text.names.known import FIRST_NAMES
 
 # A pattern, and the template of the words that take its place.
 Rewording = tuple[re.Pattern[str], str]

@@ -2,9 +2,9 @@
 
 import re
 
-from everwhen.understanding.rules.talk.names import chinese
-from everwhen.understanding.rules.talk.names.known import PLACES
-from everwhen.understanding.rules.talk.names.words import listed
+from everwhen.text.names import chinese
+from everwhen.text.names.known import PLACES
+from everwhen.text.names.words import listed
 
 # Many of these are also people or things, so they count only after a verb of moving, and find no names.
 _DESTINATIONS = listed("""

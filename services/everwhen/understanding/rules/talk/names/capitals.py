@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from everwhen.understanding.rules.talk.names.german_nouns import VAGUE_ENDINGS
-from everwhen.understanding.rules.talk.names.known import COMPANIES, FIRST_NAMES, LEGAL_FORMS, PLACES, PROJECT_WORDS
-from everwhen.understanding.rules.talk.names.words import NameWords
+from everwhen.text.names.german_nouns import VAGUE_ENDINGS
+from everwhen.text.names.known import COMPANIES, FIRST_NAMES, LEGAL_FORMS, PLACES, PROJECT_WORDS
+from everwhen.text.names.words import NameWords
 
 _WORD = re.compile(r"(\w++(?:['’.&@/-]\w++)*+(?:\+\+|#(?!\w))?|&)")
 _CODE = re.compile(r"[A-Z]{1,6}-?[0-9]{2,}[A-Z0-9-]*|[A-Z]{2,6}-[0-9][A-Z0-9-]*")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from everwhen.understanding.rules.talk.names import chinese
+from everwhen.text.names import chinese
 
 _LONGEST_STEM = 6
 

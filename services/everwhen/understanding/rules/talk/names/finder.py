@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from everwhen.text.keys import OWNER_KEY, marks_of, subject_key
 from everwhen.text.languages import HAN_CHARACTER, language_of, speaks_of_self
+from everwhen.text.names import english, german, spanish
 from everwhen.text.sentences import sentences
-from everwhen.understanding.rules.talk.names import english, german, spanish
 from everwhen.understanding.rules.talk.names.capitals import capitalised_names
 from everwhen.understanding.rules.talk.names.chinese_finder import chinese_names
 

@@ -1,6 +1,6 @@
 """Chinese words and characters that help to find names."""
 
-from everwhen.understanding.rules.talk.names.words import listed
+from everwhen.text.names.words import listed
 
 SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁任沈姚"

@@ -1,6 +1,6 @@
 """Names that are known without any cue, in lower case. Those that are also common words are left out."""
 
-from everwhen.understanding.rules.talk.names.words import listed
+from everwhen.text.names.words import listed
 
 FIRST_NAMES = listed("""
     aaron adam adrian ahmed aisha alan albert alberto alejandra alejandro alex alexander alexandra ali alice alicia

@@ -1,6 +1,6 @@
 """Spanish words that help to find names."""
 
-from everwhen.understanding.rules.talk.names.words import NameWords, listed
+from everwhen.text.names.words import NameWords, listed
 
 WORDS = NameWords(
     stop_words=listed("""

@@ -1,6 +1,6 @@
 """German nouns that would link everything with everything, and so are not taken for names."""
 
-from everwhen.understanding.rules.talk.names.words import listed
+from everwhen.text.names.words import listed
 
 _TIME = """
     zeit tag woche monat jahr stunde minute sekunde morgen mittag vormittag nachmittag abend nacht wochenende

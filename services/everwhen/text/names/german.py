@@ -1,7 +1,7 @@
 """German words that help to find names."""
 
-from everwhen.understanding.rules.talk.names.german_nouns import EVERYDAY_NOUNS
-from everwhen.understanding.rules.talk.names.words import NameWords, listed
+from everwhen.text.names.german_nouns import EVERYDAY_NOUNS
+from everwhen.text.names.words import NameWords, listed
 
 WORDS = NameWords(
     stop_words=listed("""

@@ -1,0 +1,1 @@
+"""Words that help to find names, and names that are known without any cue."""
