@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 import pytest
 from tests.support.fake_llm import DROP, HANG, TOKENS, Completion, FakeLLM, Status, proposal
 
-from everwhen.models.llm import (
+from everwhen.understanding.llm import (
     MAX_CHARACTERS,
     MAX_KNOWN,
     MAX_TURNS,
@@ -57,7 +57,7 @@ def formats(llm):
 
 
 def test_importing_loads_no_client():
-    script = "import sys, everwhen.models.llm; sys.exit('openai' in sys.modules)"
+    script = "import sys, everwhen.understanding.llm; sys.exit('openai' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 from tests.support.fake_llm import FakeLLM, proposal
 
-from everwhen.models.llm import MAX_CHARACTERS, Extractor, Known, Proposal, Turn
+from everwhen.understanding.llm import MAX_CHARACTERS, Extractor, Known, Proposal, Turn
 
 WEDNESDAY = datetime.fromisoformat("2026-06-10T12:00+02:00")
 KNOWN = [

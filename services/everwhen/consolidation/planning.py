@@ -13,6 +13,8 @@ from everwhen.memory.retention import Policy
 from everwhen.store import changes, claims, facts, graph, item_status, journal, lookup, neighbours, spaces
 from everwhen.store.disposal import Disposer
 from everwhen.store.runs import Run
+from everwhen.understanding.readings import Readings
+from everwhen.understanding.referents import comparable_among
 from everwhen_client.v1 import upkeep_pb2 as pb
 
 _REVISIONS_A_PAGE = 500
@@ -51,21 +53,33 @@ def _is_new_pair(connection: Connection, space_id: int, first: Worded, second: W
     return not contradiction.was_weighed(first, second, changes.naming(connection, space_id, [first.fact.head]))
 
 
+def _comparable(
+    connection: Connection, space_id: int, own: Worded, others: list[Worded], readings: Readings
+) -> list[Worded]:
+    said = neighbours.said(connection, space_id, [each.head for each in (own, *others)]) if others else []
+    return comparable_among(others, said, readings)
+
+
+def _near(connection: Connection, space_id: int, own: Worded, readings: Readings) -> list[Worded]:
+    return _comparable(connection, space_id, own, neighbours.near(connection, space_id, own.head), readings)
+
+
 def condense(connection: Connection, run: Run, cursor: int) -> Plan:
     changed, plan = _changed_sentences(connection, run, cursor)
+    readings = Readings()
     vocabulary, survivors = changes.vocabulary_at(connection, run.space_id), dict[int, Worded]()
 
     def survivor_of(each: Worded) -> Worded:
         return survivor_of(survivors[each.fact.head]) if each.fact.head in survivors else each
 
     for own in changed:
-        for other in condensing.duplicates(own, neighbours.near(connection, run.space_id, own.head)):
+        for other in condensing.duplicates(own, _near(connection, run.space_id, own, readings), readings):
             survivor, absorbed = sorted(map(survivor_of, (own, other)), key=condensing.precedence)
             if survivor.fact.head == absorbed.fact.head or not _is_new_pair(
                 connection, run.space_id, survivor, absorbed
             ):
                 continue
-            if not neighbours.comparable(connection, run.space_id, survivor.head, [absorbed]):
+            if not _comparable(connection, run.space_id, survivor, [absorbed], readings):
                 continue
             value = None if vocabulary.has_other_keys(absorbed.head) else absorbed.head.value_key
             state = facts.state_of(connection, run.space_id, Region(*vocabulary.keys_around(absorbed.head), value))
@@ -78,9 +92,10 @@ def condense(connection: Connection, run: Run, cursor: int) -> Plan:
 
 def check(connection: Connection, run: Run, cursor: int) -> Plan:
     changed, plan = _changed_sentences(connection, run, cursor)
+    readings = Readings()
     taken: set[int] = set()
     for own in (each for each in changed if each.fact.valid_to is None and not each.fact.conflict_id):
-        for found in contradiction.contradictions(own, neighbours.near(connection, run.space_id, own.head)):
+        for found in contradiction.contradictions(own, _near(connection, run.space_id, own, readings), readings):
             heads = found.older.fact.head, found.newer.fact.head
             if taken.isdisjoint(heads) and _is_new_pair(connection, run.space_id, found.older, found.newer):
                 taken.update(heads[:1] if found.clear else heads)

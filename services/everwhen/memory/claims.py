@@ -7,12 +7,14 @@ from enum import StrEnum
 from typing import NamedTuple, TypedDict
 
 from everwhen.memory import ids, journal, names, values
-from everwhen.memory.instants import LATEST, Instant
+from everwhen.memory.instants import LATEST, SECOND, Instant
 from everwhen.memory.values import short
 from everwhen.text import keys
 from everwhen_client.errors import invalid
 
 _NAME_CHARACTERS = 80
+# Longer than a request is under way.
+_STEP = 10 * SECOND
 _DIGESTED = (
     *("stance", "text", "subject", "attribute", "value", "subject_key", "attribute_key", "value_key", "cardinality"),
     *("valid_from", "valid_to", "extracted", "corrects", "sources", "reason_seal"),
@@ -214,6 +216,14 @@ def as_stored(draft: Draft) -> Draft:
     subject = draft.subject and keys.without_closing_punctuation(draft.subject)
     value = draft.value and values.as_stored(draft.value, draft.attribute or (draft.reading or Reading()).frame)
     return replace(draft, subject=subject, attribute=draft.attribute.strip(), value=value)
+
+
+def on_the_journals_clock(draft: Draft, now: Instant, stamp: Instant) -> Draft:
+    """A clock that has stepped back lies behind the journal's stamps. Its "now" still comes after all that is known."""
+    if draft.valid_from is None or draft.begins_by is not None or stamp - now < _STEP:
+        return draft
+    is_now = abs(draft.valid_from - now) < _STEP and (draft.valid_to is None or draft.valid_to > stamp)
+    return replace(draft, valid_from=stamp) if is_now else draft
 
 
 def new_claim(

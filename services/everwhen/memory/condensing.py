@@ -9,8 +9,8 @@ from everwhen.memory.claims import Claim, Stance
 from everwhen.memory.contradiction import Worded
 from everwhen.memory.facts import Fact, State
 from everwhen.memory.instants import Instant
+from everwhen.memory.relations import Relation, Relations
 from everwhen.memory.values import differ_in_details, differ_in_spelling
-from everwhen.understanding.rules.comparison import Relation, compare
 
 
 def precedence(each: Worded) -> tuple[bool, bool, bool, int]:
@@ -31,10 +31,10 @@ def _are_told_apart(first: Claim, second: Claim) -> bool:
     return differ_in_details(first.value_key, second.value_key) or differ_in_spelling(first.text, second.text)
 
 
-def duplicates(own: Worded, neighbours: Iterable[Worded]) -> list[Worded]:
+def duplicates(own: Worded, neighbours: Iterable[Worded], relations: Relations) -> list[Worded]:
     same = (other for other in neighbours if _meet(own, other))
     same = (other for other in same if not _are_told_apart(own.head, other.head))
-    return [other for other in same if compare(other.head.text, own.head.text) == Relation.SAME]
+    return [other for other in same if relations[other.head.text, own.head.text] == Relation.SAME]
 
 
 def can_be_absorbed(state: State, fact: Fact) -> bool:

@@ -8,7 +8,7 @@ from everwhen.memory.changes import Body, Change, DoubtBody, in_force, withdrawn
 from everwhen.memory.claims import DOUBTED, Claim
 from everwhen.memory.disputes import ConflictReason
 from everwhen.memory.facts import Fact
-from everwhen.understanding.rules.comparison import Relation, compare
+from everwhen.memory.relations import Relation, Relations
 
 _CATCH_ALLS = frozenset({"is", "has", "uses", "plays", "studies", "likes", "prefers"})
 
@@ -43,7 +43,7 @@ def _is_loose(each: Worded) -> bool:
     return is_catch_all and not head.cardinality and head.implied_cardinality == "many"
 
 
-def contradictions(own: Worded, neighbours: Iterable[Worded]) -> list[Contradiction]:
+def contradictions(own: Worded, neighbours: Iterable[Worded], relations: Relations) -> list[Contradiction]:
     """The clear ones first. A fact is in one conflict at a time, but can be replaced while its wording is in doubt.
 
     Facts of one slot are left to its rules, unless it is a catch-all.
@@ -55,7 +55,7 @@ def contradictions(own: Worded, neighbours: Iterable[Worded]) -> list[Contradict
             own.slot is None or own.slot != other.slot or (_is_loose(own) and _is_loose(other))
         ):
             older, newer = sorted((own, other), key=lambda each: (each.fact.valid_from, each.fact.head))
-            relation = compare(older.head.text, newer.head.text)
+            relation = relations[older.head.text, newer.head.text]
             if relation in (Relation.REPLACES, Relation.DOUBT):
                 in_order = older.fact.valid_from < newer.fact.valid_from
                 clear = relation == Relation.REPLACES and in_order and not older.fact.pinned
@@ -64,7 +64,7 @@ def contradictions(own: Worded, neighbours: Iterable[Worded]) -> list[Contradict
     return sorted(found, key=lambda each: not each.clear)
 
 
-def outright(own: Worded, rivals: Iterable[Worded]) -> list[Contradiction]:
+def outright(own: Worded, rivals: Iterable[Worded], relations: Relations) -> list[Contradiction]:
     """In a slot of unknown cardinality, the newer sentence may still say that it takes the older one's place."""
     if own.fact.conflict_reason != ConflictReason.UNKNOWN_CARDINALITY or own.head.implied_cardinality == DOUBTED:
         return []
@@ -72,7 +72,7 @@ def outright(own: Worded, rivals: Iterable[Worded]) -> list[Contradiction]:
     return [
         Contradiction(other, own, True)
         for other in earlier
-        if compare(other.head.text, own.head.text) == Relation.REPLACES
+        if relations[other.head.text, own.head.text] == Relation.REPLACES
     ]
 
 

@@ -13,7 +13,6 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact, Region, State, derive
 from everwhen.memory.instants import LATEST, Instant
 from everwhen.memory.journal import Action
-from everwhen.memory.understanding import as_told
 from everwhen.memory.vocabulary import Vocabulary
 from everwhen.text import keys
 
@@ -29,9 +28,15 @@ _EDITS = {
 
 
 class Refiler:
-    """Takes a space's claims in their order."""
+    """Takes a space's claims in their order. `as_told` gives a draft with what its wording tells."""
 
-    def __init__(self, entity_of: Callable[[str], str], vocabulary: Vocabulary) -> None:
+    def __init__(
+        self,
+        entity_of: Callable[[str], str],
+        vocabulary: Vocabulary,
+        as_told: Callable[[Draft, Episode | None, Instant], Draft],
+    ) -> None:
+        self._as_told = as_told
         self._entity_of = entity_of
         self._vocabulary = vocabulary
         self._firsts: dict[Filing, Filing] = {}
@@ -66,7 +71,7 @@ class Refiler:
             is_own = values.short(voice + key) == claim.value_key
             return Filing("", "", values.short(voice + values.sentence_key(claim.text)), "") if is_own else None
         # Only the digest of a frame was stored, so the sentence is read again. The same digest shows the same reading.
-        read = as_told(draft, source, claim.recorded_at)
+        read = self._as_told(draft, source, claim.recorded_at)
         frame = read.reading.frame if read.reading else ""
         has_value = claim.value_key in (keys.value_key(read.value), keys.text_key(read.value))
         is_own = "~" + hashlib.sha256(frame.encode()).hexdigest()[:32] == claim.attribute_key

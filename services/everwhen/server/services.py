@@ -29,10 +29,11 @@ from everwhen.ingest.transfer.service import TransferService
 from everwhen.ingest.upkeep.service import UpkeepService
 from everwhen.ingest.writes.committer import Committer
 from everwhen.models import EmbedderLoader
-from everwhen.models.llm import Extractor, Summariser
+from everwhen.models.llm import Summariser
 from everwhen.retrieval.service import RetrievalService
 from everwhen.server.space_files import FolderFiles
 from everwhen.store.database import Database
+from everwhen.understanding.llm import Extractor
 from everwhen_client.errors import SetupError
 
 

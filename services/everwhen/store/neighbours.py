@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
-from everwhen.memory import referents
 from everwhen.memory.claims import Claim
 from everwhen.memory.contradiction import Worded
 from everwhen.memory.instants import to_datetime
-from everwhen.memory.referents import Occasion, Said
+from everwhen.memory.relations import Occasion, Said
 from everwhen.store import claims, facts
 from everwhen.store.rows import KEYS, for_keys
 from everwhen.store.tables import claim_words, episodes
@@ -54,7 +53,7 @@ def indexed(connection: Connection, space_id: int, revisions: Sequence[int]) -> 
 
 
 def near(connection: Connection, space_id: int, claim: Claim) -> list[Worded]:
-    """The `comparable` ones, nearest first, without the fact that the claim heads. A rare word counts for more."""
+    """The nearest first, without the fact that the claim heads. A rare word counts for more."""
     shared: Counter[int] = Counter()
     for word in index_words(claim.text):
         having = connection.execute(_WITH_WORD, {"space": space_id, "word": word}).scalars().all()
@@ -63,22 +62,19 @@ def near(connection: Connection, space_id: int, claim: Claim) -> list[Worded]:
     best = [revision for revision, _ in shared.most_common(_CLAIMS_READ)]
     led = {s.claim: s.head for s in facts.supports_by_claims(connection, space_id, best) if s.recorded_to is None}
     heads = list(dict.fromkeys(led[each] for each in best if led.get(each, claim.revision) != claim.revision))
-    return comparable(connection, space_id, claim, worded(connection, space_id, heads[:_NEIGHBOURS]))
+    return worded(connection, space_id, heads[:_NEIGHBOURS])
 
 
-def comparable(connection: Connection, space_id: int, claim: Claim, others: Sequence[Worded]) -> list[Worded]:
-    """Those whose wording may be compared with the claim's."""
-    if not others:
-        return []
-    cited = {*claim.sources, *(source for other in others for source in other.head.sources)}
-    rows = for_keys(connection, _OCCASIONS, cited, space=space_id)
+def said(connection: Connection, space_id: int, stated: Sequence[Claim]) -> list[Said]:
+    """Each claim with the occasions on which it was said."""
+    rows = for_keys(connection, _OCCASIONS, {source for claim in stated for source in claim.sources}, space=space_id)
     occasions = {row.revision: Occasion(row.speaker, to_datetime(row.occurred_at, row.utc_offset)) for row in rows}
 
-    def said(each: Claim) -> Said:
-        own = tuple(occasions[source] for source in each.sources if source in occasions)
-        return Said(each, own or (Occasion("", to_datetime(each.valid_from)),))
+    def of(claim: Claim) -> Said:
+        own = tuple(occasions[source] for source in claim.sources if source in occasions)
+        return Said(claim, own or (Occasion("", to_datetime(claim.valid_from)),))
 
-    return [other for other in others if referents.comparable(said(claim), said(other.head))]
+    return [of(claim) for claim in stated]
 
 
 def worded(connection: Connection, space_id: int, heads: Sequence[int]) -> list[Worded]:

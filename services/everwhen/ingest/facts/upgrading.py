@@ -28,6 +28,8 @@ from everwhen.store.changes import Topic
 from everwhen.store.database import Database
 from everwhen.store.journal import JournalWriter
 from everwhen.store.spaces import Space, SpaceName
+from everwhen.understanding.drafts import as_told
+from everwhen.understanding.readings import Readings
 from everwhen_client.errors import UnavailableError
 
 log = logging.getLogger(__name__)
@@ -70,7 +72,7 @@ def _upgrade(tx: Transaction) -> None:
     irregular: list[Claim] = []
     markers: list[Claim] = []
     edits: list[Change] = []
-    refiler = refiling.Refiler(tx.entity_of, old)
+    refiler = refiling.Refiler(tx.entity_of, old, lambda draft, source, at: as_told(draft, source, at, Readings()))
     for first in range(1, tx.writer.space.revision + 1, _PAGE):
         stated = claims.between(*here, first, first + _PAGE - 1)
         markers += [claim for claim in stated if claim.is_erased]

@@ -22,11 +22,11 @@ from everwhen.memory.claims import Draft
 from everwhen.memory.episodes import Episode
 from everwhen.memory.journal import Action
 from everwhen.memory.mentions import Mention
-from everwhen.memory.understanding import with_statement
 from everwhen.store import backlog, episodes, graph, spaces
 from everwhen.store.backlog import Lane, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space
+from everwhen.understanding.drafts import with_statement
 from everwhen.understanding.rules import talk
 from everwhen_client.errors import UnavailableError
 

@@ -21,11 +21,11 @@ from everwhen.memory.claims import DOUBTED, Claim, Draft, Reading
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import DAY, SECOND
 from everwhen.memory.names import family_of
-from everwhen.models import llm
 from everwhen.store import backlog, changes, claims, episodes, graph, spaces, usage
 from everwhen.store.backlog import Lane, Pending, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space
+from everwhen.understanding import llm
 from everwhen.understanding.rules import talk
 from everwhen.understanding.rules.statements import OWNER
 

@@ -49,7 +49,7 @@ class RunWriter:
     def _pair(self, first: int, second: int) -> list[Worded]:
         """Empty unless both are believed, and their wordings may be compared."""
         pair = neighbours.worded(*self._here, [first, second])
-        return pair if pair and neighbours.comparable(*self._here, pair[0].head, pair[1:]) else []
+        return pair if pair and self._tx.comparable(pair[0].head, pair[1:]) else []
 
     def _condense(self, absorbed: int, survivor: int) -> Iterator[Line]:
         tx, pair = self._tx, self._pair(absorbed, survivor)
@@ -70,7 +70,7 @@ class RunWriter:
 
     def _weigh(self, older: int, newer: int) -> Iterator[Line]:
         pair = self._pair(older, newer)
-        for found in contradiction.contradictions(pair[0], pair[1:]) if pair else ():
+        for found in contradiction.contradictions(pair[0], pair[1:], self._tx.readings) if pair else ():
             change = self._tx.weigh(found)
             yield reporting.weighed(found._replace(clear="because" in change.body), change.id)
 

@@ -14,7 +14,7 @@ from sqlalchemy import Connection
 from everwhen.ingest.facts.regions import Regions
 from everwhen.memory import contradiction, increments, verdicts
 from everwhen.memory.changes import Body, Change, has_turns, named_claims, new_change, open_doubts, withdrawn_claims
-from everwhen.memory.claims import Claim, Draft, Stance, new_claim
+from everwhen.memory.claims import Claim, Draft, Stance, new_claim, on_the_journals_clock
 from everwhen.memory.contradiction import Contradiction, Worded
 from everwhen.memory.disputes import ConflictReason
 from everwhen.memory.edits import pinned_claims
@@ -22,13 +22,15 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Effects, Region, State, as_meant, derive, effects_of, shaken_claims
 from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action
-from everwhen.memory.understanding import as_told, on_the_journals_clock
 from everwhen.memory.verdicts import WHY_FLAGGED, Operation, Verdict
 from everwhen.memory.vocabulary import Vocabulary
 from everwhen.store import changes, claims, disputed, episodes, facts, item_status, neighbours, spaces, summaries
 from everwhen.store.changes import Topic
 from everwhen.store.journal import JournalWriter
 from everwhen.store.names import Registry
+from everwhen.understanding.drafts import as_told
+from everwhen.understanding.readings import Readings
+from everwhen.understanding.referents import comparable_among
 from everwhen_client.errors import NotFoundError, Reason
 
 _FEW_CLAIMS = 16
@@ -66,6 +68,7 @@ def find_sources(connection: Connection, space_id: int | None, given: Sequence[s
 class Transaction:
     def __init__(self, writer: JournalWriter) -> None:
         self.writer = writer
+        self.readings = Readings()
         self.connection = writer.connection
         self.space_id = writer.space.id
         self._has_edges = writer.space.has_edges
@@ -179,20 +182,29 @@ class Transaction:
         if verdict.fact and prepared.loose:
             own = Worded(verdict.fact, claim)
             if compared and verdict.operation == Operation.ADD:
-                near = neighbours.near(self.connection, self.space_id, claim)
-                verdict = self._decide(own, contradiction.contradictions(own, near)) or verdict
+                verdict = self._decide(own, self._contradictions(own)) or verdict
             elif verdict.operation == Operation.FLAG and own.fact.head == claim.revision:
                 rivals = [Worded(fact, after.claims[fact.head]) for fact in after.facts.values()]
                 rivals = [each for each in rivals if each.fact.conflict_id == own.fact.conflict_id and each != own]
-                near = neighbours.comparable(self.connection, self.space_id, claim, rivals) if len(rivals) == 1 else []
-                verdict = self._decide(own, contradiction.outright(own, near)) or verdict
+                near = self.comparable(claim, rivals) if len(rivals) == 1 else []
+                verdict = self._decide(own, contradiction.outright(own, near, self.readings)) or verdict
             if compared and any(fact.conflict_reason == ConflictReason.WORDING for fact in verdict.ended):
                 # It takes over the doubt of the fact that it has replaced.
                 self._follow_links()
-                near = neighbours.near(self.connection, self.space_id, claim)
-                if flagged := self._decide(own, contradiction.contradictions(own, near)):
+                if flagged := self._decide(own, self._contradictions(own)):
                     verdict = replace(flagged, ended=[*verdict.ended, *flagged.ended])
         return verdict
+
+    def _contradictions(self, own: Worded) -> list[Contradiction]:
+        near = [
+            each for each in neighbours.near(self.connection, self.space_id, own.head) if each.fact.valid_to is None
+        ]
+        return contradiction.contradictions(own, self.comparable(own.head, near), self.readings)
+
+    def comparable(self, claim: Claim, others: Sequence[Worded]) -> list[Worded]:
+        """Those whose wording may be compared with the claim's."""
+        stated = [claim, *(other.head for other in others)] if others else []
+        return comparable_among(others, neighbours.said(self.connection, self.space_id, stated), self.readings)
 
     def restore_if_archived(self, claim: Claim, after: State) -> None:
         if again := item_status.claimed_again(self.connection, self.space_id, claim, after):
@@ -267,7 +279,7 @@ class Transaction:
         sources = find_sources(self.connection, self.space_id, draft.sources, path)
         revision, stamp = self.writer.next
         draft = draft if corrects else on_the_journals_clock(draft, self.writer.now, stamp)
-        read = as_told(draft, sources[0] if sources else None, stamp)
+        read = as_told(draft, sources[0] if sources else None, stamp, self.readings)
         cited = [source.revision for source in sources]
         claim = new_claim(read, cited, revision, stamp, path, entity_of or self.entity_of, corrects)
         claim = replace(claim, horizon=increments.own_horizon(claim))

@@ -9,8 +9,8 @@ import httpx2
 import openai
 
 from everwhen.models.llm import completion
-from everwhen.models.llm.contract import BadAnswerError, EndpointDownError
 from everwhen.models.llm.dialect import MAX_OUTPUT_TOKENS, Dialect
+from everwhen.models.llm.errors import BadAnswerError, EndpointDownError
 from everwhen.models.llm.refusal import RefusalError
 from everwhen.models.openai_access import is_sendable, only_key, shown_url
 

@@ -4,8 +4,8 @@ import json
 
 from pydantic import BaseModel, Field
 
-from everwhen.models.llm.contract import BadAnswerError
 from everwhen.models.llm.dialect import MAX_OUTPUT_TOKENS
+from everwhen.models.llm.errors import BadAnswerError
 
 _MAX_BELIEVED_TOKENS = 10_000_000
 

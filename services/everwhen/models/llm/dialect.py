@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+# Of memory in one call. With English text, the request and the reply fit a context of 8,192 tokens.
+MAX_CHARACTERS = 6000
 MAX_OUTPUT_TOKENS = 3000
 
 _FORMAT_NAMES = ("response_format", "response format", "json_schema", "json_object", "json mode", "structured output")

@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 import httpx2
 import openai
 
-from everwhen.models.llm.contract import BadAnswerError, EndpointDownError
+from everwhen.models.llm.errors import BadAnswerError, EndpointDownError
 
 _MAX_RETRY_AFTER = 3600.0
 _ABOUT_THE_INPUT = (400, 413, 422)

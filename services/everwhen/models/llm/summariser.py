@@ -3,8 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from everwhen.models.llm import prompt
-from everwhen.models.llm.contract import BadAnswerError
+from everwhen.models.llm.errors import BadAnswerError
+from everwhen.models.llm.escaping import as_data
 
 _LONGEST = 1500
 _SCHEMA = {
@@ -33,7 +33,7 @@ class Summariser:
 
     async def write(self, lines: Sequence[str]) -> tuple[str, int]:
         """The summary and the tokens used. Raises `EndpointDownError` or `BadAnswerError`."""
-        content, tokens = await self._chat.complete(_INSTRUCTIONS, prompt.as_data({"lines": lines}), _SCHEMA)
+        content, tokens = await self._chat.complete(_INSTRUCTIONS, as_data({"lines": lines}), _SCHEMA)
         try:
             text = json.loads(content[content.index("{") : content.rindex("}") + 1])["summary"].strip()
             text.encode()

@@ -5,6 +5,7 @@ that matters, and `certainty` merges or replaces on that alone. `terms` and `out
 `announcement` replaces where the newer says so, and `doubt` and `odds` can only open a conflict.
 """
 
-from everwhen.understanding.rules.comparison.relation import Relation, compare
+from everwhen.memory.relations import Relation
+from everwhen.understanding.rules.comparison.relation import compare
 
 __all__ = ["Relation", "compare"]

@@ -1,23 +1,11 @@
 """The way in: two texts to what the newer means for the older."""
 
-from enum import StrEnum
-
+from everwhen.memory.relations import Relation
 from everwhen.understanding.rules.comparison.alignment import contrast
 from everwhen.understanding.rules.comparison.certainty import is_same, replaces
 from everwhen.understanding.rules.comparison.doubt import is_doubtful
 from everwhen.understanding.rules.comparison.odds import is_likely_a_change
 from everwhen.understanding.rules.comparison.outline import LONGEST_FACT, outline
-
-
-class Relation(StrEnum):
-    # They have nothing to do with each other, or both can hold.
-    NONE = "none"
-    # Certainly one statement in two wordings.
-    SAME = "same"
-    # The newer certainly makes the older untrue.
-    REPLACES = "replaces"
-    # They may well contradict, and a person should decide.
-    DOUBT = "doubt"
 
 
 def compare(older: str, newer: str) -> Relation:

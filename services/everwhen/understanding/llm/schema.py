@@ -7,8 +7,8 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict
 
-from everwhen.models.llm.contract import Operation
-from everwhen.models.llm.quoting import width
+from everwhen.understanding.llm.contract import Operation
+from everwhen.understanding.llm.quoting import width
 
 ENTITY_TYPES = ("person", "company", "project", "place", "thing")
 MAX_PROPOSALS = 100

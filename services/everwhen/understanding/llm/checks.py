@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from everwhen.models.llm import bearing
-from everwhen.models.llm.contract import Known, Proposal, Turn
-from everwhen.models.llm.dating import named_period
-from everwhen.models.llm.quoting import Source, width
-from everwhen.models.llm.schema import ENTITY_TYPES, Draft
+from everwhen.understanding.llm import bearing
+from everwhen.understanding.llm.contract import Known, Proposal, Turn
+from everwhen.understanding.llm.dating import named_period
+from everwhen.understanding.llm.quoting import Source, width
+from everwhen.understanding.llm.schema import ENTITY_TYPES, Draft
 from everwhen.understanding.rules import talk
 
 _NAME_BYTES = 256

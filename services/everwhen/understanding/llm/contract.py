@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-# What one call takes. With English text, that and the reply fit a context of 8,192 tokens.
+# What one call takes, within `MAX_CHARACTERS`.
 MAX_TURNS = 8
-MAX_CHARACTERS = 6000
 MAX_KNOWN = 40
 
 Operation = Literal["add", "update", "delete", "noop"]
@@ -62,22 +61,3 @@ class Answer:
     proposals: list[Proposal]
     rejected: int
     tokens: int
-
-
-class EndpointDownError(Exception):
-    """Nothing is wrong with the turns: try later, after `retry_after` seconds if the endpoint asked for that.
-
-    The message names the cause and what to do, and quotes neither a turn nor the key.
-    """
-
-    def __init__(self, message: str, retry_after: float | None = None) -> None:
-        super().__init__(message)
-        self.retry_after = retry_after
-
-
-class BadAnswerError(Exception):
-    """These turns got no usable answer, at a cost of `tokens`. Fewer at a time may. The message quotes no turn."""
-
-    def __init__(self, message: str, tokens: int = 0) -> None:
-        super().__init__(message)
-        self.tokens = tokens

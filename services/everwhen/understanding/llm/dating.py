@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
-from everwhen.models.llm.contract import Turn
 from everwhen.text.dates import Prefer, Relation, find_dates
+from everwhen.understanding.llm.contract import Turn
 
 _YEARS_BACK = 120
 _YEARS_AHEAD = 10

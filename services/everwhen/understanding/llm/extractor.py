@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
-from everwhen.models.llm import prompt, schema
-from everwhen.models.llm.checks import Checker
-from everwhen.models.llm.contract import MAX_CHARACTERS, MAX_KNOWN, MAX_TURNS, Answer, BadAnswerError, Known, Turn
+from everwhen.models.llm import MAX_CHARACTERS, BadAnswerError
+from everwhen.understanding.llm import prompt, schema
+from everwhen.understanding.llm.checks import Checker
+from everwhen.understanding.llm.contract import MAX_KNOWN, MAX_TURNS, Answer, Known, Turn
 
 
 class Extractor:

@@ -1,10 +1,10 @@
 """What the model is told. The instructions are constant; everything from memory travels as JSON data."""
 
-import json
 from collections.abc import Sequence
 
 from everwhen.models.embedder import clip
-from everwhen.models.llm.contract import Known, Turn
+from everwhen.models.llm.escaping import as_data
+from everwhen.understanding.llm.contract import Known, Turn
 
 _SHOWN_BYTES = 256
 
@@ -59,9 +59,3 @@ def material(turns: Sequence[Turn], known: Sequence[Known]) -> str:
         ],
     }
     return as_data(shown)
-
-
-def as_data(shown: object) -> str:
-    # Some servers read "<|im_end|>", "</s>" or "[INST]" in a message as the model's own control tokens.
-    written = json.dumps(shown, ensure_ascii=False)
-    return written.replace("<", r"\u003c").replace("[INST", r"\u005bINST").replace("[/", r"\u005b/")

@@ -11,37 +11,26 @@ from everwhen.memory.names import family_of
 from everwhen.text.keys import OWNER_KEY
 from everwhen.text.keys.spelling import is_code
 from everwhen.text.person import is_first_person
-from everwhen.understanding.rules.statements import Statement, read_statement
-from everwhen.understanding.rules.talk import find_names
-
-_NAME_CHARACTERS = 80
-# Longer than a request is under way.
-_STEP = 10 * instants.SECOND
+from everwhen.understanding.readings import Readings
+from everwhen.understanding.rules.statements import Statement
 
 
-def as_told(draft: Draft, source: Episode | None, stamp: Instant) -> Draft:
+def as_told(draft: Draft, source: Episode | None, stamp: Instant, readings: Readings) -> Draft:
     """ "I" and "yesterday" are those of the episode that a claim cites, or else the owner's and the claim's own."""
     if source:
-        return replace(understood(draft, source.local_time, source.speaker), told_at=source.occurred_at)
+        return replace(understood(draft, source.local_time, source.speaker, readings), told_at=source.occurred_at)
     moment = stamp if draft.valid_from is None else draft.valid_from
-    return replace(understood(draft, instants.to_datetime(moment, 0, draft.time_zone), ""), told_at=stamp)
+    return replace(understood(draft, instants.to_datetime(moment, 0, draft.time_zone), "", readings), told_at=stamp)
 
 
-def on_the_journals_clock(draft: Draft, now: Instant, stamp: Instant) -> Draft:
-    """A clock that has stepped back lies behind the journal's stamps. Its "now" still comes after all that is known."""
-    if draft.valid_from is None or draft.begins_by is not None or stamp - now < _STEP:
-        return draft
-    is_now = abs(draft.valid_from - now) < _STEP and (draft.valid_to is None or draft.valid_to > stamp)
-    return replace(draft, valid_from=stamp) if is_now else draft
-
-
-def understood(draft: Draft, reference: datetime, speaker: str) -> Draft:
+def understood(draft: Draft, reference: datetime, speaker: str, readings: Readings) -> Draft:
     """A caller's draft, with what its wording tells. What the caller has said is never overruled."""
     if draft.reading:
         return draft
     if draft.subject:
-        return replace(draft, reading=Reading(subject_type=_type_of(draft.subject), value_type=_type_of(draft.value)))
-    statement = read_statement(draft.text, reference, speaker)
+        subject_type, value_type = readings.type_of(draft.subject), readings.type_of(draft.value)
+        return replace(draft, reading=Reading(subject_type=subject_type, value_type=value_type))
+    statement = readings.statement(draft.text, reference, speaker)
     voice = family_of(speaker) if speaker.strip() else OWNER_KEY
     if statement is not None:
         return with_statement(draft, statement if voice == OWNER_KEY else _in_voice(statement, draft.text, voice))
@@ -90,12 +79,3 @@ def with_statement(draft: Draft, statement: Statement, turn: str = "") -> Draft:
 def _instant(moment: datetime | None) -> Instant | None:
     instant = None if moment is None else instants.from_datetime(moment)
     return instant if instant is not None and instants.EARLIEST <= instant <= instants.LATEST else None
-
-
-def _type_of(name: str) -> str:
-    """Empty unless the text is written as a name."""
-    name = name.strip()
-    if len(name) > _NAME_CHARACTERS:
-        return ""
-    whole = (found.type for found in find_names(name) if 2 * len(found.text) > len(name))
-    return next(whole, "thing" if name[:1].isupper() else "")

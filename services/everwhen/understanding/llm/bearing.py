@@ -3,10 +3,10 @@
 import re
 from itertools import pairwise
 
-from everwhen.models.llm.contract import Known, Turn
-from everwhen.models.llm.quoting import Source, is_wide, width
 from everwhen.text.attributes import known_attribute
 from everwhen.text.keys import attribute_key, value_key
+from everwhen.understanding.llm.contract import Known, Turn
+from everwhen.understanding.llm.quoting import Source, is_wide, width
 from everwhen.understanding.rules import talk
 from everwhen.understanding.rules.statements import OWNER, read_statement
 
