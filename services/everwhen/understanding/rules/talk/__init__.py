@@ -6,6 +6,7 @@ Nothing here raises, and each function takes linear time or reads a bounded part
 from everwhen.text.dates.spoken import spoken_periods
 from everwhen.text.languages import language_of, speaks_of_self
 from everwhen.text.sentences import sentences
+from everwhen.understanding.rules.statements.voices import foreign_spans
 from everwhen.understanding.rules.talk.candidates import name_candidates
 from everwhen.understanding.rules.talk.extraction import extract
 from everwhen.understanding.rules.talk.extraction.assertions import asserted_text, is_one_of_several, tells_of_an_end
@@ -16,6 +17,7 @@ __all__ = [
     "asserted_text",
     "extract",
     "find_names",
+    "foreign_spans",
     "is_one_of_several",
     "language_of",
     "name_candidates",
