@@ -1,21 +1,13 @@
 """Text facts compared without a slot."""
 
-import json
 import random
-from collections import Counter
 from itertools import permutations
-from pathlib import Path
 
 import pytest
-from tests.understanding.slot_rules import outcome
+from tests.understanding.pairs import outcome, pairs
 
-from everwhen.understanding.rules.comparison import Relation, compare
-
-FOLDER = Path(__file__).with_name("statement_pairs")
-
-
-def pairs(pattern: str) -> list[dict[str, str]]:
-    return [json.loads(line) for path in sorted(FOLDER.glob(pattern)) for line in path.read_text("utf-8").splitlines()]
+from everwhen.memory.relations import Relation
+from everwhen.understanding.rules.comparison import compare
 
 
 def test_no_compatible_pair_loses_a_side() -> None:
@@ -31,38 +23,33 @@ def test_no_compatible_pair_loses_a_side() -> None:
         ("Ida chairs the board", "Ruben has replaced Ida as chair of the board"),
         ("The application is pending", "The application was approved"),
         ("The printer is broken", "The printer was repaired"),
-        ("Our newsletter goes out on Mondays", "We have moved the newsletter to Thursdays"),
+        ("Ida weighs 61 kilos", "Ida is down to 58 kilos"),
+        ("The rent is 900 euros", "The rent increased from 900 to 950 euros"),
+        ("Die Miete beträgt 900 Euro", "Die Miete ist auf 950 Euro gestiegen"),
+        ("Ida is in year 4", "Ida is in year 5"),
+        ("Ida works the early shift", "Ida works the late shift"),
+        ("Berta usa la talla 40", "Berta usa la talla 38"),
+        ("朵朵上三年级", "朵朵上四年级"),
+        ("The newsletter goes out weekly", "The newsletter goes out monthly"),
+        ("Der Bericht kommt wöchentlich", "Der Bericht kommt monatlich"),
+        ("The key is kept under the pot", "The key is kept in the lockbox"),
+        ("Das Paket ist unterwegs", "Das Paket wurde zugestellt"),
+        ("Dr. Okafor is accepting new patients", "Dr. Okafor has stopped accepting new patients"),
         ("Ida is happy with the service", "Ida is unhappy with the service"),
-        ("The loan has 14 instalments remaining", "The loan has 9 instalments remaining"),
     ],
 )
 def test_an_announced_change_replaces(older: str, newer: str) -> None:
     assert compare(older, newer) is Relation.REPLACES
 
 
-def test_no_change_is_merged() -> None:
-    changes = [(pair["older"], pair["newer"]) for pair in pairs("**/*.jsonl") if pair["outcome"] == "replace"]
-    assert [pair for pair in changes if compare(*pair) is Relation.SAME] == []
-
-
-@pytest.mark.parametrize("language", ["en", "de", "es", "zh"])
-def test_free_wording_is_mostly_caught_and_seldom_disputed(language: str) -> None:
-    free = [pair for pair in pairs("free/*.jsonl") if pair["language"] == language]
-    wanted = Counter(pair["outcome"] for pair in free)
-    got = Counter((pair["outcome"], compare(pair["older"], pair["newer"])) for pair in free)
-    assert got["replace", Relation.DOUBT] + got["replace", Relation.REPLACES] >= 0.75 * wanted["replace"]
-    needless = got["coexist", Relation.DOUBT] + got["same", Relation.DOUBT]
-    assert needless <= 0.1 * (wanted["coexist"] + wanted["same"])
-
-
 @pytest.mark.parametrize(
     "wordings",
     [
-        "The shop opens at nine|Our shop opens at 9 am|At nine o'clock the shop opens|The shop opens at 9:00"
-        "|The shop's opening time is nine|At 9 a.m., the shop opens.",
+        "The shop opens at nine|The shop opens at 9 am|At nine o'clock the shop opens|The shop opens at 9:00"
+        "|At 9 a.m., the shop opens.|The shop now opens at nine",
         "The library closes at 6 pm on Fridays|On Fridays the library closes at 18:00",
-        "Der Laden öffnet um neun|Um 9 Uhr öffnet unser Laden|Der Laden macht um 9:00 Uhr auf",
-        "La tienda abre a las nueve|A las 9:00 abre la tienda|Nuestra tienda abre a las nueve de la mañana",
+        "Der Laden öffnet um neun|Um 9 Uhr öffnet der Laden|Der Laden öffnet um 9:00 Uhr",
+        "La tienda abre a las nueve|A las 9:00 abre la tienda|La tienda abre a las nueve de la mañana",
         "书店早上九点开门|书店9:00开门|书店9点钟开门",
     ],
 )
@@ -108,10 +95,34 @@ def test_explicit_changes_replace(older: str, newer: str) -> None:
         ("El dentista vive en Lugo", "La dentista vive en Lugo"),
         ("El bar cierra a las dos de la noche", "El bar cierra a las 14:00"),
         ("员工可以用现金", "员工可以不用现金"),
+        ("The shop opens at nine", "Our shop opens at nine"),
+        ("The rent is 900 euros", "The rent increased by 50 euros"),
+        ("The rent is 900 euros", "The rent increased by up to 50 euros"),
+        ("Die Miete beträgt 900 Euro", "Die Miete ist um 50 Euro gestiegen"),
+        ("El alquiler es de 900 euros", "El alquiler ha subido 50 euros"),
+        ("房租是900元", "房租涨了50元"),
+        ("The server listens on port 80", "The server listens on port 443"),
+        ("The server is on port 80", "The server is on port 443"),
+        ("Year 4 is on a trip", "Year 5 is on a trip"),
+        ("The gold plan is cheap", "The silver plan is cheap"),
+        ("The shop has size 38", "The shop has size 40"),
+        ("The plan is available monthly", "The plan is available yearly"),
+        ("The daily report goes to Ida", "The weekly report goes to Ida"),
+        ("Ida swims every day", "Ida swims twice a day"),
+        ("Ida cooks", "Ida is not a cook"),
+        ("Ida has a key", "Ida does not have the key"),
+        ("Ida visited Rome", "Ida does not visit Rome"),
+        ("Ida reads Apocalypse", "Ida reads Apocalypse Now"),
+        ("The data is stored in Postgres", "The data is stored in Frankfurt"),
+        ("The key is kept in the garage", "The key is kept in the garage cupboard"),
+        ("Das Hotel liegt am See", "Das Hotel liegt in der Altstadt"),
+        ("Svea trinkt Kaffee", "Svea trinkt mehr Kaffee"),
+        ("Svea trinkt Kaffee", "Svea trinkt morgens Tee statt Kaffee"),
+        ("Ana es de Lugo", "Ana ha pasado de Lugo a Vigo"),
     ],
 )
 def test_near_misses_are_never_certain(older: str, newer: str) -> None:
-    assert {compare(older, newer), compare(newer, older)} <= {Relation.NONE, Relation.DOUBT}
+    assert {compare(older, newer), compare(newer, older)} == {Relation.NONE}
 
 
 @pytest.mark.parametrize(

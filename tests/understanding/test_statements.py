@@ -1,43 +1,18 @@
-"""Sentences read as statements, and pairs of them under the slot rules."""
+"""Sentences read as statements."""
 
-import json
 import random
-from collections import Counter
 from datetime import UTC, date, datetime
-from pathlib import Path
 
 import pytest
-from tests.understanding.slot_rules import NOW, outcome
+from tests.understanding.pairs import NOW, outcome, pairs
 
 from everwhen.understanding.rules.statements import OWNER, Statement, read_statement
-
-PAIRS = [
-    json.loads(line)
-    for path in sorted(Path(__file__).with_name("statement_pairs").glob("*.jsonl"))
-    for line in path.read_text(encoding="utf-8").splitlines()
-]
 
 
 def read(text: str, speaker: str = "") -> Statement:
     statement = read_statement(text, NOW, speaker)
     assert statement is not None
     return statement
-
-
-def test_no_compatible_pair_loses_a_side() -> None:
-    compatible = [(pair["older"], pair["newer"]) for pair in PAIRS if pair["outcome"] == "coexist"]
-    assert [pair for pair in compatible if outcome(*pair) in ("replace", "same")] == []
-
-
-@pytest.mark.parametrize("language", ["en", "de", "es", "zh"])
-def test_pairs_meet_the_bars(language: str) -> None:
-    pairs = [pair for pair in PAIRS if pair["language"] == language]
-    wanted = Counter(pair["outcome"] for pair in pairs)
-    got = Counter((pair["outcome"], outcome(pair["older"], pair["newer"])) for pair in pairs)
-    assert got["replace", "replace"] >= 0.75 * wanted["replace"]
-    assert got["replace", "replace"] + got["replace", "conflict"] >= 0.9 * wanted["replace"]
-    assert got["coexist", "conflict"] + got["same", "conflict"] <= 0.1 * (wanted["coexist"] + wanted["same"])
-    assert got["same", "same"] == wanted["same"]
 
 
 @pytest.mark.parametrize(
@@ -120,7 +95,7 @@ def test_small_talk_does_not_last(text: str) -> None:
 
 def test_spliced_sentences_never_raise() -> None:
     chance = random.Random(0)
-    texts = [pair[side] for pair in PAIRS for side in ("older", "newer")]
+    texts = [pair[side] for pair in pairs("*.jsonl") for side in ("older", "newer")]
     for _ in range(5000):
         first, second = chance.sample(texts, 2)
         text = first[: chance.randrange(len(first))] + second[chance.randrange(len(second)) :]

@@ -55,10 +55,8 @@ def contradictions(own: Worded, neighbours: Iterable[Worded], relations: Relatio
             own.slot is None or own.slot != other.slot or (_is_loose(own) and _is_loose(other))
         ):
             older, newer = sorted((own, other), key=lambda each: (each.fact.valid_from, each.fact.head))
-            relation = relations[older.head.text, newer.head.text]
-            if relation in (Relation.REPLACES, Relation.DOUBT):
-                in_order = older.fact.valid_from < newer.fact.valid_from
-                clear = relation == Relation.REPLACES and in_order and not older.fact.pinned
+            if relations[older.head.text, newer.head.text] == Relation.REPLACES:
+                clear = older.fact.valid_from < newer.fact.valid_from and not older.fact.pinned
                 if not is_doubted or (clear and older is other):
                     found.append(Contradiction(older, newer, clear))
     return sorted(found, key=lambda each: not each.clear)

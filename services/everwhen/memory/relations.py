@@ -8,14 +8,12 @@ from everwhen.memory.claims import Claim
 
 
 class Relation(StrEnum):
-    # They have nothing to do with each other, or both can hold.
+    # Nothing is certain.
     NONE = "none"
     # Certainly one statement in two wordings.
     SAME = "same"
     # The newer certainly makes the older untrue.
     REPLACES = "replaces"
-    # They may well contradict, and a person should decide.
-    DOUBT = "doubt"
 
 
 class Relations(Protocol):

@@ -1,11 +1,27 @@
 """Compares two plain-text facts in English, German, Spanish or Chinese.
 
-Each language is a module of data in the notation of `vocabulary`. A sentence is read twice. `wording` keeps every word
-that matters, and `certainty` merges or replaces on that alone. `terms` and `outline` read loosely. On what they find,
-`announcement` replaces where the newer says so, and `doubt` and `odds` can only open a conflict.
+Both verdicts change the memory unasked, so each needs every word of both sentences accounted for. Whatever is only
+likely is left to the judge.
 """
 
-from everwhen.memory.relations import Relation
-from everwhen.understanding.rules.comparison.relation import compare
+import re
 
-__all__ = ["Relation", "compare"]
+from everwhen.memory.relations import Relation
+from everwhen.text.words import LONGEST_FACT
+from everwhen.understanding.rules.comparison.replacement import replaces
+from everwhen.understanding.rules.comparison.sameness import is_same
+from everwhen.understanding.rules.comparison.sentence import read_pair
+
+_QUESTION_OR_CODE = re.compile(r"[?？¿`{}\0]")
+
+
+def compare(older: str, newer: str) -> Relation:
+    """Never raises. Questions, code, and texts of more than 400 characters give `NONE`."""
+    if max(len(older), len(newer)) > LONGEST_FACT or _QUESTION_OR_CODE.search(older + newer):
+        return Relation.NONE
+    old, new = read_pair(older, newer)
+    if not (old.words and new.words) or old.has("deictic") or new.has("deictic"):
+        return Relation.NONE
+    if is_same(old, new):
+        return Relation.SAME
+    return Relation.REPLACES if replaces(old, new) else Relation.NONE
