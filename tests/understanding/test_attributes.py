@@ -3,18 +3,13 @@ from collections import Counter
 import pytest
 
 from everwhen.text.attributes import known_attribute, usual_cardinality
-from everwhen.text.attributes.cardinalities import CARDINALITIES
-from everwhen.text.attributes.catalogue import VOCABULARIES, built_in_attributes
+from everwhen.text.attributes.catalogue import built_in_attributes
 from everwhen.text.keys import attribute_key
 
 
 def test_no_alias_belongs_to_two_attributes():
     owners = Counter(key for attribute in built_in_attributes() for key in attribute.keys)
     assert [key for key, count in owners.items() if count > 1] == []
-
-
-def test_every_alias_belongs_to_an_attribute():
-    assert {name for vocabulary in VOCABULARIES for name in vocabulary.aliases} <= CARDINALITIES.keys()
 
 
 @pytest.mark.parametrize(

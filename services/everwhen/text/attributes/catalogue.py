@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from everwhen.text.attributes import chinese, english, german, spanish
-from everwhen.text.attributes.cardinalities import CARDINALITIES
+from everwhen.text.attributes.table import TABLE
 from everwhen.text.attributes.vocabulary import listed
 from everwhen.text.keys import attribute_key
 
-VOCABULARIES = (english.VOCABULARY, german.VOCABULARY, spanish.VOCABULARY, chinese.VOCABULARY)
+_CARDINALITIES: dict[str, Literal["one", "many"] | None] = {"one": "one", "many": "many", "unknown": None}
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,11 @@ def known_attribute(key: str) -> Attribute | None:
 
 def built_in_attributes() -> list[Attribute]:
     attributes = []
-    for name, cardinality in CARDINALITIES.items():
-        aliases = [alias for vocabulary in VOCABULARIES for alias in listed(vocabulary.aliases.get(name, ""))]
-        keys = frozenset(attribute_key(alias) for alias in (name, *aliases))
-        attributes.append(Attribute(attribute_key(name), name, cardinality, keys))
+    for row in TABLE.strip().replace("\n    ", " ").splitlines():
+        if not row.startswith("#"):
+            name, cardinality, aliases = row.split(":")
+            keys = frozenset(attribute_key(alias) for alias in (name, *listed(aliases)))
+            attributes.append(Attribute(attribute_key(name), name, _CARDINALITIES[cardinality.strip()], keys))
     return attributes
 
 

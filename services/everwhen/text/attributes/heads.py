@@ -7,9 +7,16 @@ import re
 from functools import cache
 from typing import Literal
 
-from everwhen.text.attributes import chinese, english, german, spanish
 from everwhen.text.attributes.catalogue import known_attribute
-from everwhen.text.attributes.vocabulary import listed
+from everwhen.text.attributes.vocabulary import (
+    CHINESE,
+    ENGLISH,
+    GERMAN,
+    IRREGULAR_PLURALS,
+    SELECTED_NOUNS,
+    SPANISH,
+    listed,
+)
 from everwhen.text.keys import attribute_key
 
 _LONGEST_KEY = 120
@@ -35,40 +42,40 @@ def _keys(words: str) -> tuple[str, ...]:
 
 
 def _is_spoilt(key: str, words: list[str]) -> bool:
-    whole = _keys(english.VOCABULARY.spoilers) + _keys(spanish.VOCABULARY.spoilers)
-    stems = _keys(german.VOCABULARY.spoilers)
+    whole = _keys(ENGLISH.spoilers) + _keys(SPANISH.spoilers)
+    stems = _keys(GERMAN.spoilers)
     return any(word in whole or word.startswith(stems) for word in words) or any(
-        spoiler in key for spoiler in _keys(chinese.VOCABULARY.spoilers)
+        spoiler in key for spoiler in _keys(CHINESE.spoilers)
     )
 
 
 def _english(phrase: list[str]) -> bool:
     """The head comes last, and a selector first."""
-    known, head = english.VOCABULARY, phrase[-1]
+    known, head = ENGLISH, phrase[-1]
     if phrase[0] in _keys(known.selectors) and len(phrase) > 1:
-        is_plural = (head.endswith("s") and not head.endswith(("ss", "us", "is"))) or head in english.IRREGULAR_PLURALS
+        is_plural = (head.endswith("s") and not head.endswith(("ss", "us", "is"))) or head in IRREGULAR_PLURALS
         return not is_plural
     return head in _keys(known.heads) or " ".join(phrase[-2:]) in _keys(known.heads)
 
 
 def _german(phrase: list[str]) -> bool:
     """The head ends the last compound. A plural shows in no one ending, so a selector needs a known singular."""
-    known, head = german.VOCABULARY, phrase[-1]
-    if phrase[0].startswith(_keys(known.selectors)) and head.endswith(_keys(german.SELECTED_NOUNS)):
+    known, head = GERMAN, phrase[-1]
+    if phrase[0].startswith(_keys(known.selectors)) and head.endswith(_keys(SELECTED_NOUNS)):
         return True
     return head.endswith(_keys(known.heads))
 
 
 def _spanish(phrase: list[str]) -> bool:
     """The head comes first, and a selector, which agrees with it in number, last."""
-    known = spanish.VOCABULARY
+    known = SPANISH
     if len(phrase) > 1 and phrase[-1] in _keys(known.selectors):
         return not phrase[0].endswith("s") or phrase[0] == "pais"
     return phrase[0] in _keys(known.heads)
 
 
 def _chinese(key: str) -> bool:
-    known = chinese.VOCABULARY
+    known = CHINESE
     return key.endswith(_keys(known.heads)) or (
         key.startswith(_keys(known.selectors)) and key not in _keys(known.selectors)
     )

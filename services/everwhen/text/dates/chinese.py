@@ -1,21 +1,6 @@
 """Chinese date phrases, in simplified characters; `tokens` folds the traditional ones."""
 
-from everwhen.text.dates.grammar import (
-    AUTUMN,
-    EARLY,
-    FIRST_HALF,
-    LATE,
-    MIDDLE,
-    SECOND_HALF,
-    SPRING,
-    SUMMER,
-    WINTER,
-    Language,
-    numbered,
-    rule,
-    word_set,
-    words,
-)
+from everwhen.text.dates.grammar import Language, numbered, parts, rule, seasons, word_set, words
 from everwhen.text.dates.periods import Grain
 from everwhen.text.dates.phrases import Meaning, Relation
 
@@ -47,10 +32,7 @@ _WORDS = {
     }
     | words("星期天|礼拜天", weekday=7),
     "WEEKEND": words("周末", weekend=True),
-    "SEASON": words("春天|春季", season=SPRING)
-    | words("夏天|夏季", season=SUMMER)
-    | words("秋天|秋季", season=AUTUMN)
-    | words("冬天|冬季", season=WINTER),
+    "SEASON": seasons("春天|春季", "夏天|夏季", "秋天|秋季", "冬天|冬季"),
     "HALF_YEAR": numbered("half", "上半年|前半年 下半年|后半年"),
     "SHIFT": words("上|上个|上一|上一个", shift=-1)
     | words("上上|上上个", shift=-2)
@@ -61,12 +43,8 @@ _WORDS = {
     "AGO": words("前|以前|之前", shift=-1) | words("后|以后|之后", shift=1),
     "FEW": words("几", count=2, spread=3),
     "HALF": words("半年", unit=Grain.MONTH, count=6) | words("半个月", unit=Grain.DAY, count=15),
-    "PART": words("初|上旬|年初|月初", part=EARLY)
-    | words("中旬|年中|月中", part=MIDDLE)
-    | words("底|末|下旬|年底|年末|月底|月末", part=LATE)
-    | words("上半月", part=FIRST_HALF)
-    | words("下半月", part=SECOND_HALF),
-    "EDGE_PART": words("初", part=EARLY) | words("底|末", part=LATE),
+    "PART": parts("初|上旬|年初|月初", "中旬|年中|月中", "底|末|下旬|年底|年末|月底|月末") | parts("上半月", "下半月"),
+    "EDGE_PART": parts("初", "", "底|末"),
     "FIRST_OR_LAST": words("前|头", nth=1) | words("最后", nth=-1),
     "BOUND": words("前|以前|之前", relation=Relation.BEFORE)
     | words("后|以后|之后", relation=Relation.AFTER)

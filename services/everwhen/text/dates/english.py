@@ -1,21 +1,16 @@
 """English date phrases."""
 
 from everwhen.text.dates.grammar import (
-    AUTUMN,
-    EARLY,
-    FIRST_HALF,
-    LATE,
-    MIDDLE,
-    SECOND_HALF,
-    SPRING,
-    SUMMER,
-    WINTER,
+    SHARED_RULES,
+    SHARED_TRIGGERS,
     Homograph,
     Language,
     Words,
     abbreviated,
     numbered,
+    parts,
     rule,
+    seasons,
     valued,
     word_set,
     words,
@@ -33,10 +28,7 @@ _WORDS: dict[str, Words] = {
     "SHORT_WEEKDAY": abbreviated(numbered("weekday", "mon tue|tues wed thu|thur|thurs fri sat sun")),
     "CLIPPED_WEEKDAY": numbered("weekday", "mon tue|tues - thu|thur|thurs fri"),
     "WEEKEND": words("weekend", weekend=True),
-    "SEASON": words("spring", season=SPRING)
-    | words("summer", season=SUMMER)
-    | words("autumn|fall", season=AUTUMN)
-    | words("winter", season=WINTER),
+    "SEASON": seasons("spring", "summer", "autumn|fall", "winter"),
     "QUARTER": numbered("quarter", "q1 q2 q3 q4"),
     "NEAR_DAY": words("today|tonight|this morning|this afternoon|this evening", unit=Grain.DAY, shift=0)
     | words("yesterday|last night|last evening", unit=Grain.DAY, shift=-1)
@@ -76,11 +68,8 @@ _WORDS: dict[str, Words] = {
     "NTH_WORD": valued("nth", english_ordinals()) | words("last|final", nth=-1),
     "QUARTER_WORD": valued("quarter", english_ordinals(), 4) | numbered("quarter", "1st 2nd 3rd 4th"),
     "TH": words("st|nd|rd|th"),
-    "PART": words("early|early in|beginning of|start of", part=EARLY)
-    | words("mid|mid-|middle of", part=MIDDLE)
-    | words("late|late in|end of", part=LATE)
-    | words("first half of|1st half of", part=FIRST_HALF)
-    | words("second half of|2nd half of|latter half of|last half of", part=SECOND_HALF),
+    "PART": parts("early|early in|beginning of|start of", "mid|mid-|middle of", "late|late in|end of")
+    | parts("first half of|1st half of", "second half of|2nd half of|latter half of|last half of"),
     "BOUND": words("before|prior to|earlier than", relation=Relation.BEFORE)
     | words("after|later than", relation=Relation.AFTER)
     | words("since", relation=Relation.SINCE)
@@ -97,12 +86,10 @@ _WORDS: dict[str, Words] = {
 }
 
 _RULES = (
-    rule("COUNT", "N_COUNT|COUNT_WORD"),
+    *SHARED_RULES,
     rule("DIGIT_ORDINAL", "N_DAY TH"),
     rule("ORDINAL_DAY", "DIGIT_ORDINAL|DAY_WORD"),
     rule("DAY", "N_DAY|ORDINAL_DAY"),
-    rule("UNIT", "WEEK|ONE_MONTH|YEAR|OTHER_UNIT"),
-    rule("LENGTH", "COUNT UNIT|UNITS|DAYS"),
     rule("OF_YEAR", ",|in N_LIKELY_YEAR", "of? N_YEAR", "' N_SHORT_YEAR", ",|of? SHIFT YEAR", ",|of? YEAR_IN_WORDS"),
     rule("YEAR_IN_WORDS", "CENTURY YEAR_WORD", "THOUSANDS", "THOUSANDS and? YEAR_WORD|SMALL_YEAR_WORD"),
     rule(
@@ -173,14 +160,11 @@ _RULES = (
     rule("DAY_POINT", "DATE", means=Meaning.NAMED),
     rule("DAY_ONLY", "DAY", means=Meaning.NAMED),
     rule("DAY_IN_YEAR", "DAY OF_YEAR?", means=Meaning.NAMED),
-    rule("TODAY", "NOW", means=Meaning.NAMED),
     rule("MONTH_ONLY", "MONTH", means=Meaning.NAMED),
     rule("MENTION", "POINT|SLICE", "~CUE CUED"),
     rule("MENTION", "~from N_RECENT_YEAR", "~on DIGIT_DAY", "~over|at|on|during the WEEKEND", "~over the SEASON"),
     rule("MENTION", "~on the DIGIT_ORDINAL ~CLAUSE_END|at|and"),
-    rule("MONTH_OR_YEAR", "MONTH OF_YEAR?", "N_LIKELY_YEAR", means=Meaning.NAMED),
     rule("MENTION", "~CUE MONTH_OR_YEAR and|or MONTH_OR_YEAR", means=Meaning.PAIR),
-    rule("MENTION", "BOUND EDGE", means=Meaning.BOUND),
     # "After yesterday's meeting" is about yesterday.
     rule("MENTION", "~BOUND POINT ~' ~s"),
     rule(
@@ -236,10 +220,7 @@ ENGLISH = Language(
     name="en",
     words=_WORDS,
     rules=_RULES,
-    triggers=(
-        *("MONTH", "WEEKDAY", "CLIPPED_WEEKDAY", "WEEKEND", "SEASON", "QUARTER", "NEAR_DAY"),
-        *("DAYS", "WEEK", "ONE_MONTH", "YEAR", "OTHER_UNIT", "UNITS", "TH"),
-    ),
+    triggers=(*SHARED_TRIGGERS, "CLIPPED_WEEKDAY", "QUARTER", "TH"),
     homographs=(
         # In the middle of a sentence, a capital makes these part of a title.
         Homograph("NEAR_DAY", word_set("today|tomorrow|yesterday"), str.istitle, opening=True, closing=True),

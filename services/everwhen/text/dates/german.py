@@ -1,21 +1,16 @@
 """German date phrases."""
 
 from everwhen.text.dates.grammar import (
-    AUTUMN,
-    EARLY,
-    FIRST_HALF,
-    LATE,
-    MIDDLE,
-    SECOND_HALF,
-    SPRING,
-    SUMMER,
-    WINTER,
+    SHARED_RULES,
+    SHARED_TRIGGERS,
     Homograph,
     Language,
     Words,
     abbreviated,
     numbered,
+    parts,
     rule,
+    seasons,
     valued,
     word_set,
     words,
@@ -43,10 +38,7 @@ _WORDS = {
     "WEEKDAY": {day + time: fields for day, fields in _WEEKDAYS.items() for time in _TIMES_OF_DAY},
     "SHORT_WEEKDAY": abbreviated(numbered("weekday", "mo di mi do fr sa so")),
     "WEEKEND": words("wochenende|wochenendes", weekend=True),
-    "SEASON": words("frühling|frühlings|frühjahr|frühjahrs", season=SPRING)
-    | words("sommer|sommers", season=SUMMER)
-    | words("herbst|herbstes", season=AUTUMN)
-    | words("winter|winters", season=WINTER),
+    "SEASON": seasons("frühling|frühlings|frühjahr|frühjahrs", "sommer|sommers", "herbst|herbstes", "winter|winters"),
     "QUARTER": numbered("quarter", "q1 q2 q3 q4"),
     "NEAR_DAY": words("heute|heute morgen", unit=Grain.DAY, shift=0)
     | words("gestern|gestern morgen|letzte nacht|vergangene nacht", unit=Grain.DAY, shift=-1)
@@ -87,11 +79,8 @@ _WORDS = {
     "HALF_WORD": valued("half", german_ordinals(), 2) | numbered("half", "1. 2."),
     "HALF_YEAR": words("halbjahr|halbjahres|jahreshälfte"),
     "CALENDAR_WEEK": words("kw|kalenderwoche"),
-    "PART": words("anfang|beginn", part=EARLY)
-    | words("mitte", part=MIDDLE)
-    | words("ende", part=LATE)
-    | words("erste hälfte|ersten hälfte", part=FIRST_HALF)
-    | words("zweite hälfte|zweiten hälfte", part=SECOND_HALF),
+    "PART": parts("anfang|beginn", "mitte", "ende")
+    | parts("erste hälfte|ersten hälfte", "zweite hälfte|zweiten hälfte"),
     "BOUND": words("vor", relation=Relation.BEFORE)
     | words("nach", relation=Relation.AFTER)
     | words("seit|ab", relation=Relation.SINCE)
@@ -113,10 +102,8 @@ _WORDS = {
 }
 
 _RULES = (
-    rule("COUNT", "N_COUNT|COUNT_WORD"),
+    *SHARED_RULES,
     rule("DAY", "N_DAY .", "DAY_WORD"),
-    rule("UNIT", "WEEK|ONE_MONTH|YEAR|OTHER_UNIT"),
-    rule("LENGTH", "COUNT UNIT|UNITS|DAYS"),
     rule("OF_YEAR", "N_YEAR", "im|des jahr|jahre|jahres N_YEAR", "des|im? SHIFT YEAR"),
     rule("DATE", "DAY|N_DAY MONTH OF_YEAR?", "DIGIT_DATE"),
     # Also a version or a section number, so it needs a cue.
@@ -157,7 +144,6 @@ _RULES = (
     rule("EDGE", "THE? POINT|SLICE|CUED"),
     rule("DAY_POINT", "DATE|SHORT_DATE", means=Meaning.NAMED),
     rule("DAY_ONLY", "DAY|N_DAY", means=Meaning.NAMED),
-    rule("TODAY", "NOW", means=Meaning.NAMED),
     rule("MONTH_ONLY", "MONTH", means=Meaning.NAMED),
     rule(
         "MENTION",
@@ -168,9 +154,7 @@ _RULES = (
         "~am|übers WEEKEND",
     ),
     rule("MENTION", "~von|aus|anno|in|für|SUBJECT|VERB N_RECENT_YEAR", "N_RECENT_YEAR ~VERB|habe|hat|haben ~SUBJECT"),
-    rule("MONTH_OR_YEAR", "MONTH OF_YEAR?", "N_LIKELY_YEAR", means=Meaning.NAMED),
     rule("MENTION", "~im MONTH_OR_YEAR und|oder MONTH_OR_YEAR", means=Meaning.PAIR),
-    rule("MENTION", "BOUND EDGE", means=Meaning.BOUND),
     rule("AGO", "ABOUT? LENGTH", means=Meaning.NAMED, shift=-1),
     rule("MENTION", "seit AGO", means=Meaning.BOUND, relation=Relation.SINCE),
     rule("MENTION", "ROLL COUNT|FEW UNITS|DAYS", means=Meaning.ROLLING),
@@ -203,10 +187,7 @@ GERMAN = Language(
     name="de",
     words=_WORDS,
     rules=_RULES,
-    triggers=(
-        *("MONTH", "WEEKDAY", "WEEKEND", "SEASON", "QUARTER", "NEAR_DAY", "COMPOUND", "HALF_YEAR", "CALENDAR_WEEK"),
-        *("DAYS", "WEEK", "ONE_MONTH", "YEAR", "OTHER_UNIT", "UNITS"),
-    ),
+    triggers=(*SHARED_TRIGGERS, "QUARTER", "COMPOUND", "HALF_YEAR", "CALENDAR_WEEK"),
     homographs=(
         Homograph(
             "NEAR_DAY", word_set("morgen"), str.istitle, word_set("bis|ab|fur"), word_set("fruh|abend"), opening=True

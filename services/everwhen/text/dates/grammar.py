@@ -16,10 +16,6 @@ Fields = Mapping[str, object]
 
 Words = dict[str, Fields]
 
-EARLY, MIDDLE, LATE = (0, 3), (1, 3), (2, 3)
-FIRST_HALF, SECOND_HALF = (0, 2), (1, 2)
-SPRING, SUMMER, AUTUMN, WINTER = 3, 6, 9, 12
-
 
 def words(spellings: str, **fields: object) -> Words:
     """Spellings, separated by `|`, that all say the same."""
@@ -34,6 +30,17 @@ def numbered(name: str, spellings: str) -> Words:
         for word in choices.split("|")
         if word != "-"
     }
+
+
+def seasons(*spellings: str) -> Words:
+    """From spring to winter. A season is known by its first month."""
+    return {word: {"season": 3 * place} for place, each in enumerate(spellings, 1) for word in each.split("|")}
+
+
+def parts(*spellings: str) -> Words:
+    """The equal parts of a period, in their order. A part that has no word is left empty."""
+    count = len(spellings)
+    return {word: {"part": (place, count)} for place, each in enumerate(spellings) for word in each.split("|") if word}
 
 
 def valued(name: str, numbers: Mapping[str, int], limit: int = 99) -> Words:
@@ -57,6 +64,19 @@ class Rule:
 
 def rule(category: str, *patterns: str, means: Meaning | None = None, **fields: object) -> Rule:
     return Rule(category, patterns, means, fields)
+
+
+# What English, German and Spanish have in common, each with its own words.
+SHARED_RULES = (
+    rule("COUNT", "N_COUNT|COUNT_WORD"),
+    rule("UNIT", "WEEK|ONE_MONTH|YEAR|OTHER_UNIT"),
+    rule("LENGTH", "COUNT UNIT|UNITS|DAYS"),
+    rule("TODAY", "NOW", means=Meaning.NAMED),
+    rule("MONTH_OR_YEAR", "MONTH OF_YEAR?", "N_LIKELY_YEAR", means=Meaning.NAMED),
+    rule("MENTION", "BOUND EDGE", means=Meaning.BOUND),
+)
+_UNITS = "DAYS", "WEEK", "ONE_MONTH", "YEAR", "OTHER_UNIT", "UNITS"
+SHARED_TRIGGERS = (*_UNITS, "MONTH", "WEEKDAY", "WEEKEND", "SEASON", "NEAR_DAY")
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,15 @@
 """Spanish date phrases."""
 
 from everwhen.text.dates.grammar import (
-    AUTUMN,
-    EARLY,
-    FIRST_HALF,
-    LATE,
-    MIDDLE,
-    SECOND_HALF,
-    SPRING,
-    SUMMER,
-    WINTER,
+    SHARED_RULES,
+    SHARED_TRIGGERS,
     Homograph,
     Language,
     abbreviated,
     numbered,
+    parts,
     rule,
+    seasons,
     valued,
     word_set,
     words,
@@ -35,10 +30,7 @@ _WORDS = {
     "NAME_MONTH": numbered("month", "- - - abril mayo - julio"),
     "WEEKDAY": numbered("weekday", "lunes martes miércoles jueves viernes sábado domingo"),
     "WEEKEND": words("fin de semana|finde", weekend=True),
-    "SEASON": words("primavera", season=SPRING)
-    | words("verano", season=SUMMER)
-    | words("otoño", season=AUTUMN)
-    | words("invierno", season=WINTER),
+    "SEASON": seasons("primavera", "verano", "otoño", "invierno"),
     "NEAR_DAY": words("hoy|esta mañana|esta tarde|esta noche|esta madrugada", unit=Grain.DAY, shift=0)
     | words("ayer|anoche", unit=Grain.DAY, shift=-1)
     | words("anteayer|antier|antes de ayer|anteanoche|antenoche|antes de anoche", unit=Grain.DAY, shift=-2)
@@ -78,11 +70,12 @@ _WORDS = {
     "QUARTER_WORD": valued("quarter", spanish_ordinals(), 4),
     "HALF_WORD": valued("half", spanish_ordinals(), 2),
     "TH": words("º|.º|ª|.ª|°|ro|er|.er|do|to"),
-    "PART": words("principios|principio|comienzos|comienzo|inicios|inicio|primeros", part=EARLY)
-    | words("mediados", part=MIDDLE)
-    | words("finales|final|fines|fin", part=LATE)
-    | words("primera mitad|primera quincena", part=FIRST_HALF)
-    | words("segunda mitad|segunda quincena", part=SECOND_HALF),
+    "PART": parts(
+        "principios|principio|comienzos|comienzo|inicios|inicio|primeros",
+        "mediados",
+        "finales|final|fines|fin",
+    )
+    | parts("primera mitad|primera quincena", "segunda mitad|segunda quincena"),
     "BOUND": words("antes de|antes del", relation=Relation.BEFORE)
     | words("después de|después del", relation=Relation.AFTER)
     | words("desde|a partir de|a partir del", relation=Relation.SINCE)
@@ -103,10 +96,8 @@ _WORDS = {
 }
 
 _RULES = (
-    rule("COUNT", "N_COUNT|COUNT_WORD"),
+    *SHARED_RULES,
     rule("DAY", "N_DAY TH?", "DAY_WORD"),
-    rule("UNIT", "WEEK|ONE_MONTH|YEAR|OTHER_UNIT"),
-    rule("LENGTH", "COUNT UNIT|UNITS|DAYS"),
     rule("NEAR_YEAR", "SHIFT YEAR", "YEAR SHIFT_AFTER"),
     rule("NEAR_MONTH", "SHIFT ONE_MONTH", "ONE_MONTH SHIFT_AFTER"),
     rule("NEAR_WEEK", "SHIFT WEEK", "WEEK SHIFT_AFTER"),
@@ -165,13 +156,10 @@ _RULES = (
     rule("EDGE", "THE? POINT|SLICE|CUED|SHORT_DATE"),
     rule("DAY_POINT", "DATE", means=Meaning.NAMED),
     rule("DAY_ONLY", "DAY", means=Meaning.NAMED),
-    rule("TODAY", "NOW", means=Meaning.NAMED),
     rule("MENTION", "POINT|SLICE", "~CUE ~THE? CUED", "~de|para NAME_MONTH", "~el SHORT_DATE"),
     rule("MENTION", "~el WEEKEND", "~el día N_DAY ~CLAUSE_END|a|por", "~el WEEKDAY N_DAY ~CLAUSE_END|a|por"),
     rule("MENTION", "~de|del N_RECENT_YEAR ~CLAUSE_END"),
-    rule("MONTH_OR_YEAR", "MONTH OF_YEAR?", "N_LIKELY_YEAR", means=Meaning.NAMED),
     rule("MENTION", "~CUE MONTH_OR_YEAR y|o MONTH_OR_YEAR", means=Meaning.PAIR),
-    rule("MENTION", "BOUND EDGE", means=Meaning.BOUND),
     rule(
         "MENTION",
         "ROLL LENGTH",
@@ -213,10 +201,7 @@ SPANISH = Language(
     name="es",
     words=_WORDS,
     rules=_RULES,
-    triggers=(
-        *("MONTH", "WEEKDAY", "WEEKEND", "SEASON", "NEAR_DAY", "HALF_YEAR"),
-        *("DAYS", "WEEK", "ONE_MONTH", "YEAR", "OTHER_UNIT", "UNITS"),
-    ),
+    triggers=(*SHARED_TRIGGERS, "HALF_YEAR"),
     homographs=(
         Homograph("NAME_MONTH", word_set("abril|mayo|julio"), str.istitle),
         Homograph("WEEKDAY", word_set("domingo"), str.istitle, word_set("el|del|al|este|proximo|pasado")),
