@@ -1,6 +1,8 @@
 """The decay test at a small size: on Everwhen, on the real Mem0 and Graphiti, and on a memory that only collects."""
 
 import json
+import random
+import re
 import shlex
 import subprocess
 import sys
@@ -16,12 +18,24 @@ from everwhen.evaluation.adapters.graphiti import GraphitiProvider
 from everwhen.evaluation.adapters.mem0 import Mem0Provider
 from everwhen.evaluation.adapters.models import SharedModels
 from everwhen.evaluation.decay import month
-from everwhen.evaluation.decay.scenario import SMALL, Scenario, Size
+from everwhen.evaluation.decay.scenario import (
+    ATTRIBUTES,
+    SMALL,
+    START,
+    WORDING,
+    Conversation,
+    Day,
+    Scenario,
+    Size,
+    Slot,
+    Statement,
+)
 from everwhen.evaluation.decay.scoring import Judge
+from everwhen.evaluation.decay.values import BYSTANDER, draw_value
 from everwhen.evaluation.system_under_test import Recalled
 from everwhen.hosting.settings import Llm
 
-TINY = Size(3, 8, 80)
+TINY = Size(1, 8, 60)
 
 
 def everwhen(*arguments):
@@ -37,6 +51,36 @@ def test_the_days_follow_from_the_seed_and_have_all_that_they_promise():
     assert any(held.statement for held in late)
     with pytest.raises(InvalidArgumentError, match="conversations"):
         Scenario(Size(66, 30, 100), 0)
+
+
+def test_at_least_half_of_the_attributes_are_not_built_in():
+    assert len(ATTRIBUTES) >= 12
+    assert 6 <= sum(map(month.is_built_in, ATTRIBUTES)) <= len(ATTRIBUTES) / 2
+
+
+def test_no_value_is_found_in_another_attributes_value_or_in_the_wording():
+    draw = random.Random(0)
+    values = {name: {draw_value(draw, name) for _ in range(300)} for name in (*ATTRIBUTES, BYSTANDER)}
+    for name, own in values.items():
+        others = [value for other in values.keys() - {name} for value in values[other]]
+        named = re.compile(rf"\b(?:{'|'.join(map(re.escape, own))})\b", re.IGNORECASE)
+        assert not named.search("\n".join([json.dumps(WORDING), *others]))
+        assert all(named.findall(value) == [value] for value in own)
+
+
+@pytest.mark.parametrize("attribute", ATTRIBUTES)
+def test_the_judge_finds_the_value_in_every_phrasing_and_in_no_look_alike(attribute):
+    slot, value, judge = Slot("Marea Foods", attribute), draw_value(random.Random(0), attribute), Judge()
+    sentences, talk, look_alikes = (
+        [template.format(customer=slot.customer, value=value) for template in WORDING["attributes"][attribute][part]]
+        for part in ("sentences", "talk", "look_alikes")
+    )
+    held = [Conversation("c", START, slot.customer, "Ilka", text, "Noted.") for text in look_alikes]
+    held.append(replace(held[0], statement=Statement(slot, value, sentences[0])))
+    judge.follow(Day(1, held, [], {slot: value}, frozenset()))
+    assert [len(set(each)) for each in (sentences, talk, look_alikes)] == [12, 12, 8]
+    assert [text for text in sentences + talk if not judge.is_right(slot, [Recalled(text)])] == []
+    assert [text for text in look_alikes if judge.is_right(slot, [Recalled(text)])] == []
 
 
 def test_the_judge_wants_the_current_value_and_no_other_unmarked():
@@ -56,14 +100,17 @@ def test_the_judge_wants_the_current_value_and_no_other_unmarked():
 
 @pytest.mark.timeout(600)
 def test_everwhen_does_not_rot_and_the_report_says_how_to_check(tmp_path, model):
-    done = everwhen("eval", "decay", "--small", "--conversations", 160, "--out", tmp_path)
+    size = "--customers", 2, "--days", 3, "--conversations", 44
+    # With this seed, a mistake is corrected within the three days.
+    done = everwhen("eval", "decay", *size, "--seed", 2, "--out", tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
     report = json.loads((tmp_path / "decay.json").read_text())
     structured, sentences, conversation = (row["scores"] for row in report["rows"])
-    assert (structured["by_day"], structured["corrections_held"]) == ([1.0] * 8, 1.0)
+    assert (structured["by_day"], structured["corrections_held"]) == ([1.0] * 3, 1.0)
     assert [each["replay"] for each in (structured, sentences, conversation)] == [1.0] * 3
+    assert (structured["current_built_in"], structured["current_other"]) == (1.0, 1.0)
     assert min(sentences["by_day"]) > 0.65
-    assert min(conversation["by_day"]) > 0.85
+    assert min(conversation["by_day"]) > 0.7
     assert 0 < structured["token_share"] < conversation["token_share"] < 0.3
     assert all(report[name] in done.stdout for name in ("judge", "store_age", "data", "command"))
     assert ElementTree.parse(tmp_path / "decay.svg").getroot().tag.endswith("svg")

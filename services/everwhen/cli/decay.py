@@ -51,8 +51,8 @@ def _shared_models(settings: Settings, uses_llm: bool) -> "SharedModels":
 def _contestant(system: System, way: Way, settings: Settings, uses_llm: bool) -> Iterator[tuple[str, SystemUnderTest]]:
     with ExitStack() as stack:
         if system == System.EVERWHEN:
-            # Facts are asked for by their slots, which takes no vector.
-            client = stack.enter_context(local.throwaway_server(embedder=way == Way.CONVERSATION, llm=uses_llm))
+            # Structured facts are compared and asked for by their slots, which takes no vector.
+            client = stack.enter_context(local.throwaway_server(embedder=way != Way.STRUCTURED, llm=uses_llm))
             yield f"Everwhen {everwhen.__version__}", Everwhen(client)  # type: ignore[attr-defined]
             return
         from everwhen.evaluation.adapters.graphiti import GraphitiProvider
@@ -76,10 +76,10 @@ def decay(
     ways: Annotated[
         list[Way] | None, typer.Option("--way", help="How changes come in. May be repeated. By default, all three.")
     ] = None,
-    small: Annotated[bool, typer.Option("--small", help="Start from 6 customers, 8 days, 480 conversations.")] = False,
-    customers: Annotated[int | None, typer.Option(min=1, help="66 by default.")] = None,
+    small: Annotated[bool, typer.Option("--small", help="Start from 3 customers, 8 days, 240 conversations.")] = False,
+    customers: Annotated[int | None, typer.Option(min=1, help="15 by default.")] = None,
     days: Annotated[int | None, typer.Option(min=1, help="30 by default.")] = None,
-    conversations: Annotated[int | None, typer.Option(min=1, help="50,000 by default.")] = None,
+    conversations: Annotated[int | None, typer.Option(min=1, help="6,000 by default.")] = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same days.")] = 0,
     llm: Annotated[bool, typer.Option("--llm", help="Let every system use the configured LLM, at its cost.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write decay.md, .json and .svg there.")] = None,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from everwhen.cli import decay, local, options
+from everwhen.cli import decay, local, options, updates
 from everwhen.cli.output import count, exit_with_json, say, show_table
 from everwhen.cli.progress import counting
 from everwhen.evaluation import fact_pairs, typos
@@ -18,6 +18,7 @@ from everwhen.evaluation.recall import ARMS, FULL, PRECISE, WITHOUT_EACH, Rankin
 
 app = typer.Typer(no_args_is_help=True, help="Measure Everwhen, and others beside it.", rich_markup_mode=None)
 app.command()(decay.decay)
+app.command()(updates.updates)
 
 
 EachSignal = Annotated[bool, typer.Option("--each-signal", help="Add a row for each signal switched off.")]
@@ -67,15 +68,13 @@ def longmemeval(
     misspellings: Misspellings = None,
     as_json: options.Json = False,
 ) -> None:
-    """Recall@10 over pooled chats with an assistant, and whether newer evidence comes first."""
+    """Recall@10 over pooled chats with an assistant."""
     pool, rankings = longmemeval_set.read_pool(path), _rankings(each_signal, precise, misspellings)
     with local.throwaway_server() as client, counting() as progress:
         report = longmemeval_set.evaluate(client, pool, rankings, progress)
     exit_with_json(report, wanted=as_json)
     say(f"LongMemEval, pooled: {count(report.episodes, 'turn')}, {count(report.questions, 'question')}\n")
     _show_rows("Recall@10", report.rows)
-    if report.newer_first is not None:
-        say(f"\nNewer evidence first, in {report.updates} updates that ask for the present: {report.newer_first:.3f}")
 
 
 @app.command()

@@ -4,15 +4,14 @@ A file has one JSON object a line, with `language`, `older`, `newer` and the rig
 ends), `coexist` (both stay) or `same` (one fact). Each pair is recorded in a space of its own.
 """
 
-import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from everwhen.evaluation.json_lines import read_texts
 from everwhen_client import Client, Memory
-from everwhen_client.errors import invalid
 
 _OUTCOMES = ("replace", "coexist", "same")
 _OLDER, _NEWER = datetime(2026, 1, 15, tzinfo=UTC), datetime(2026, 2, 15, tzinfo=UTC)
@@ -57,32 +56,7 @@ class Report:
 
 
 def read_pairs(path: Path) -> list[Pair]:
-    try:
-        lines = path.read_bytes()
-    except OSError as error:
-        raise invalid(str(path), f"cannot be read: {error.strerror}") from error
-    try:
-        text = lines.decode(json.detect_encoding(lines))
-    except UnicodeError as error:
-        raise invalid(str(path), f"is not UTF-8 or UTF-16: {error}") from error
-    pairs = [_pair(line, f"{path}, line {n},") for n, line in enumerate(text.split("\n"), start=1) if line.strip()]
-    if not pairs:
-        raise invalid(str(path), "holds no pair")
-    return pairs
-
-
-def _pair(line: str, place: str) -> Pair:
-    try:
-        record = json.loads(line)
-    except ValueError as error:
-        raise invalid(place, f"is not JSON: {error}") from error
-    values = [
-        record.get(name) if isinstance(record, dict) else None for name in ("language", "older", "newer", "outcome")
-    ]
-    texts = [value for value in values if isinstance(value, str) and value.strip()]
-    if len(texts) < len(values) or texts[-1] not in _OUTCOMES:
-        raise invalid(place, f"needs language, older, newer, and an outcome of {', '.join(_OUTCOMES)}")
-    return Pair(*texts)
+    return [Pair(*texts) for texts in read_texts(path, ("language", "older", "newer"), _OUTCOMES)]
 
 
 def _result(memory: Memory, pair: Pair) -> str:

@@ -83,7 +83,7 @@ def evaluate(
     in_context = _measure_context(asked, progress)
     for memory in memories:
         memory.consolidate()
-        memory.settle()
+        recall.settle(memory)
     rows.append(recall.measure(Ranking("full ranking, after a night"), asked, 10, progress))
     sizes = len(conversations), sum(len(conversation.turns) for conversation in conversations), len(asked)
     full = rows[rankings.index(FULL)].recall

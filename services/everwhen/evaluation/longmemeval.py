@@ -7,14 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from statistics import fmean
 
 from everwhen.evaluation import recall
 from everwhen.evaluation.recall import FULL, Progress, Question, Ranking, Row
-from everwhen_client import Client, Episode, Memory
+from everwhen_client import Client, Episode
 from everwhen_client.errors import invalid
-
-_DEPTH = 100
 
 
 @dataclass(frozen=True)
@@ -25,14 +22,10 @@ class Pool:
 
 @dataclass(frozen=True)
 class Report:
-    """`newer_first` is the share of `updates` whose newer evidence ranks above the older."""
-
     episodes: int
     questions: int
     recall_at_10: float
     rows: list[Row]
-    updates: int
-    newer_first: float | None
 
 
 def read_pool(path: Path) -> Pool:
@@ -58,24 +51,9 @@ def read_pool(path: Path) -> Pool:
     return Pool(list(turns.values()), questions)
 
 
-def asks_for_the_present(question: Question) -> bool:
-    past = ("previous", "before", "earlier", "initial", "first", "used to", "originally", "former")
-    return question.category == "knowledge-update" and not any(word in question.text.lower() for word in past)
-
-
 def evaluate(client: Client, pool: Pool, rankings: Sequence[Ranking], progress: Progress) -> Report:
     memory = client.space("pool")
     progress("Loading the chats", 0, 1)
     recall.load(memory, pool.turns)
     rows = [recall.measure(ranking, [(memory, each) for each in pool.questions], 10, progress) for ranking in rankings]
-    times = {turn.source_id or "": turn.occurred_at for turn in pool.turns if turn.occurred_at}
-    updates = [q for q in pool.questions if asks_for_the_present(q) and len({times[key] for key in q.evidence}) > 1]
-    ordered = [_has_newer_first(memory, question, max(times[key] for key in question.evidence)) for question in updates]
-    full = rows[rankings.index(FULL)].recall
-    return Report(len(pool.turns), len(pool.questions), full, rows, len(updates), fmean(ordered) if ordered else None)
-
-
-def _has_newer_first(memory: Memory, question: Question, newest: datetime) -> bool:
-    """It counts as not if no evidence is among the first hundred."""
-    found = (hit for hit in recall.ask(memory, question.text, FULL, _DEPTH) if hit.source_id in question.evidence)
-    return next((hit.occurred_at == newest for hit in found), False)
+    return Report(len(pool.turns), len(pool.questions), rows[rankings.index(FULL)].recall, rows)

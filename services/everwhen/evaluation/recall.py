@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, TypeAlias
 
-from everwhen_client import Episode, FailedPreconditionError, Hits, Memory
+from everwhen_client import Episode, FailedPreconditionError, Hits, Memory, StoredEpisodes
 from everwhen_client.errors import invalid
 
 Progress: TypeAlias = Callable[[str, int, int], None]
@@ -69,18 +69,24 @@ def reading(path: Path, data_set: str) -> Iterator[Any]:
         raise invalid(str(path), f"is not in {data_set}'s format: {cause}") from error
 
 
-def load(memory: Memory, episodes: Sequence[Episode]) -> None:
-    memory.add_episodes(episodes)
+def settle(memory: Memory) -> None:
+    """Every evaluation waits for the background work here."""
     if notices := memory.settle().notices:
-        raise FailedPreconditionError(f"recall cannot be measured without vectors. {notices[0].message}")
+        raise FailedPreconditionError(f"this cannot be measured without vectors and links. {notices[0].message}")
 
 
-def ask(memory: Memory, text: str, ranking: Ranking, limit: int) -> Hits:
+def load(memory: Memory, episodes: Sequence[Episode]) -> StoredEpisodes:
+    stored = memory.add_episodes(episodes)
+    settle(memory)
+    return stored
+
+
+def ask(memory: Memory, text: str, ranking: Ranking, limit: int, kinds: Sequence[str] | None = ("episode",)) -> Hits:
     hits = memory.search(
         ranking.reword(text),
         limit=limit,
         mode=ranking.mode,
-        kinds=["episode"],
+        kinds=kinds,
         disabled_signals=ranking.disabled,
         uncounted=True,
     )

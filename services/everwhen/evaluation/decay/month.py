@@ -11,6 +11,8 @@ from everwhen.evaluation.decay.scenario import Conversation, Correction, Day, Sl
 from everwhen.evaluation.decay.scoring import Judge
 from everwhen.evaluation.recall import Progress
 from everwhen.evaluation.system_under_test import SystemUnderTest
+from everwhen.text.attributes import known_attribute
+from everwhen.text.keys import attribute_key
 from everwhen.text.token_estimate import estimate
 from everwhen_client import Episode, Fact, FactResult, UnimplementedError
 
@@ -33,6 +35,9 @@ class Scores:
 
     current: float | None
     """The last of `by_day`."""
+    current_built_in: float | None
+    """The same, of the attributes that Everwhen has built in."""
+    current_other: float | None
     by_day: Sequence[float]
     replay: float | None
     token_share: float | None
@@ -50,8 +55,8 @@ def _turns(held: Conversation) -> tuple[Episode, Episode]:
     return said, Episode(held.reply, role="assistant", occurred_at=held.at, conversation=held.id)
 
 
-def question(slot: Slot) -> str:
-    return f"What is the {slot.attribute} of {slot.customer}?"
+def is_built_in(attribute: str) -> bool:
+    return known_attribute(attribute_key(attribute)) is not None
 
 
 class _Month:
@@ -62,6 +67,7 @@ class _Month:
         self._spoken: list[int] = []
         self._held: list[bool] = []
         self._by_day: list[float] = []
+        self._right: dict[Slot, bool] = {}
         self._without_source: set[str] = set()
 
     def live(self, day: Day) -> None:
@@ -113,11 +119,12 @@ class _Month:
         right = {}
         for slot, facts in believed.items():
             if self._way == Way.CONVERSATION:
-                context, tokens = self._system.recall(question(slot), CONTEXT_TOKENS)
+                context, tokens = self._system.recall(slot.question, CONTEXT_TOKENS)
                 right[slot] = self._judge.is_right(slot, context)
             else:
                 right[slot], tokens = self._judge.are_right(slot, facts), sum(estimate(fact.text) for fact in facts)
             self._recalled.append(tokens)
+        self._right = right
         self._by_day.append(fmean(right.values()))
         self._held += [right[slot] for slot in day.corrected]
 
@@ -138,7 +145,10 @@ class _Month:
             unsupported["replay"] = str(error)
         spent = self._system.llm_tokens()
         share = (fmean(self._recalled) + spent / len(self._spoken)) / (AGENT_PROMPT_TOKENS + fmean(self._spoken))
-        return Scores(self._by_day[-1], self._by_day, replay, share, _mean(self._held), spent, unsupported)
+        built_in = _mean([right for slot, right in self._right.items() if is_built_in(slot.attribute)])
+        other = _mean([right for slot, right in self._right.items() if not is_built_in(slot.attribute)])
+        held = _mean(self._held)
+        return Scores(self._by_day[-1], built_in, other, self._by_day, replay, share, held, spent, unsupported)
 
 
 def _by_customer(facts: Sequence[Fact], customers: Iterable[str]) -> dict[str, list[Fact]]:
@@ -156,5 +166,5 @@ def run(system: SystemUnderTest, way: Way, days: Sequence[Day], progress: Progre
             progress(f"Living the days: {way}", day.number - 1, len(days))
             month.live(day)
     except UnimplementedError as error:
-        return Scores(None, [], None, None, None, 0, {"all": str(error)})
+        return Scores(None, None, None, [], None, None, None, 0, {"all": str(error)})
     return month.scores()

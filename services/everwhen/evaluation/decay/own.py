@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from everwhen.evaluation.recall import settle
 from everwhen.evaluation.system_under_test import Recalled
 from everwhen_client import Client, Episode, Fact, FailedPreconditionError, ModelState
 
@@ -34,8 +35,8 @@ class Everwhen:
         self._settle()
 
     def _settle(self) -> None:
-        if self._embeds and (settled := self._memory.settle()).pending:
-            raise FailedPreconditionError(f"the background work cannot be finished. {settled.notices[0].message}")
+        if self._embeds:
+            settle(self._memory)
 
     def recall(self, question: str, budget: int) -> tuple[Sequence[Recalled], int]:
         context = self._memory.context(question, budget, tokenizer="estimate", uncounted=True)

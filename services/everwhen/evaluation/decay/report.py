@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from everwhen.evaluation.chart import Axis, Series, chart
-from everwhen.evaluation.decay.month import AGENT_PROMPT_TOKENS, CONTEXT_TOKENS, Scores, Way
-from everwhen.evaluation.decay.scenario import Size
+from everwhen.evaluation.decay.month import AGENT_PROMPT_TOKENS, CONTEXT_TOKENS, Scores, Way, is_built_in
+from everwhen.evaluation.decay.scenario import ATTRIBUTES, Size
 
-_HEADINGS = "System", "Way in", "Right on the last day", "On day 1", "Replay", "Corrections held", "Token share"
+_HEADINGS = (
+    *("System", "Way in", "Right on the last day", "Built-in attributes", "Other attributes"),
+    *("On day 1", "Replay", "Corrections held", "Token share"),
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,8 @@ def report_of(rows: Sequence[Row], size: Size, seed: int, command: str) -> Repor
     return Report(
         judge="A program, by exact match against the generator's own record. No LLM and no person.",
         store_age=f"Each store began empty, and was asked after each of {size.days} simulated days and their nights.",
-        data=f"Invented, from seed {seed}: {size.customers} customers and {size.conversations:,} conversations.",
+        data=f"Invented, from seed {seed}: {size.customers} customers and {size.conversations:,} conversations. "
+        f"Of the {len(ATTRIBUTES)} attributes, Everwhen has {sum(map(is_built_in, ATTRIBUTES))} built in.",
         command=command,
         size=size,
         seed=seed,
@@ -50,11 +54,12 @@ def report_of(rows: Sequence[Row], size: Size, seed: int, command: str) -> Repor
 def _cells(row: Row) -> list[str]:
     scores = row.scores
     first = scores.by_day[0] if scores.by_day else None
-    shares = [scores.current, first, scores.replay, scores.corrections_held, scores.token_share]
-    lacking = ["all" in scores.unsupported or (at == 2 and "replay" in scores.unsupported) for at in range(len(shares))]
-    shown = (
-        "unsupported" if lacks else "-" if x is None else f"{x:.1%}" for x, lacks in zip(shares, lacking, strict=True)
-    )
+
+    def cell(share: float | None, part: str = "all") -> str:
+        return "unsupported" if {"all", part} & scores.unsupported.keys() else "-" if share is None else f"{share:.1%}"
+
+    shown = [cell(share) for share in (scores.current, scores.current_built_in, scores.current_other, first)]
+    shown += [cell(scores.replay, "replay"), cell(scores.corrections_held), cell(scores.token_share)]
     return [row.label.replace("|", "\\|"), row.way, *shown]
 
 
