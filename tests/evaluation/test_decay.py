@@ -114,8 +114,8 @@ def test_everwhen_does_not_rot_and_the_report_says_how_to_check(tmp_path, model)
     assert 0 < structured["token_share"] < conversation["token_share"] < 0.3
     assert all(report[name] in done.stdout for name in ("judge", "store_age", "data", "command"))
     assert ElementTree.parse(tmp_path / "decay.svg").getroot().tag.endswith("svg")
-    again = everwhen(*shlex.split(report["command"])[1:], "--way", "sentences", "--json")
-    assert json.loads(again.stdout)["rows"][0]["scores"] == sentences
+    again = everwhen(*shlex.split(report["command"])[1:], "--way", "structured", "--json")
+    assert json.loads(again.stdout)["rows"][0]["scores"] == structured
 
 
 @pytest.fixture
