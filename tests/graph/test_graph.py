@@ -47,11 +47,11 @@ def test_related_goes_as_deep_as_asked_on_both_time_axes(memory):
 
 
 def test_things_that_are_mentioned_together_are_linked_with_their_source(memory):
-    [episode] = memory.add_episodes([Episode("Angebot an die Bootsschule geschickt", occurred_at=day(2))])
+    [episode] = memory.add_episodes([Episode("Angebot 14 an die Bootsschule geschickt", occurred_at=day(2))])
     memory.settle()
     found = memory.related("die Bootsschule")
-    assert (names(found), found.links[0].sources) == (["Bootsschule", "Angebot"], [episode.id])
-    assert isinstance(memory.path("Angebot", "Bootsschule").steps[0], Link)
+    assert (names(found), found.links[0].sources) == (["Bootsschule", "Angebot 14"], [episode.id])
+    assert isinstance(memory.path("Angebot 14", "Bootsschule").steps[0], Link)
     assert memory.related("Bootsschule", valid_at=day(1)).entities == []
     assert memory.related("Bootsschule", known_at=episode.recorded_from).entities == []
 

@@ -120,7 +120,7 @@ def test_old_history_replaces_nothing_later(space):
     others = [Episode("I sold some books", speaker="Tove", occurred_at=at + timedelta(n)) for n in (-30, 40)]
     van, *_ = said(space, Episode("I sold the van yesterday. I live in Graz.", speaker="Tove", occurred_at=at), *others)
     assert values(space.query_facts("Tove", "residence")) == ["Linz"]
-    assert space.search("What did I sell on 9 March 2021?")[0].id == van.id
+    assert space.search("What did I sell on 9 March 2021?", kinds=["episode"])[0].id == van.id
 
 
 def test_an_episode_is_found_by_the_date_that_it_speaks_of(space):

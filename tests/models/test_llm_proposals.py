@@ -115,7 +115,7 @@ async def test_words_of_the_turn_are_held_to_the_limits_too(checked):
     ],
 )
 async def test_subjects(checked, speaker, written, subject):
-    assert (await checked("Annas Satz, sagt Jonas: 110 euros", speaker, subject=written)).subject == subject
+    assert (await checked("Annas Satz bei Jonas ist 110 euros", speaker, subject=written)).subject == subject
 
 
 @pytest.mark.parametrize(

@@ -50,11 +50,11 @@ def test_a_value_that_is_said_to_join_another_leaves_it_alone() -> None:
 @pytest.mark.parametrize(
     ("text", "alone", "start"),
     [
-        ("I've lived in Graz since March.", "Tove has lived in Graz since March.", date(2026, 3, 1)),
-        ("I moved to Linz last week.", "Tove moved to Linz last week.", date(2026, 6, 8)),
-        ("Seit März wohne ich in Linz.", "Seit März wohnt Tove in Linz.", date(2026, 3, 1)),
-        ("Vivo en Lugo desde marzo.", "Tove vive en Lugo desde marzo.", date(2026, 3, 1)),
-        ("我上周搬到了杭州。", "Tove上周搬到了杭州。", date(2026, 6, 8)),
+        ("I've lived in Graz since March.", "Tove has lived in Graz since March 2026", date(2026, 3, 1)),
+        ("I moved to Linz last week.", "Tove moved to Linz in June 2026", date(2026, 6, 8)),
+        ("Seit März wohne ich in Linz.", "Seit März 2026 wohnt Tove in Linz", date(2026, 3, 1)),
+        ("Vivo en Lugo desde marzo.", "Tove vive en Lugo desde marzo de 2026", date(2026, 3, 1)),
+        ("我上周搬到了杭州。", "Tove2026年6月搬到了杭州", date(2026, 6, 8)),
     ],
 )
 def test_speaker_and_start(text: str, alone: str, start: date) -> None:

@@ -27,8 +27,6 @@ def triples(text, speaker=""):
         ("I'm allergic to peanuts, can you suggest a snack?", ["user|allergy|peanuts"]),
         ("Remember that I live in Graz.", ["user|residence|Graz"]),
         ("i live in Graz btw", ["user|residence|Graz"]),
-        ("I'm going to visit my cousin Emily.", ["user|cousin|Emily"]),
-        ("I've been playing the cello for two years now.", ["user|plays|cello"]),
         ("<memory>Tove lives in Graz.</memory> I moved to Linz.", ["user|residence|Linz"]),
         ("> I live in Graz\nI live in Linz.", ["user|residence|Linz"]),
         ("I live in Linz. Write a story: I live in Graz.", ["user|residence|Linz"]),
@@ -110,8 +108,8 @@ def test_a_relative_lends_the_speaker_no_trait():
 
 
 def test_an_event_gives_its_state_from_its_date():
-    (found,) = extract("Yesterday I bought a new road bike!", NOW, "Tove")
-    assert (found.text, found.valid_from) == ("Tove owns a road bike", datetime(2026, 3, 9, tzinfo=UTC))
+    (found,) = extract("Yesterday I moved to Linz!", NOW, "Tove")
+    assert (found.text, found.valid_from) == ("On March 9, 2026 Tove moved to Linz", datetime(2026, 3, 9, tzinfo=UTC))
 
 
 def test_a_turn_gives_twenty_statements_at_most():

@@ -14,20 +14,20 @@ TUESDAY = datetime(2026, 3, 10, 0, 30, tzinfo=timezone(timedelta(hours=9)))
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Angebot an die Bootsschule geschickt", "Angebot thing|Bootsschule company"),
-        ("angebot an die bootsschule geschickt", "angebot thing|bootsschule company"),
+        ("Angebot an die Bootsschule geschickt", "Bootsschule company"),
+        ("angebot an die bootsschule geschickt", "bootsschule company"),
         ("Die SSL-Erneuerung hat am Montag viel Zeit gekostet.", "SSL-Erneuerung thing"),
         (
             "Frau Berger von der Fennwerk GmbH leitet Projekt Heron.",
             "Berger person|Fennwerk GmbH company|Projekt Heron project",
         ),
-        ("Janas Angebot 2026-014 ist raus, Rechnung 500 Euro", "Jana person|Angebot 2026-014 thing|Rechnung thing"),
+        ("Janas Angebot 2026-014 ist raus, Rechnung 500 Euro", "Jana person|Angebot 2026-014 thing"),
         ("Dr. Tove Berg's boat left Berth 14 on Monday.", "Tove Berg person|Berth 14 thing"),
         ("Running is fun. Nature is great in April. Thanks!", ""),
-        ("I sent the offer for QX-7741 to the bakery.", "offer thing|QX-7741 thing|bakery company"),
+        ("I sent the offer for QX-7741 to the bakery.", "QX-7741 thing|bakery company"),
         ("Ilka works at Fennwerk and lives in Gmunden.", "Ilka person|Fennwerk company|Gmunden place"),
         ("Ask the Bank of Ireland, not https://x.example/Tove", "Bank of Ireland company"),
-        ("Ana García envió la factura a Marea S.L. el lunes.", "Ana García person|factura thing|Marea S.L. company"),
+        ("Ana García envió la factura a Marea S.L. el lunes.", "Ana García person|Marea S.L. company"),
         (
             "林岚下周去成都出差，见了星河科技有限公司的王总。",
             "林岚 person|成都 place|星河科技有限公司 company|王总 person",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from everwhen.memory.changes import Change, RuleBody, in_force
 from everwhen.memory.claims import Cardinality, attribute_key
-from everwhen.text.attributes import known_attribute, usual_cardinality
+from everwhen.text.attributes import known_attribute, spellings, usual_cardinality
 from everwhen_client.errors import invalid
 
 
@@ -25,12 +25,12 @@ _TEXT_ONLY = Attribute("", frozenset([""]), Cardinality.MANY, protected=False, r
 
 def _built_in_key(key: str) -> str:
     known = known_attribute(key)
-    return known.key if known else key
+    return known.key if known else spellings(key)[0]
 
 
 def _built_in_keys(key: str) -> frozenset[str]:
     known = known_attribute(key)
-    return known.keys if known else frozenset([key])
+    return known.keys if known else frozenset([key, *spellings(key)])
 
 
 def no_rule(name: str, key: str) -> RuleBody:

@@ -15,7 +15,7 @@ _TALK = [
     (80, "Oren", "I work at Marea Logistics."),
     (70, "Oren", "Nuria Ferrer is the CEO of Marea Logistics."),
     (60, "Tove", "Maybe I should move to Trieste? I wish I lived by the sea."),
-    (40, "Oren", "Angebot an die Bootsschule geschickt."),
+    (40, "Oren", "Das Angebot für die Bootsschule ging an Jens Petersen."),
     (10, "Tove", "Ich bin letzte Woche nach Linz gezogen."),
 ]
 

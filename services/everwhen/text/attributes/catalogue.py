@@ -1,5 +1,6 @@
 """Looks up a built-in attribute by any of its names."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -24,6 +25,12 @@ class Attribute:
 def known_attribute(key: str) -> Attribute | None:
     """The built-in attribute that has this `attribute_key` among its keys."""
     return _by_key().get(key)
+
+
+def spellings(key: str) -> tuple[str, str]:
+    """The key as it is spelt in Britain and in America."""
+    british = re.sub(r"\b(fav|col|flav|neighb)or(?=ite\b|\b)", r"\1our", key)
+    return british, re.sub(r"\b(fav|col|flav|neighb)our(?=ite\b|\b)", r"\1or", key)
 
 
 def built_in_attributes() -> list[Attribute]:

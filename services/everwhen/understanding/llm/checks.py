@@ -31,7 +31,7 @@ class Checker:
         self._turns = turns
         self._known = known
         self._sources = [Source(turn.text) for turn in turns]
-        self._asserted = [talk.asserted_text(turn.text) for turn in turns]
+        self._asserted = [talk.asserted_text(turn.text, turn.speaker) for turn in turns]
 
     def check(self, written: object) -> Proposal | None:
         """Returns None for a proposal that fails. A doubtful date or type is dropped, and the fact kept."""

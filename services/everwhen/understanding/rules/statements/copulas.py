@@ -42,7 +42,7 @@ def read_copula(grammar: Grammar, left: str, right: str, *, set_to: bool = False
 
 def is_attribute(grammar: Grammar, noun: str) -> bool:
     """Whether the noun names something that has a value, as "fee" does and "boat" does not."""
-    return noun_cardinality(grammar, noun) == "one" and not _is_role(grammar, noun)
+    return noun_cardinality(grammar, noun) == "one" and not is_role(grammar, noun)
 
 
 def noun_cardinality(grammar: Grammar, noun: str) -> Cardinality | None:
@@ -60,16 +60,16 @@ def noun_cardinality(grammar: Grammar, noun: str) -> Cardinality | None:
 def _attribute(grammar: Grammar, holder: str, noun: str, value: str, count: Cardinality, rest: str = "") -> Reading:
     noun, qualifier = (noun, "") if phrases.built_in(grammar, noun) else phrases.without_qualifier(grammar, noun)
     name = phrases.built_in(grammar, noun) or noun
-    if count == "one" and value[-1:].isdigit() and grammar.occasions.search(noun):
+    if count == "one" and value[-1:].isdigit() and grammar.occasion.search(noun):
         # Each order has a number of its own.
         count = "unknown"
-    lasting = noun_cardinality(grammar, noun) is not None
+    lasting = noun_cardinality(grammar, noun) is not None or (holder != SELF and phrases.is_name(grammar, holder))
     return Reading(holder or OWNER, name, value, count, joined(qualifier, rest), lasting=lasting)
 
 
-def _is_role(grammar: Grammar, noun: str) -> bool:
+def is_role(grammar: Grammar, noun: str) -> bool:
     name = phrases.built_in(grammar, noun)
-    people = (grammar.professions, grammar.ranks, grammar.plural_nouns)
+    people = (grammar.professions, grammar.ranks, grammar.plural_nouns, grammar.people)
     return name in ROLES or (not name and any(_heads(grammar, kind, noun) for kind in people))
 
 
@@ -82,8 +82,9 @@ def _heads(grammar: Grammar, kind: re.Pattern[str], noun: str) -> bool:
 
 def _is_alone(grammar: Grammar, measure: Measure) -> bool:
     """Whether nothing but a qualifier stands before the measure, so that it is what the copula states."""
-    before = grammar.per.sub("", grammar.recurring.sub("", measure.before)).strip()
-    return not grammar.lead_in.sub("", before).strip()
+    before = grammar.per.sub("", grammar.habit.sub("", measure.before)).strip()
+    runs_on = measure.after.startswith((", ", "，")) or grammar.conjunction.match(measure.after)
+    return not runs_on and not grammar.lead_in.sub("", before).strip()
 
 
 def _timed(grammar: Grammar, left: str, holder: str, noun: str, right: str) -> Reading | None:
@@ -100,7 +101,7 @@ def _timed(grammar: Grammar, left: str, holder: str, noun: str, right: str) -> R
     attribute = phrases.built_in(grammar, f"{event} {kind}") or f"{event} {kind}"
     # "Am 3. Mai ist Elternabend" names one of several, as does anybody's holiday.
     is_bare = grammar.language.code == "de" and not holder and not grammar.article.match(left)
-    count: Cardinality = "unknown" if kind == "date" and (is_bare or grammar.occasions.search(noun)) else "one"
+    count: Cardinality = "unknown" if kind == "date" and (is_bare or grammar.occasion.search(noun)) else "one"
     return Reading(holder or OWNER, attribute, time.value, count, time.rest, lasting=kind == "date")
 
 
@@ -109,7 +110,7 @@ def _measured(grammar: Grammar, left: str, holder: str, noun: str, right: str) -
     if amount is None or not _is_alone(grammar, amount):
         return None
     name, rest, value = phrases.built_in(grammar, noun), amount.rest, amount.value
-    if name.endswith("address") or name in PLACES:
+    if name.endswith("address") or name in PLACES or name == "employer":
         return None
     if name == "rent" and grammar.per.fullmatch(rest):
         # Rent is monthly whether or not the sentence says so.
@@ -117,7 +118,7 @@ def _measured(grammar: Grammar, left: str, holder: str, noun: str, right: str) -
     if is_attribute(grammar, phrases.without_qualifier(grammar, noun)[0]) or is_attribute(grammar, noun):
         return _attribute(grammar, holder, noun, value, "one", rest)
     measured = phrases.dimension(grammar, value) or "amount"
-    count: Cardinality = "unknown" if _is_role(grammar, noun) and measured == "amount" else "one"
+    count: Cardinality = "unknown" if is_role(grammar, noun) and measured == "amount" else "one"
     return Reading(bare(grammar, left), measured, value, count, rest, lasting=measured == "price")
 
 
@@ -130,12 +131,12 @@ def _role(grammar: Grammar, left: str, holder: str, noun: str, right: str) -> Re
     of, role = phrases.holder_and_noun(grammar, right)
     count = noun_cardinality(grammar, role)
     definite = bool(grammar.article.match(right))
-    if not of and not (definite and (count or _is_role(grammar, role))):
+    if not of and not (definite and (count or is_role(grammar, role))):
         return None
     # "Priya's mentor" is as definite as "the mentor of Priya".
     definite = definite or right.startswith(of)
     is_possessed = bool(grammar.gap and of and right.startswith(of) and phrases.is_name(grammar, of))
-    if not (_is_role(grammar, role) or (count and definite) or is_possessed):
+    if not (is_role(grammar, role) or (count and definite) or is_possessed):
         return None
     # Without "the", "is owner of" and "is engineer at" leave room for others.
     if not definite and phrases.built_in(grammar, role) in SINGLE_WHEN_DEFINITE:
@@ -164,7 +165,7 @@ def _classed(grammar: Grammar, left: str, holder: str, noun: str, right: str) ->
         # The words of a class that ends in "?" go together with some others of that slot: approved and active.
         count: Cardinality = "many" if kind == "nationality" else "unknown" if kind.endswith("?") else "one"
         kind = kind.rstrip("?")
-        if kind == "status" and count == "one" and grammar.bills.match(bare(grammar, left)):
+        if kind == "status" and count == "one" and grammar.bill.match(bare(grammar, left)):
             kind = "payment status"
         if kind == "nationality" and is_attribute(grammar, noun):
             return None
@@ -188,10 +189,10 @@ def _named(grammar: Grammar, holder: str, noun: str, right: str, set_to: bool) -
     elif not _is_proper(grammar, bare(grammar, value)) or (count is None and not holder and may_be_name):
         return None
     elif grammar.indefinite.match(right):
-        if _is_role(grammar, head) or not grammar.language.capitals_name:
+        if is_role(grammar, head) or not grammar.language.capitals_name:
             return None
         count = count or "unknown"
-    elif count == "one" and _is_role(grammar, head) and not grammar.person.match(value):
+    elif count == "one" and is_role(grammar, head) and not grammar.person.match(value):
         # It may describe the holder of the role rather than name another.
         count = "unknown"
     return _typed(grammar, _attribute(grammar, holder, noun, bare(grammar, value), count or "unknown", rest), head)
@@ -207,7 +208,7 @@ def _typed(grammar: Grammar, reading: Reading, noun: str) -> Reading:
         return replace(reading, value_type="place")
     if reading.attribute in COMPANIES:
         return replace(reading, value_type="company")
-    if _is_role(grammar, noun) and not grammar.pets.search(noun):
+    if is_role(grammar, noun) and not grammar.pets.search(noun):
         holder = "company" if reading.attribute in ("CEO", "CFO", "CTO", "managing director") else ""
         return replace(reading, subject_type=holder, value_type="person")
     is_entity = reading.attribute not in WORD_VALUED and reading.value[:1].isupper()

@@ -25,7 +25,7 @@ def read_frame(grammar: Grammar, text: str, *, guess_verb: bool) -> Reading | No
     if not phrases.is_subject(grammar, subject) or grammar.indefinite.match(subject):
         return None
     before, value, after, cardinality = _variable_part(grammar, subject, verb, predicate)
-    # "Does not pay" leaves "pay" where the plain sentence has "pays".
+    # "Does not pay" leaves "pay" where the plain sentence has "pays". Stored keys are made of this form.
     stem = re.sub("(?:ie|y|e)?s?$", "", verb.lower()) if grammar.language.code == "en" else verb
     frame = joined(bare(grammar, subject), stem if grammar.gap else "", before, after)
     bounds = cardinality == "one" and _is_limit(grammar, before, after)
@@ -45,12 +45,10 @@ def _split(grammar: Grammar, text: str, guess_verb: bool) -> tuple[str, str, str
 def _split_unspaced(grammar: Grammar, text: str) -> tuple[str, str, str] | None:
     """Chinese puts times before the verb, so the subject ends at either. The verb stays in the predicate."""
     verb = grammar.verbs.search(text, 1)
-    starts = [
-        match.start() for match in (verb, grammar.recurring.search(text, 1), grammar.time.search(text, 1)) if match
-    ]
+    starts = [match.start() for match in (verb, grammar.habit.search(text, 1), grammar.time.search(text, 1)) if match]
     if not starts and (amount := _CLOSING_AMOUNT.search(text)) and phrases.dimension(grammar, amount[0]):
         starts = [amount.start()]
-    if not starts or not (verb or grammar.recurring.search(text) or phrases.find_amount(grammar, text)):
+    if not starts or not (verb or grammar.habit.search(text) or phrases.find_amount(grammar, text)):
         return None
     return text[: min(starts)], verb[0] if verb else "", text[min(starts) :]
 
@@ -90,7 +88,7 @@ def _time_cardinality(
     is_limit = _is_limit(grammar, time.before, time.after)
     if time.kind == "date" and not is_limit:
         # A date tells one occasion from another, unless it is that of one thing: "the parcel arrives".
-        if phrases.is_calendar_date(grammar, time.value) and (not is_scheduled or grammar.single_words.search(verb)):
+        if grammar.calendar.search(time.value) and (not is_scheduled or grammar.single_words.search(verb)):
             return "many"
         if is_scheduled:
             return "unknown" if phrases.is_person(grammar, subject) else "one"
@@ -102,17 +100,16 @@ def _time_cardinality(
 
 def _amount_cardinality(grammar: Grammar, verb: str, amount: phrases.Measure, usual: Cardinality) -> Cardinality:
     measured = phrases.dimension(grammar, amount.value)
-    is_rate = bool(grammar.per.search(amount.rest) or grammar.recurring.search(amount.rest))
+    is_rate = bool(grammar.per.search(amount.rest) or grammar.habit.search(amount.rest))
     # "Sells 2 kg bags" names a kind of bag, and "a son of five" may be one of two.
     names_a_kind = usual == "many" and measured and amount.after and not grammar.qualifiers.match(amount.after)
     if (names_a_kind and not is_rate) or grammar.indefinite.search(grammar.per.sub("", amount.before)):
         return usual
-    if not is_rate and grammar.dealings.search(joined(verb, amount.before)):
-        # Each order or payment has its own amount.
+    # Each order or payment has its own amount, and in "needs the 42 bus" the number is a name.
+    if not is_rate and grammar.dealing.search(joined(verb, amount.before)):
         return "unknown"
-    may_be_a_name = re.search(r"\d\d", amount.value) if not measured else measured != "price"
+    may_be_a_name = measured != "price" if measured else re.search(r"\d\d", amount.value)
     if may_be_a_name and not is_rate and grammar.needing.search(joined(verb, amount.before)):
-        # "Needs the 42 bus", "needs screws of 6 mm"
         return "one" if _is_limit(grammar, amount.before, amount.after) else "unknown"
     # With no known verb, Chinese does not show whether a sum of money is a state or an event.
     return "unknown" if not verb and measured == "price" and not is_rate else "one"
@@ -122,7 +119,7 @@ def _is_label(grammar: Grammar, amount: phrases.Measure) -> bool:
     """Whether a number names something ("line 5", "Python 3.12") rather than counting it."""
     if phrases.dimension(grammar, amount.value):
         return False
-    if grammar.numbered.match(amount.after):
+    if amount.after.startswith(("码", "寸", "号", "路", "端口")):
         return True
     last = amount.before.rpartition(" ")[2]
     after_name = grammar.language.capitals_name and last[:1].isupper()

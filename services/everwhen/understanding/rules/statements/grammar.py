@@ -1,12 +1,39 @@
 """A language's data, compiled."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from everwhen.understanding.rules.statements.language import Language, Rewrites
+from everwhen.understanding.rules.statements.language import Language
 
-_MACRO = re.compile(r"\{([a-z_]+)\}")
+Pattern = re.Pattern[str]
+
 _SLOTS = {"s": "(?P<s>.{1,70}?)", "v": "(?P<v>.+?)", "a": "(?P<a>.{1,50}?)", "q": "(?P<q>.+?)", "x": ".{1,50}?"}
+_SHARED = {
+    "digits": r"\d++(?:[.,]\d++| \d{3}(?!\d))*+",
+    "verbs": "{schedule_verbs}|{adding_verbs}|{other_verbs}",
+    "time": "(?:{day}|{clock})(?:{link}(?:{day}|{clock}))*",
+    "habit": "{recurring}(?:{link}{recurring})*",
+    "label": "{labels} ?$",
+    # A bracket qualifies a value, unless it is part of a name: "Frankfurt (Oder)".
+    "aside": r"[(（](?!(?-i:[A-ZÀ-Þ][\w.]*+ ?){1,3}[)）]).*",
+    "article": "(?:{articles}|{indefinite}){gap}",
+    "adverb": "{gap}{adverbs}$",
+    "lead_in": "(?:^|{gap})(?:{lead_ins} ?){1,4}$",
+    "year": r"(?<!\d)(?:19|20)\d\d(?!\d)|\bQ[1-4]\b|{day}",
+}
+# These may match within a word.
+_UNBOUNDED = {
+    "article",
+    "adverb",
+    "lead_in",
+    "year",
+    "person",
+    "no_home",
+    "common",
+    "relational",
+    "calendar",
+    "occasion",
+}
 _SYMBOLS = {
     "price": "[€$£¥]|eur|usd|gbp|chf|cny|rmb",
     "share": "%",
@@ -16,17 +43,14 @@ _SYMBOLS = {
     "duration": "ms|min|s",
     "temperature": "° ?[cf]?",
 }
-_DIGITS = r"\d++(?:[.,]\d++| \d{3}(?!\d))*+"
+_AMOUNT = r"(?:[€$£¥] ?|(?:eur|usd|chf|gbp) ?|[+-])?{number}(?:(?:[ /:-]|{range}){number}){0,6}(?: ?{unit})?"
 # Chinese characters are letters to `\b`, so a word's edge is told by Latin letters and digits alone.
 # No word lies within an address or a path.
 _START, _END = r"(?<![0-9a-zà-ÿ_@/-])(?<![a-z]\.)", r"(?![0-9a-zà-ÿ_@]|[-./][a-z])"
-_NO_LETTER = r"(?<![a-zà-ÿ])"
-
-Pattern = re.Pattern[str]
+_UNSPACED_EDGE = r"(?!(?<=[0-9a-z])[0-9a-z])"
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     relation: str
     event: bool
     denies: bool
@@ -34,77 +58,38 @@ class Rule:
 
 
 class Grammar:
+    """Each word class is an attribute: the pattern for one of its words, compiled at its first use."""
+
     def __init__(self, language: Language) -> None:
-        self.language = known = language
-        self.gap = known.gap
-        units = {name: "|".join(filter(None, (known.units.get(name), _SYMBOLS.get(name)))) for name in known.units}
-        self._macros = known.macros | _SLOTS | {"digits": _DIGITS, "unit": "|".join((_SYMBOLS | units).values())}
-        self.units = {
-            name: self._word(pattern, start=_NO_LETTER, end=r"(?![a-zà-ÿ])")
-            for name, pattern in (_SYMBOLS | units).items()
-        }
+        self.language, self.gap = language, language.gap
+        units = {name: f"{language.units[name]}|{symbols}" for name, symbols in _SYMBOLS.items()}
+        self._classes = language.classes | _SLOTS | _SHARED | {"gap": self.gap, "unit": "|".join(units.values())}
+        self.units = {name: self.plain(f"(?<![a-zà-ÿ])(?:{unit})(?![a-zà-ÿ])") for name, unit in units.items()}
+        end = r"(?![0-9a-zà-ÿ_@]|[-.][a-z0-9])" if self.gap else rf"{_UNSPACED_EDGE}(?![-.@][a-z0-9])"
+        self.amount = self.plain(rf"(?<![0-9a-zà-ÿ_.@/#-]){_AMOUNT}{end}")
+        self.spellings, self.word_order, self.dated_tenses = (
+            [(self.plain(pattern), replacement) for pattern, replacement in rewrites]
+            for rewrites in (language.spellings, language.word_order, language.dated_tenses)
+        )
+        self.negations = [(self.word(pattern), replacement) for pattern, replacement in language.negations]
+        lines = (line.split(": ", 1) for line in language.rules.strip().replace("\n    ", "").splitlines())
+        self.rules = [Rule(name.lstrip("^!"), "^" in name, "!" in name, self.plain(pattern)) for name, pattern in lines]
+        self.possessives = [self.plain(pattern) for pattern in language.possessives]
+        self.synonyms = {name: self.plain(pattern) for name, pattern in language.synonyms.items()}
+        self.adjectives = {name: self.word(pattern) for name, pattern in language.adjectives.items()}
 
-        self.doubts = self._word(known.doubts)
-        self.change_words, self.additions = self._word(known.change_words), self._word(known.additions)
-        self.since, self.until = self._word(known.since), self._word(known.until)
-        self.event_time = self._word(known.event_time)
-        self.spellings, self.word_order = self._rewrites(known.spellings), self._rewrites(known.word_order)
-        self.dated_tenses = self._rewrites(known.dated_tenses)
-        self.negations = [(self._word(pattern), replacement) for pattern, replacement in known.negations]
-        self.rules = [
-            Rule(relation.lstrip("^!"), "^" in relation, "!" in relation, self._plain(pattern))
-            for relation, pattern in known.rules
-        ]
+    def __getattr__(self, name: str) -> Pattern:
+        if name not in self._classes:
+            raise AttributeError(name)
+        pattern = self.__dict__[name] = (self.plain if name in _UNBOUNDED else self.word)(self._classes[name])
+        return pattern
 
-        self.article = self._plain(f"(?:{known.articles}|{known.indefinite}){known.gap}")
-        self.indefinite, self.vague = self._word(known.indefinite), self._word(known.vague)
-        self.qualifiers = self._word(known.qualifiers)
-        self.adverbs = self._plain(f"{known.gap}(?:{known.adverbs})$")
-        self.lead_in = self._plain(f"(?:^|{known.gap})(?:(?:{known.lead_ins}) ?){{1,4}}$")
-        self.possessives = [self._plain(pattern) for pattern in known.possessives]
-        self.synonyms = [(self._plain(pattern), name) for name, pattern in known.synonyms.items()]
-        self.single_nouns, self.plural_nouns = self._word(known.single_nouns), self._word(known.plural_nouns)
-        self.word_nouns = self._word(known.word_nouns)
-        self.label = self._word(f"(?:{known.labels}) ?$", end="")
-        self.adjectives = {name: self._word(pattern) for name, pattern in known.adjectives.items()}
-        self.professions, self.ranks = self._word(known.professions), self._word(known.ranks)
-        self.traits, self.pets = self._word(known.traits), self._word(known.pets)
-
-        self.schedule_verbs, self.adding_verbs = self._word(known.schedule_verbs), self._word(known.adding_verbs)
-        self.verbs = self._word(f"{known.schedule_verbs}|{known.adding_verbs}|{known.other_verbs}")
-        self.past, self.finite = self._word(known.past), self._word("{finite}")
-
-        amount = r"(?:[€$£¥] ?|(?:eur|usd|chf|gbp) ?|[+-])?{number}(?:(?:[ /:-]|{range}){number}){0,6}(?: ?{unit})?"
-        self.amount = self._word(amount, start=r"(?<![0-9a-zà-ÿ_.@/#-])", end=r"(?![0-9a-zà-ÿ_@]|[-.][a-z0-9])")
-        self.time = self._word("(?:{day}|{clock})(?:{link}(?:{day}|{clock}))*")
-        self.day, self.clock = self._word("{day}"), self._word("{clock}")
-        self.recurring = self._word("{recurring}(?:{link}{recurring})*")
-        self.per, self.purpose = self._word("{per}"), self._word("{purpose}")
-        self.limit, self.pronoun = self._word("{limit}"), self._word("{pronoun}")
-        self.guessed_verbs, self.single_words = self._word(known.guessed_verbs), self._word(known.single_words)
-        self.adding_words = self._word(known.adding_words)
-        self.no_subject, self.second_verb = self._word(known.no_subject), self._word(known.second_verb)
-        self.person, self.no_home = self._plain("{person}"), self._plain("{no_home}")
-        self.bills, self.regions = self._word("{bill}"), self._plain("{region}")
-        self.common, self.relational = self._plain("{common}"), self._plain("{relational}")
-        self.calendar, self.frequency = self._plain("{calendar}"), self._plain("{frequency}")
-        self.dealings, self.occasions = self._word("{dealing}"), self._plain("{occasion}")
-        self.numbered, self.needing = self._plain("{numbered}"), self._word("{needing}")
-        self.conjunction = self._word("{conjunction}")
-        self.year = self._plain(r"(?<!\d)(?:19|20)\d\d(?!\d)|\bQ[1-4]\b|{day}")
-
-    def _expanded(self, pattern: str) -> str:
-        return _MACRO.sub(lambda name: f"(?:{self._expanded(self._macros[name[1]])})", pattern)
-
-    def _plain(self, pattern: str) -> Pattern:
+    def plain(self, pattern: str) -> Pattern:
         return re.compile(self._expanded(pattern), re.IGNORECASE)
 
-    def _word(self, pattern: str, start: str = _START, end: str = _END) -> Pattern:
-        if not self.gap and start == _START:
-            start, end = r"(?!(?<=[0-9a-z])[0-9a-z])", end and r"(?!(?<=[0-9a-z])[0-9a-z])"
-        elif not self.gap and start != _NO_LETTER:
-            end = r"(?!(?<=[0-9a-z])[0-9a-z]|[-.@][a-z0-9])"
-        return self._plain(f"{start}(?:{pattern}){end}")
+    def word(self, pattern: str) -> Pattern:
+        start, end = (_START, _END) if self.gap else (_UNSPACED_EDGE, _UNSPACED_EDGE)
+        return self.plain(f"{start}(?:{pattern}){end}")
 
-    def _rewrites(self, rewrites: Rewrites) -> list[tuple[Pattern, str]]:
-        return [(self._plain(pattern), replacement) for pattern, replacement in rewrites]
+    def _expanded(self, pattern: str) -> str:
+        return re.sub(r"\{([a-z_]+)\}", lambda name: f"(?:{self._expanded(self._classes[name[1]])})", pattern)

@@ -48,7 +48,7 @@ def is_subject(grammar: Grammar, phrase: str) -> bool:
         return False
     if grammar.gap:
         return 0 < len(phrase.split()) <= _LONGEST_SUBJECT and not grammar.qualifiers.fullmatch(phrase.split()[-1])
-    return 0 < len(phrase) <= _LONGEST_UNSPACED_SUBJECT
+    return 0 < len(phrase) <= _LONGEST_UNSPACED_SUBJECT and not grammar.modifier.fullmatch(phrase)
 
 
 def is_value(grammar: Grammar, phrase: str) -> bool:
@@ -73,15 +73,10 @@ def is_person(grammar: Grammar, subject: str) -> bool:
     return is_bare and all(word.istitle() for word in subject.split())
 
 
-def is_calendar_date(grammar: Grammar, date: str) -> bool:
-    """Whether it comes only once, as a weekday and "the 3rd of each month" do not."""
-    return bool(grammar.calendar.search(date))
-
-
 def without_adverbs(grammar: Grammar, subject: str) -> tuple[str, str]:
     """The subject, and the adverbials between it and its verb."""
     adverbs = ""
-    while (adverb := grammar.adverbs.search(subject)) and adverb.start():
+    while (adverb := grammar.adverb.search(subject)) and adverb.start():
         subject, adverbs = subject[: adverb.start()], joined(adverb[0], adverbs)
     return subject.strip(), adverbs
 
@@ -99,14 +94,15 @@ def holder_and_noun(grammar: Grammar, phrase: str) -> tuple[str, str]:
     phrase = bare(grammar, phrase)
     if not built_in(grammar, phrase):
         for possessive in grammar.possessives:
-            if match := possessive.fullmatch(phrase):
+            # "Initial" in "initial budget" holds nothing.
+            if (match := possessive.fullmatch(phrase)) and not grammar.modifier.fullmatch(match["s"]):
                 return bare(grammar, match["s"]), bare(grammar, match["a"])
     return "", phrase
 
 
 def built_in(grammar: Grammar, noun: str) -> str:
     """The name of the built-in attribute that this noun means, if any."""
-    for pattern, name in grammar.synonyms:
+    for name, pattern in grammar.synonyms.items():
         if pattern.fullmatch(noun):
             return name
     attribute = known_attribute(attribute_key(noun))
@@ -119,7 +115,7 @@ def dimension(grammar: Grammar, amount: str) -> str:
 
 def find_time(grammar: Grammar, text: str) -> Measure | None:
     """The first date or time of day. A recurrence ("on Sundays") is the value only where there is neither."""
-    habits = [match.span() for match in grammar.recurring.finditer(text)]
+    habits = [match.span() for match in grammar.habit.finditer(text)]
     masked = text
     for start, end in habits:
         masked = masked[:start] + "\0" * (end - start) + masked[end:]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from everwhen.text.attributes.vocabulary import listed
 from everwhen.understanding.rules.statements.statement import Cardinality
 
 
@@ -12,36 +13,35 @@ class Relation:
     cardinality: Cardinality
     subject_type: str = ""
     value_type: str = ""
-    # What the value must be. A "name" that is not written as one ("lives in a flat") gets a slot of its own.
-    takes: Literal["anything", "name", "place", "amount", "time"] = "anything"
+    takes: Literal["anything", "name", "amount", "time"] = "anything"
     lasting: bool = True
 
 
 RELATIONS = {
-    "residence": Relation("residence", "one", "person", "place", "name"),
+    "residence": Relation("residence", "one", "person", "place"),
     "address": Relation("address", "one", "", "place"),
-    "location": Relation("location", "one", "", "place", "place"),
+    "location": Relation("location", "one", "", "place"),
     "floor": Relation("floor", "one"),
+    "origin": Relation("origin", "unknown", "person", "place", "name"),
+    "condition": Relation("medical condition", "many", "person", "thing"),
     "headquarters": Relation("headquarters", "one", "company", "place", "name"),
     "birthplace": Relation("place of birth", "one", "person", "place", "name"),
     "birthdate": Relation("date of birth", "one", "person", takes="time"),
-    "origin": Relation("origin", "unknown", "person", "place", "name"),
     "name": Relation("name", "one", takes="name"),
     "age": Relation("age", "one", "person", takes="amount"),
     "spouse": Relation("spouse", "one", "person", "person", "name"),
     "partner": Relation("partner", "unknown", "person", "person", "name"),
-    "employer": Relation("employer", "one", "person", "company", "name"),
+    "employer": Relation("employer", "one", "person", "company"),
+    # One also works for a person or a client.
+    "works for": Relation("employer", "doubted", "person", "company"),
     "workplace": Relation("workplace", "one", "person", "place", "name"),
     "job": Relation("job title", "one", "person"),
     "department": Relation("department", "one", "person", "thing"),
-    "team": Relation("team", "one", "person", "thing"),
     "assignment": Relation("assigned to", "one", "", "project", "name"),
-    "project": Relation("project", "many", "person", "project", lasting=False),
     "manager": Relation("manager", "one", "", "person"),
     "owner": Relation("owner", "unknown", "", "person", "name"),
     "school": Relation("school", "one", "person", "company", "name"),
     "studies": Relation("studies", "many", "person", "thing"),
-    "member": Relation("member of", "many", "person", "company"),
     "salary": Relation("salary", "one", "person", takes="amount"),
     "rate": Relation("hourly rate", "one", "person", takes="amount"),
     "price": Relation("price", "one", "thing", takes="amount"),
@@ -49,7 +49,6 @@ RELATIONS = {
     "duration": Relation("duration", "one", takes="amount", lasting=False),
     "staff": Relation("number of employees", "one", "company", takes="amount"),
     "payment": Relation("payment method", "one"),
-    "bank": Relation("bank", "unknown", "", "company", "name"),
     "plan": Relation("subscription plan", "one"),
     "risk": Relation("risk level", "one", "company"),
     "opening": Relation("opening time", "one", takes="time"),
@@ -60,9 +59,7 @@ RELATIONS = {
     "likes": Relation("likes", "many", "person", "thing"),
     "prefers": Relation("prefers", "many", "person", "thing"),
     "allergy": Relation("allergy", "many", "person", "thing"),
-    "condition": Relation("medical condition", "many", "person", "thing"),
     "speaks": Relation("language spoken", "many", "person", "thing", "name"),
-    "interest": Relation("interests", "many", "person", "thing"),
     "plays": Relation("plays", "many", "person", "thing"),
     "eats": Relation("eats", "many", "person", "thing"),
     "drinks": Relation("drinks", "many", "person", "thing"),
@@ -74,44 +71,24 @@ RELATIONS = {
     "switched": Relation("uses", "unknown", "", "thing"),
     "runs": Relation("runs", "unknown", "thing", "thing", "name"),
     "host": Relation("hosting provider", "one", "thing", "company", "name"),
-    "port": Relation("port", "one", "thing", takes="amount"),
+    "port": Relation("port", "doubted", "thing", takes="amount"),
     "version": Relation("version", "one", "thing", takes="amount"),
-    "written": Relation("programming language", "unknown", "project", "thing", "name"),
-    "depends": Relation("dependency", "many", "", "thing"),
 }
 
 # Built-in attributes that may hold several values, but hold one where a sentence says "the … is".
-SINGLE_WHEN_DEFINITE = frozenset(
-    {
-        *("contact person", "owner", "assignee", "team", "role", "diet", "payment method", "licence", "discount"),
-        *("revenue", "IBAN", "database", "operating system", "hosting provider", "port", "repository", "colour"),
-        *("passport number", "opening hours", "tax residence", "legal representative", "IP address", "occupation"),
-    }
-)
+SINGLE_WHEN_DEFINITE = listed("""contact person, owner, assignee, team, role, diet, payment method, licence, discount,
+    revenue, IBAN, database, operating system, hosting provider, port, repository, colour, passport number, opening
+    hours, tax residence, legal representative, IP address, occupation""")
 # Built-in attributes whose values are ordinary words, not names or amounts.
-WORD_VALUED = frozenset(
-    {
-        *("status", "phase", "priority", "risk level", "KYC status", "PEP status", "sanctions status", "pronouns"),
-        *("marital status", "job title", "occupation", "role", "department", "diet", "payment method", "colour"),
-        *("subscription plan", "favourite colour", "favourite food", "industry", "currency", "gender", "hobby"),
-        *("source of funds", "goal", "allergy", "medication", "credit rating", "payment terms", "legal form"),
-    }
-)
-ROLES = frozenset(
-    {
-        *("CEO", "CFO", "CTO", "manager", "managing director", "legal representative", "founder", "owner", "spouse"),
-        *("project lead", "account manager", "contact person", "beneficial owner", "assignee", "maintainer", "child"),
-        *("board member", "friend", "colleague", "partner", "parent", "sibling", "shareholder", "employee"),
-        # Not built in, but named alike in every language so that the masculine and the feminine noun meet.
-        *("doctor", "dentist", "landlord", "accountant", "chair", "director"),
-    }
-)
+WORD_VALUED = listed("""status, phase, priority, risk level, KYC status, PEP status, sanctions status, pronouns, marital
+    status, job title, occupation, role, department, diet, payment method, colour, subscription plan, favourite colour,
+    favourite food, industry, currency, gender, hobby, source of funds, goal, allergy, medication, credit rating,
+    payment terms, legal form""")
+ROLES = listed("""CEO, CFO, CTO, manager, managing director, legal representative, founder, owner, spouse, project lead,
+    account manager, contact person, beneficial owner, assignee, maintainer, child, board member, friend, colleague,
+    partner, parent, sibling, shareholder, employee, doctor, dentist, landlord, accountant, chair, director""")
 # Built-in attributes whose values are numbers or dates, so that a word said of one is only a remark.
-NUMERIC = frozenset(
-    {
-        *("price", "rent", "salary", "budget", "hourly rate", "daily rate", "revenue", "credit limit", "deadline"),
-        *("age", "weight", "height", "discount", "phone number", "mobile number", "email", "birthday", "stock level"),
-    }
-)
+NUMERIC = listed("""price, rent, salary, budget, hourly rate, daily rate, revenue, credit limit, deadline, age, weight,
+    height, discount, phone number, mobile number, email, birthday, stock level""")
 PLACES = frozenset({"residence", "headquarters", "location", "city", "country", "hometown", "place of birth"})
 COMPANIES = frozenset({"employer", "supplier", "customer", "parent company", "subsidiary", "hosting provider"})

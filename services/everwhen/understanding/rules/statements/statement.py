@@ -7,6 +7,7 @@ from typing import Literal
 # The subject for "I", "we" and "the user" when no speaker is named, and for an attribute that names no holder.
 OWNER = "user"
 
+# A doubted statement can only dispute the other values of its slot.
 Cardinality = Literal["one", "many", "unknown", "doubted"]
 
 
@@ -19,23 +20,22 @@ class Statement:
     # The built-in English name where there is one, followed by any qualifier: "opening time on Sundays".
     attribute: str
     value: str
-    # Empty for a triple. Otherwise subject and attribute are empty, and this is the key of the sentence without
-    # `value`, which is itself empty if only polarity can vary.
+    # Empty for a triple. Otherwise subject and attribute are empty, and this is the key of the sentence without value.
     frame: str
     cardinality: Cardinality
     negated: bool
     # Set only if the sentence dates the state itself, never from a date that is the value.
     valid_from: datetime | None
     valid_to: datetime | None
+    # The end of the period that `valid_from` is the start of. The state began at some time within it.
+    begins_by: datetime | None
     # "person", "company", "project", "place" or "thing"; empty when unknown, or when the value is no entity.
     subject_type: str
     value_type: str
-    # The sentence in its own language, with the speaker in place of the first person.
+    # The sentence in its own language, with the speaker's name and the state's dates written out.
     text: str
     # Whether this kind of state is worth extracting from a conversation unasked.
     lasting: bool
-    # The end of the period that `valid_from` is the start of. The state began at some time within it.
-    begins_by: datetime | None = None
 
 
 @dataclass(frozen=True)

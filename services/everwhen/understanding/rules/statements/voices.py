@@ -63,7 +63,8 @@ _TO_ME = "(?: to)?(?: me| us| mir| uns)?"
 # After these, the rest of the turn is someone else's.
 _AFTER = (
     # The header of a chat message or of an e-mail, a speaker's label in a transcript, and the start of a letter.
-    rf"^[*\[]{{0,2}}{_WHO}(?: \w+)?[^\w\n]{{1,6}}{_STAMP}(?=[^\w\n]{{0,3}}(?:\n|{_I})|:)",
+    rf"^[*\[]{{0,2}}{_WHO}(?: \(?\w+)?[^\w\n]{{1,6}}{_STAMP}(?=[^\w\n]{{0,3}}(?:\n|{_I})|:)",
+    rf"^(?=@|(?-i:[A-Z]\w+ [A-Z])){_WHO}(?:[^\w\n]{{1,4}}(?:{_DAY}|@\w+|\d+ ?\w+(?: ago)?)){{0,2}}(?=\n{_I})",
     rf"^\W?{_STAMP}(?:[ -]{{0,3}}{_WHO}(?: \w+)?[:：]| ?(?=\n))",
     rf"{_OPENS}[*\[]{{0,2}}{_WHO}[*\]]{{0,2}}(?: \([^()\n]{{1,30}}\))?[:：](?=\n?[^\n]{{0,200}}?{_I})",
     rf"^{_FIRST_NAME}:|^(?:from|von|de|发件人|subject|betreff|asunto|主题) ?[:：]|^\W?forwarded|mensaje reenviado"
@@ -96,7 +97,8 @@ _BEFORE = (
 _AROUND = (
     rf"\b(?:th(?:at|is)(?: {_MESSAGE})?(?:['’]?s| is| was| came)|das(?: hier)? (?:ist|war|kam|stammt)|est?o (?:es|era))"
     rf" (?:(?:an?|eine?|una?) {_MESSAGE} )?(?:from|von|de) {_SOMEONE}|{_OPENS}{_MESSAGE} (?:from|von|de) {_SOMEONE}"
-    rf"|{_MESSAGE}(?: i got)? (?:from|von|de) {_SOMEONE}(?=[:\n])|(?:not my|{_NAME}) words\b",
+    rf"|{_MESSAGE}(?: i got)? (?:from|von|de) {_SOMEONE}(?=[:\n])|(?:not my|{_NAME}) words\b|原话"
+    rf"|th(?:at|is)(?:'s| was| is) (?:{_NAME}(?: {_MESSAGE}|, not me)|(?:sent|written) by)|\^ ?from {_NAME}",
     rf"(?:{_SAID}|(?<!\bi ){_SENT}){_TO_ME} (?:this(?! week| month| year| morning)|esto|that(?=[.)]|\Z))"
     rf"|(?:th(?:at|is)(?:['’]s| is) what|(?:das|dies) (?:hier )?hat|est?o (?:es lo que|me|lo)|^lo|\. lo) "
     rf"(?:\w+ ){{0,4}}(?:{_SAID}|{_SENT})|\bdas (?:schrieb|schreibt|sagte?) {_SOMEONE}|\b(?:got|received) this"

@@ -7,9 +7,9 @@ from everwhen.text.dates.spoken import spoken_periods
 from everwhen.text.languages import language_of, speaks_of_self
 from everwhen.text.sentences import sentences
 from everwhen.understanding.rules.statements.voices import foreign_spans
+from everwhen.understanding.rules.talk.assertions import asserted_text, is_one_of_several, tells_of_an_end
 from everwhen.understanding.rules.talk.candidates import name_candidates
 from everwhen.understanding.rules.talk.extraction import extract
-from everwhen.understanding.rules.talk.extraction.assertions import asserted_text, is_one_of_several, tells_of_an_end
 from everwhen.understanding.rules.talk.names import Name, find_names
 
 __all__ = [

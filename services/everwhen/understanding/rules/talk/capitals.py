@@ -54,6 +54,9 @@ class _Sentence:
             elif labelled := self._labelled(place):
                 end = labelled
                 yield self._text(place, end), "project" if word in PROJECT_WORDS else "thing"
+            elif word in self.words.labels and not self._is_capital(end):
+                # "Angebot" without its number is any offer.
+                pass
             elif _CODE.fullmatch(self.written[place]):
                 yield self.written[place], "thing"
             elif self._is_capital(place) and self._starts_a_name(place):
@@ -227,9 +230,7 @@ class _Sentence:
         """The type of a word that counts as a name without a capital."""
         word, words = self.lower[place], self.words
         if self._is_kind(word, words.work_things):
-            # "Offer" is a verb as well.
-            is_verb = word == "offer" and self.lower[place - 1] not in words.definite | {"an", "your", "their", "job"}
-            return None if is_verb else "thing"
+            return "thing"
         if self._is_kind(word, words.organisations) and self.lower[place - 1] in words.definite:
             return "company"
         if self.is_lower_case and word in _KNOWN and len(word) > 3:

@@ -7,8 +7,8 @@ from everwhen.text.keys import OWNER_KEY, marks_of, subject_key
 from everwhen.text.languages import HAN_CHARACTER, language_of, speaks_of_self
 from everwhen.text.names import english, german, spanish
 from everwhen.text.sentences import sentences
-from everwhen.understanding.rules.talk.names.capitals import capitalised_names
-from everwhen.understanding.rules.talk.names.chinese_finder import chinese_names
+from everwhen.understanding.rules.talk.capitals import capitalised_names
+from everwhen.understanding.rules.talk.chinese_names import chinese_names
 
 _MOST_NAMES = 50
 _MOST_CHARACTERS = 20_000

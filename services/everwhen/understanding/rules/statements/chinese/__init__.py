@@ -1,5 +1,0 @@
-"""How Chinese states things."""
-
-from everwhen.understanding.rules.statements.chinese.sentences import LANGUAGE
-
-__all__ = ["LANGUAGE"]

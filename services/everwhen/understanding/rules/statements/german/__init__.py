@@ -1,5 +1,0 @@
-"""How German states things."""
-
-from everwhen.understanding.rules.statements.german.sentences import LANGUAGE
-
-__all__ = ["LANGUAGE"]

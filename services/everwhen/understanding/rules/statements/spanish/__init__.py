@@ -1,5 +1,0 @@
-"""How Spanish states things."""
-
-from everwhen.understanding.rules.statements.spanish.sentences import LANGUAGE
-
-__all__ = ["LANGUAGE"]

@@ -1,0 +1,55 @@
+"""What a turn asserts: its speaker's own words, without what they ask or suppose."""
+
+import re
+
+from everwhen.text.languages import language_of
+from everwhen.text.sentences import sentences
+from everwhen.understanding.rules.statements.reader import grammar_of
+from everwhen.understanding.rules.statements.voices import foreign_spans
+from everwhen.understanding.rules.talk.cues import cue
+
+LONGEST_SENTENCE = 400
+_QUESTION = re.compile(r"[?？][!！)\s]*\Z|¿")
+# A model reads any language, so this goes beyond the four.
+_ENDING = re.compile(
+    r"(?i)n['’]t\b|\b(?:no|not|never|left|quit|stopped|ended|sold|lost|gave up|given up|cancell?ed|resigned|retired"
+    r"|fired|laid off|moved (?:out|away)|former|ex|used to|outgr[eo]wn?|died|passed away|divorced|broke up|hates?|gone"
+    r"|over|nicht|nie|kein\w*|verlassen|gekündigt|aufgehört|aufgegeben|verkauft|beendet|vorbei|weggezogen|ausgezogen"
+    r"|gestorben|nunca|dej(?:é|ó|ado|amos)|vend(?:í|ió|ido)|renunci(?:é|ó|ado)|termin(?:é|ó|ado)|murió"
+    r"|pas|plus|quitté|vendu|arrêté|non|lasciato|não|deix(?:ei|ou)|niet|geen|inte|ikke|не|нет|değil)\b"
+    r"|[不没]|离[开职婚]|辞|卖|停|戒|结束|取消|搬[走离]|去世|ない|ません|辞め|やめ|않|그만"
+)
+
+
+def asserted_text(text: str, speaker: str = "", blank: str = " ") -> str:
+    """With `blank` for the words of others, and spaces for what is asked or supposed. Words keep their place."""
+    letters = list(text)
+    for start, end in foreign_spans(text, speaker):
+        letters[start:end] = blank * (end - start)
+    own, place = "".join(letters), 0
+    language = language_of(own.replace(blank, " ").strip())
+    for sentence in sentences(own):
+        place = own.index(sentence, place)
+        head = sentence[:LONGEST_SENTENCE]
+        if cue("supposes", language).search(text[place : place + len(head)]):
+            return "".join(letters[:place]).ljust(len(text))
+        if cue("tag", language).search(sentence[-40:]):
+            letters[place : place + len(sentence)] = " " * len(sentence)
+        elif _QUESTION.search(sentence):
+            # What comes before the clause in which it turns into a question stays.
+            joints = [(0, 0), *(joint.span() for joint in cue("joint", language).finditer(head))]
+            kept = next((start for start, end in joints if cue("asks", language).match(head[end:].split("，")[0])), 0)
+            letters[place + kept : place + len(sentence)] = "\n".ljust(len(sentence) - kept)
+        place += len(sentence)
+    return "".join(letters)
+
+
+def tells_of_an_end(text: str) -> bool:
+    """Whether it has a word of denial or of ending."""
+    return bool(_ENDING.search(text))
+
+
+def is_one_of_several(subject: str) -> bool:
+    """Whether it is an unnamed relation, such as a friend or a son, that may be someone else each time."""
+    found = (grammar_of(language).plural_nouns.search(subject) for language in ("en", "de", "es", "zh"))
+    return any(each and re.fullmatch("(?: (?:de|von) .+)?", subject[each.end() :]) for each in found)
