@@ -12,6 +12,8 @@ _AUXILIARY: tuple[Kind, ...] = ("article", "indefinite", "be", "was", "do", "now
 _LINKING: tuple[Kind, ...] = (*_AUXILIARY, "have", "light", "of", "place")
 _DENIAL: tuple[Kind, ...] = ("not", "no longer")
 _RANK = re.compile(r"\d+(?: \w\w)?|[ivx]{1,4}")
+# What has not happened this time may have happened before.
+_DENIED_EVENT = re.compile(r"\b(?:ha(?:s|ve) not|no h(?:an?|e|emos)|nicht \w*ge\w+(?:t|en))\b", re.IGNORECASE)
 _LONGEST_VALUE = 4  # in words; twice as many Chinese characters
 
 
@@ -54,7 +56,8 @@ def _denies(denial: Sentence, other: Sentence) -> bool:
     if any(word.is_("be", "have", "not") or word.text == "的" for word in after[1:]):
         return False
     is_over = denial.has("no longer")
-    if not is_over and not any(word.is_("be", "do", "have", "light") for word in (*before[-1:], *after[:1])):
+    is_by_verb = any(word.is_("be", "do", "have", "light") for word in (*before[-1:], *after[:1]))
+    if not is_over and (not is_by_verb or _DENIED_EVENT.search(denial.text)):
         return False
     ignored: list[Kind] = ["indefinite", "now", "do", *_DENIAL]
     if denial.language != "en":
@@ -124,7 +127,8 @@ def _moves_on_a_scale(old: Sentence, new: Sentence) -> bool:
             return True
     is_grade = _are_steps(series(GRADES, language), was, now)
     ranks = {_rank(word.text, language) for word in (was, now)}
-    if not (is_grade or (len(ranks) == 2 and "" not in ranks)) or new.has("was"):
+    is_rank = len(ranks) == 2 and (all(map(str.isdigit, ranks)) or all(map(str.isalpha, ranks)))
+    if not (is_grade or is_rank) or new.has("was"):
         return False
     before = old.words[: next(at for at, word in enumerate(old.words) if word is was)]
     if is_grade and any(word.is_("prefer") for word in before[-2:]):

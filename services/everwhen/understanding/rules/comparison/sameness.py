@@ -29,7 +29,7 @@ _CLOCKS = [
     re.compile(pattern)
     for pattern in (
         rf"{_HOUR}(?: o'clock)? ?(?:(?P<early>a\.?m\b\.?|in the morning)|(?P<late>p\.?m\b\.?|in the afternoon))",
-        rf"(?<=\bat ){_HOUR}(?: o'clock|(?=$|,| (?:on|every|the) ))",
+        rf"(?<=\bat )(?!\d+\.){_HOUR}(?: o'clock|(?=$|,| (?:on|every|the) ))",
         rf"(?<=\bum )(?P<half>halb )?{_HOUR}(?: uhr(?! \d)|$)(?: (?P<early>morgens)| (?P<late>nachmittags))?",
         rf"(?<=\blas ){_HOUR}(?: de la (?:(?P<early>manana)|(?P<late>tarde))|$|(?=,| (?:el|los) ))",
         rf"(?:(?P<early>早上|上午)|(?P<late>下午))?{_HOUR}(?:(?(minute)|点[整钟]?))(?![\d半一三多:])(?=[\u4e00-\u9fff])",
@@ -63,7 +63,11 @@ def _forms(sentence: Sentence) -> frozenset[tuple[str, ...]]:
     times, is_inverted = [], False
     # In a second clause, after a denial, or beside another of its kind, a time may belong to one word alone.
     is_simple = not any(word.is_("unsure", "not") and word.text != "," for word in read(text, language).words)
-    for pattern in _ADVERBIALS if is_simple else ():
+    # After an object it may be the object's: "cancelled the meeting on Monday".
+    is_led = any(pattern.match(key) for pattern in _ADVERBIALS)
+    timeless = read(_ADVERBIALS[0].sub("", _ADVERBIALS[1].sub("", key)), language)
+    has_object = not is_led and timeless.find("article", "indefinite", start=1) is not None
+    for pattern in _ADVERBIALS if is_simple and not has_object else ():
         if len(found := list(pattern.finditer(key))) == 1 and "," not in (rest := pattern.sub("", key).strip()):
             is_inverted |= found[0].start() == 0 and language != "en"
             times.append(found[0][0].rstrip(","))
