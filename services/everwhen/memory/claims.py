@@ -79,6 +79,11 @@ class Draft:
     begins_by: Instant | None = None
     told_at: Instant | None = None
 
+    @property
+    def is_sentence(self) -> bool:
+        """Whether its slot comes from its wording, and not from a caller."""
+        return self.extracted or not self.subject
+
 
 class Refiling(TypedDict):
     """The change that gave a claim other keys, by its revision and stamp, and the claim's `Filing` before it."""

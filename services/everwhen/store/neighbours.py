@@ -1,9 +1,11 @@
 """The facts that are worded most like a text."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import CompoundSelect, Connection, bindparam, delete, insert, select, union_all
 
 from everwhen.memory.claims import Claim
 from everwhen.memory.contradiction import Worded
@@ -17,16 +19,10 @@ from everwhen.text.words import index_words
 # Of a common word only the latest claims are read, so that the cost does not grow with the space.
 _CLAIMS_A_WORD = 40
 _CLAIMS_READ = 30
-_NEIGHBOURS = 10
+NEIGHBOURS = 10
 
 _HERE = claim_words.c.space_id == bindparam("space")
 _INSERT = insert(claim_words)
-_WITH_WORD = (
-    select(claim_words.c.claim)
-    .where(_HERE, claim_words.c.word == bindparam("word"))
-    .order_by(claim_words.c.claim.desc())
-    .limit(_CLAIMS_A_WORD)
-)
 _INDEXED = select(claim_words.c.claim).where(_HERE, claim_words.c.claim.in_(KEYS)).distinct()
 _DELETE = delete(claim_words).where(_HERE, claim_words.c.claim.in_(KEYS))
 _OCCASIONS = select(episodes.c.revision, episodes.c.speaker, episodes.c.occurred_at, episodes.c.utc_offset).where(
@@ -52,17 +48,34 @@ def indexed(connection: Connection, space_id: int, revisions: Sequence[int]) -> 
     return {row.claim for row in for_keys(connection, _INDEXED, revisions, space=space_id)}
 
 
-def near(connection: Connection, space_id: int, claim: Claim) -> list[Worded]:
-    """The nearest first, without the fact that the claim heads. A rare word counts for more."""
+@cache
+def _with_words(count: int) -> CompoundSelect[Any]:
+    """Each word has its own limit, which reads no further into the index than that."""
+    latest = select(claim_words.c.word, claim_words.c.claim).order_by(claim_words.c.claim.desc()).limit(_CLAIMS_A_WORD)
+    each = (latest.where(_HERE, claim_words.c.word == bindparam(f"word{n}")).subquery() for n in range(count))
+    return union_all(*map(select, each))
+
+
+def ranked(with_words: Iterable[Sequence[int]]) -> list[int]:
+    """The nearest first, given for each word of a text the claims that have it, ascending. A rare word counts more."""
     shared: Counter[int] = Counter()
-    for word in index_words(claim.text):
-        having = connection.execute(_WITH_WORD, {"space": space_id, "word": word}).scalars().all()
-        shared.update(dict.fromkeys(having, 2 * _CLAIMS_A_WORD - len(having)))
-    del shared[claim.revision]
-    best = [revision for revision, _ in shared.most_common(_CLAIMS_READ)]
+    for having in (each[-_CLAIMS_A_WORD:] for each in with_words):
+        shared.update(dict.fromkeys(reversed(having), 2 * _CLAIMS_A_WORD - len(having)))
+    return [revision for revision, _ in shared.most_common()]
+
+
+def near(connection: Connection, space_id: int, claim: Claim) -> list[Worded]:
+    """The nearest first, without the fact that the claim heads."""
+    having: dict[str, list[int]] = {word: [] for word in index_words(claim.text)}
+    if not having:
+        return []
+    values = {"space": space_id, **{f"word{n}": word for n, word in enumerate(having)}}
+    for row in connection.execute(_with_words(len(having)), values):
+        having[row.word].append(row.claim)
+    best = [revision for revision in ranked(map(sorted, having.values())) if revision != claim.revision][:_CLAIMS_READ]
     led = {s.claim: s.head for s in facts.supports_by_claims(connection, space_id, best) if s.recorded_to is None}
     heads = list(dict.fromkeys(led[each] for each in best if led.get(each, claim.revision) != claim.revision))
-    return worded(connection, space_id, heads[:_NEIGHBOURS])
+    return worded(connection, space_id, heads[:NEIGHBOURS])
 
 
 def said(connection: Connection, space_id: int, stated: Sequence[Claim]) -> list[Said]:

@@ -41,8 +41,11 @@ class Readings:
         """Empty unless the text is written as a name."""
         return self._result(("type", name), partial(_type_of, name), "")
 
+    def relation(self, older: str, newer: str) -> Relation:
+        return self._result(("relation", older, newer), partial(compare, older, newer), Relation.NONE)
+
     def __getitem__(self, texts: tuple[str, str], /) -> Relation:
-        return self._result(("relation", *texts), partial(compare, *texts), Relation.NONE)
+        return self.relation(*texts)
 
     def _result(self, key: Hashable, read: Callable[[], T], nothing: T) -> T:
         if key not in self._results:

@@ -26,6 +26,11 @@ class Batch:
     """After this long, a transaction takes no further claim."""
     claims_read: int = 0
 
+    @property
+    def is_compared(self) -> bool:
+        """The sentences of a larger batch are compared at night."""
+        return len(self.drafts) <= _COMPARED_AT_ONCE
+
     def record_next(self, tx: Transaction, done: int) -> list[Reply]:
         """Of one or more claims, from the first that is not done."""
         deadline = time.monotonic() + self.seconds
@@ -43,6 +48,8 @@ class Batch:
                 replies[number] = reply_of(tx.writer, prepared.claim.id, verdict)
             else:
                 waiting[number] = prepared.claim
+        # An attempt that is rolled back must not count.
+        tx.readings.require_complete()
         self.claims_read += tx.claims_read
         replies |= _derive_together(tx, waiting)
         return [reply for _, reply in sorted(replies.items())]
@@ -53,7 +60,7 @@ class Batch:
         if is_waiting or (increment is None and self.claims_read + tx.claims_read > _CLAIMS_READ_APART):
             tx.record_pending(prepared)
             return None
-        return tx.record(prepared, increment, compared=len(self.drafts) <= _COMPARED_AT_ONCE)
+        return tx.record(prepared, increment, compared=self.is_compared)
 
 
 def _derive_together(tx: Transaction, waiting: dict[int, Claim]) -> dict[int, Reply]:

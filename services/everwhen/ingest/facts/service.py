@@ -17,6 +17,7 @@ from everwhen.ingest.facts.editing import Edit, Edited
 from everwhen.ingest.facts.fact_replies import Reply, reply_of
 from everwhen.ingest.facts.recording import Batch
 from everwhen.ingest.writes.committer import Committer
+from everwhen.ingest.writes.reading import read_drafts
 from everwhen.ingest.writes.transaction import Transaction, find_sources
 from everwhen.memory.attributes import Attributes
 from everwhen.memory.changes import Change
@@ -25,6 +26,7 @@ from everwhen.memory.journal import Action
 from everwhen.store import changes, defaults, facts, names, spaces
 from everwhen.store.lookup import latest_version
 from everwhen.store.spaces import Space, SpaceName
+from everwhen.understanding.readings import ReadBefore
 from everwhen_client.errors import invalid, not_found
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import facts_pb2 as pb
@@ -54,9 +56,10 @@ class FactService(Service):
 
         batch = Batch(drafts, request.once_per_source, self._database.longest_write)
         write = replace(write, expected_bytes=sum(len(text_of(draft).encode()) for draft in drafts))
+        readings = await read_drafts(self._database, write.space, drafts, compared=batch.is_compared)
         # A batch that has begun runs to its end, as one transaction would.
         results = await asyncio.shield(
-            self._committer.transact_in_parts(write, len(drafts), batch.record_next, fact_replies.results)
+            self._committer.transact_in_parts(write, len(drafts), batch.record_next, fact_replies.results, readings)
         )
         return pb.RecordFactsResponse(results=results, notices=self._committer.pipeline.notices())
 
@@ -120,14 +123,20 @@ class FactService(Service):
         found, following = await self._database.read(history.page, space, request.id, page.cursor, page.size)
         return pb.GetHistoryResponse(changes=found, next_page_token=page.token(following))
 
-    async def _edit(self, request: Any, caller: Caller, make: Callable[[Transaction, Edit], Edited]) -> pb.FactResult:
+    async def _edit(
+        self,
+        request: Any,
+        caller: Caller,
+        make: Callable[[Transaction, Edit], Edited],
+        readings: ReadBefore | None = None,
+    ) -> pb.FactResult:
         write, edit = self._committer.write_for(request, caller), fact_requests.read_edit(request)
 
         def apply(tx: Transaction) -> list[Reply]:
             change, verdict = make(tx, edit)
             return [reply_of(tx.writer, change.id if change else "", verdict)]
 
-        return (await self._committer.transact(write, apply, fact_replies.results))[0]
+        return (await self._committer.transact(write, apply, fact_replies.results, readings))[0]
 
     async def invalidate_fact(self, request: pb.InvalidateFactRequest, caller: Caller) -> pb.InvalidateFactResponse:
         valid_to = fields.instant(request, "valid_to")
@@ -137,16 +146,19 @@ class FactService(Service):
     async def change_fact(self, request: pb.ChangeFactRequest, caller: Caller) -> pb.ChangeFactResponse:
         write, edit = self._committer.write_for(request, caller), fact_requests.read_edit(request)
         given = fact_requests.read_successor(request)
+        readings = await read_drafts(self._database, write.space, [given] if given.text else [])
 
         def apply(tx: Transaction) -> list[Reply]:
             made, verdict = editing.succeed(tx, edit, given)
             return [reply_of(tx.writer, _AND.join(made), verdict)]
 
-        return pb.ChangeFactResponse(result=(await self._committer.transact(write, apply, fact_replies.results))[0])
+        [result] = await self._committer.transact(write, apply, fact_replies.results, readings)
+        return pb.ChangeFactResponse(result=result)
 
     async def correct_fact(self, request: pb.CorrectFactRequest, caller: Caller) -> pb.CorrectFactResponse:
         given = fact_requests.read_correction(request)
-        result = await self._edit(request, caller, lambda tx, edit: editing.correct(tx, edit, given))
+        # What has to be read depends on the fact, which a first attempt finds.
+        result = await self._edit(request, caller, lambda tx, edit: editing.correct(tx, edit, given), ReadBefore())
         return pb.CorrectFactResponse(result=result)
 
     async def retract_fact(self, request: pb.RetractFactRequest, caller: Caller) -> pb.RetractFactResponse:

@@ -13,6 +13,7 @@ from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.ingest.pipeline import jobs
 from everwhen.ingest.pipeline.bulk_throttle import BulkThrottle
 from everwhen.ingest.pipeline.leasing import leased
+from everwhen.ingest.writes.reading import write_drafts
 from everwhen.ingest.writes.tenant_defaults import journal_writer
 from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import queue_work
@@ -27,6 +28,7 @@ from everwhen.store.backlog import Lane, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space
 from everwhen.understanding.drafts import with_statement
+from everwhen.understanding.readings import ReadBefore
 from everwhen.understanding.rules import talk
 from everwhen_client.errors import UnavailableError
 
@@ -116,7 +118,8 @@ class ExtractionWorker:
                 found = await asyncio.to_thread(list, map(_read, said))
                 try:
                     for part in _parts(found):
-                        await self._database.write_to(space, self._store, space, lane, part)
+                        drafts = [draft for each in part for draft in each.drafts]
+                        await write_drafts(self._database, space, drafts, self._store, space, lane, part)
                 except UnavailableError:
                     raise
                 except Exception:
@@ -133,11 +136,13 @@ class ExtractionWorker:
         revisions = [each.job.revision for each in own]
         await self._database.write_to(space, backlog.postpone, space.id, Task.EXTRACT, revisions, until)
 
-    def _store(self, connection: Connection, space: Space, lane: Lane, found: Sequence[Found]) -> None:
+    def _store(
+        self, connection: Connection, readings: ReadBefore, space: Space, lane: Lane, found: Sequence[Found]
+    ) -> None:
         [space] = spaces.by_ids(connection, [space.id])
         wanted = still_current(connection, space, Task.EXTRACT, [each.episode.revision for each in found])
         found = [each for each in found if each.episode.revision in wanted]
-        tx = Transaction(journal_writer(connection, space, _ACTOR, self._database.clock()))
+        tx = Transaction(journal_writer(connection, space, _ACTOR, self._database.clock()), readings)
         _store_mentions(tx, found)
         tx.record_extracted(draft for each in found for draft in each.drafts)
         tx.close()

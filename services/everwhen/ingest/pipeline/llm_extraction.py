@@ -13,6 +13,7 @@ from everwhen.ingest.pipeline import jobs
 from everwhen.ingest.pipeline.extraction import dated, extracted_draft, still_current
 from everwhen.ingest.pipeline.jobs import Due
 from everwhen.ingest.pipeline.leasing import leased
+from everwhen.ingest.writes.reading import write_drafts
 from everwhen.ingest.writes.tenant_defaults import journal_writer
 from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import queue_work
@@ -26,6 +27,7 @@ from everwhen.store.backlog import Lane, Pending, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space
 from everwhen.understanding import llm
+from everwhen.understanding.readings import ReadBefore
 from everwhen.understanding.rules import talk
 from everwhen.understanding.rules.statements import OWNER
 
@@ -109,7 +111,7 @@ class LlmExtractionWorker:
             (each.item for each in due if isinstance(each.item, Episode)), key=lambda e: (e.occurred_at, e.revision)
         )
         if not space.extraction:
-            await self._database.write_to(space, self._store, space, said, [], None)
+            await write_drafts(self._database, space, [], self._store, space, said, [], None)
             return
         # A turn that is longer than a request comes alone, and takes a round for each piece.
         pieces, read = await asyncio.to_thread(_pieces, said[0].text), due[0].job.pieces_read or 0
@@ -131,7 +133,7 @@ class LlmExtractionWorker:
         await self._spent(answer.tokens)
         drafts = [(said[proposal.turn], _draft(said[proposal.turn], proposal)) for proposal in answer.proposals]
         next_piece = read + 1 if read + 1 < len(pieces) else None
-        await self._database.write_to(space, self._store, space, said, drafts, next_piece)
+        await write_drafts(self._database, space, [d for _, d in drafts], self._store, space, said, drafts, next_piece)
 
     def _failed(self, error: llm.EndpointDownError, first: Episode, attempts: int) -> float:
         """Returns how long these turns must wait. One that fails again and again lengthens its own wait alone."""
@@ -158,6 +160,7 @@ class LlmExtractionWorker:
     def _store(
         self,
         connection: Connection,
+        readings: ReadBefore,
         space: Space,
         said: Sequence[Episode],
         drafts: Sequence[tuple[Episode, Draft]],
@@ -171,7 +174,7 @@ class LlmExtractionWorker:
             wanted = backlog.advance(connection, space.id, revisions, next_piece, until)
         else:
             wanted = still_current(connection, space, Task.LLM_EXTRACT, revisions)
-        tx = Transaction(journal_writer(connection, space, f"llm:{self.model}", now))
+        tx = Transaction(journal_writer(connection, space, f"llm:{self.model}", now), readings)
         tx.record_extracted(d for episode, d in drafts if episode.revision in wanted)
         tx.close()
         queue_work(tx.writer, self._embedder, tx.texts)

@@ -13,6 +13,7 @@ from everwhen.hosting.auth.caller import Caller, Role
 from everwhen.hosting.rpc.handlers import Service
 from everwhen.ingest.upkeep import archiving, tidying
 from everwhen.ingest.writes.committer import Committer
+from everwhen.ingest.writes.reading import read_pairs
 from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import Write
 from everwhen.memory import retention
@@ -122,7 +123,9 @@ class UpkeepService(Service):
             return len(lines)
 
         write = replace(self._write(request.space, caller), actor=runs.ACTOR)
-        count = await self._committer.transact(write, apply, lambda _, __, count: count)
+        pairs = [(pair.item, pair.other) for pair in (*request.condense, *request.weigh)]
+        readings = await read_pairs(self._database, write.space, pairs)
+        count = await self._committer.transact(write, apply, lambda _, __, count: count, readings)
         if request.retain:
             self._committer.pipeline.erased.fire()
         return pb.TidyResponse(change_count=count)

@@ -12,9 +12,11 @@ from everwhen.hosting.auth.caller import Caller
 from everwhen.hosting.rpc.admission import Admission
 from everwhen.ingest.pipeline.workers import Pipeline
 from everwhen.ingest.writes.quotas import Quotas
+from everwhen.ingest.writes.reading import until_read
 from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import Committed, Write, queue_work
 from everwhen.store import replies
+from everwhen.understanding.readings import ReadBefore
 
 R = TypeVar("R")
 T = TypeVar("T")
@@ -34,14 +36,21 @@ class Committer:
         name, identity = caller.space(request.space), fields.request(request, request.request_id)
         return Write(name, caller.actor, identity, self.pipeline.embedding.fingerprint, self.database.clock)
 
-    async def commit(self, write: Write, change: Callable[[Connection], Committed[T]]) -> T:
+    async def commit(
+        self, write: Write, change: Callable[[Connection], Committed[T]], readings: ReadBefore | None = None
+    ) -> T:
+        attempt = partial(self.quotas.write, write, change)
         with self.pipeline.throttle.during(bulk=write.bulk):
-            committed = await self.quotas.write(write, change)
+            committed = await (until_read(self.database, write.space, readings, attempt) if readings else attempt())
         await self.pipeline.after_commit(committed.space_id, committed.awaited)
         return committed.answer
 
     async def transact(
-        self, write: Write, apply: Callable[[Transaction], R], answer: Callable[[Connection, int, R], T]
+        self,
+        write: Write,
+        apply: Callable[[Transaction], R],
+        answer: Callable[[Connection, int, R], T],
+        readings: ReadBefore | None = None,
     ) -> T:
         """Apply a change once for each request id. Its reply is stored as JSON, and so must quote nothing."""
 
@@ -49,14 +58,14 @@ class Committer:
             writer = write.begin(connection)
             space_id, awaited = writer.space.id, range(0)
             if (reply := replies.find(connection, space_id, write.request)) is None:
-                tx = Transaction(writer)
+                tx = Transaction(writer, readings)
                 reply = apply(tx)
                 tx.close()
                 awaited = queue_work(writer, write.embedder, tx.texts, bulk=write.bulk)
                 replies.add(connection, space_id, write.request, reply)
             return Committed(answer(connection, space_id, reply), space_id, awaited)
 
-        return await self.commit(write, change)
+        return await self.commit(write, change, readings)
 
     async def transact_in_parts(
         self,
@@ -64,6 +73,7 @@ class Committer:
         total: int,
         apply: Callable[[Transaction, int], list[R]],
         answer: Callable[[Connection, int, list[R]], T],
+        readings: ReadBefore,
     ) -> T:
         """`transact` for `total` items, of which `apply` takes some at a time, after the number that are done.
 
@@ -75,7 +85,7 @@ class Committer:
             space_id, awaited = writer.space.id, range(0)
             done = replies.find(connection, space_id, write.request) or done
             if len(done) < total:
-                tx, is_first = Transaction(writer), not done
+                tx, is_first = Transaction(writer, readings), not done
                 done = done + apply(tx, len(done))
                 tx.close()
                 is_whole = is_first and len(done) == total
@@ -87,6 +97,6 @@ class Committer:
         done: list[R] = []
         while True:
             part = replace(write, is_begun=bool(done))
-            space_id, done, answered = await self.commit(part, partial(change, done=done))
+            space_id, done, answered = await self.commit(part, partial(change, done=done), readings)
             if len(done) >= total:
                 return await self.database.read(answer, space_id, done) if answered is None else answered

@@ -29,7 +29,7 @@ from everwhen.store.changes import Topic
 from everwhen.store.journal import JournalWriter
 from everwhen.store.names import Registry
 from everwhen.understanding.drafts import as_told
-from everwhen.understanding.readings import Readings
+from everwhen.understanding.readings import ReadBefore
 from everwhen.understanding.referents import comparable_among
 from everwhen_client.errors import NotFoundError, Reason
 
@@ -66,9 +66,10 @@ def find_sources(connection: Connection, space_id: int | None, given: Sequence[s
 
 
 class Transaction:
-    def __init__(self, writer: JournalWriter) -> None:
+    def __init__(self, writer: JournalWriter, readings: ReadBefore | None = None) -> None:
         self.writer = writer
-        self.readings = Readings()
+        self.readings = readings or ReadBefore()
+        """A write that records or compares claims gets these from `reading`."""
         self.connection = writer.connection
         self.space_id = writer.space.id
         self._has_edges = writer.space.has_edges
@@ -87,6 +88,7 @@ class Transaction:
 
     def close(self) -> None:
         """Draw the consequences that lie outside the slots which were derived, and store the journal's entries."""
+        self.readings.require_complete()
         self._follow_links()
         if self._shaken:
             cited = claims.cited_by(self.connection, self.space_id, self._shaken)
@@ -283,7 +285,7 @@ class Transaction:
         cited = [source.revision for source in sources]
         claim = new_claim(read, cited, revision, stamp, path, entity_of or self.entity_of, corrects)
         claim = replace(claim, horizon=increments.own_horizon(claim))
-        return Prepared(claim, sources, worded=bool(draft.text), loose=draft.extracted or not draft.subject)
+        return Prepared(claim, sources, worded=bool(draft.text), loose=draft.is_sentence)
 
     def _store(self, prepared: Prepared) -> None:
         claim = prepared.claim
