@@ -46,6 +46,15 @@ class TurnsBody(TypedDict):
     spared: list[list[int]]
 
 
+class LinkBody(TypedDict):
+    """See `follow_ups.Link`. `ends` are the older and the newer, each as a revision and the start and end of a span."""
+
+    ends: list[list[int]]
+    since: Instant
+    relation: str
+    sure: bool
+
+
 class ErasureBody(TypedDict):
     """Revisions are given as inclusive ranges."""
 
@@ -97,6 +106,9 @@ class Body(TypedDict, total=False):
     """These doubts no longer count."""
     restates: list[list[int]]
     """Pairs of a claim that is withdrawn, and the one that says the same under another fact."""
+    link: LinkBody
+    unlinks: list[int]
+    """The links of these changes no longer count."""
     archives: list[int]
     restores: list[int]
     forgets: bool

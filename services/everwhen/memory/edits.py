@@ -244,6 +244,7 @@ def undoing(change: Change, others: Sequence[Change]) -> Body:
         raise _not_undoable(change, "the condensed fact has been edited since")
     body = Body(undoes=[change.revision], about=sorted(named_claims(done)))
     body |= Body(withdraws=added) if added else Body()
+    body |= Body(unlinks=[change.revision]) if "link" in done else Body()
     body |= Body(restores=done["archives"]) if "archives" in done else Body()
     body |= Body(archives=done["restores"]) if "restores" in done else Body()
     return body | (

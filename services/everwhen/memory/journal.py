@@ -35,6 +35,8 @@ class Action(StrEnum):
     ENTITIES_MERGED = "entities.merged"
     ENTITIES_SPLIT = "entities.split"
     NAMES_FOUND = "names.found"
+    FOLLOW_UP_LINKED = "follow_up.linked"
+    CLAIM_DOUBTED = "claim.doubted"
     CLAIMS_REFILED = "claims.refiled"
     FACTS_DERIVED = "facts.derived"
     FACTS_CONDENSED = "facts.condensed"

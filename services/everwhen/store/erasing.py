@@ -31,6 +31,7 @@ def delete_items(connection: Connection, space_id: int, revisions: Collection[in
         tables.supports.c.head,
         tables.supports.c.claim,
         tables.mentions.c.episode,
+        tables.follow_ups.c.revision,
         tables.blocks.c.revision,
         tables.summaries.c.revision,
         tables.summary_sources.c.summary,

@@ -283,6 +283,17 @@ mentions = _of_space(
     sqlite_with_rowid=False,
 )
 
+# Which changes link which episode versions and claims. A link is recorded from its change on.
+follow_ups = _of_revision(
+    "follow_ups",
+    _column("older", BigInteger),
+    _column("newer", BigInteger),
+    _column("recorded_to", BigInteger, null=True),
+    Index("follow_ups_by_older", "space_id", "older"),
+    Index("follow_ups_by_newer", "space_id", "newer"),
+    sqlite_with_rowid=False,
+)
+
 summaries = _of_revision(
     "summaries",
     _column("id", Text),

@@ -22,6 +22,7 @@ RECORDS: dict[str, Table] = {
     "naming": tables.named_claims,
     "claim_word": tables.claim_words,
     "mention": tables.mentions,
+    "follow_up": tables.follow_ups,
     "spelling": tables.spellings,
     "block": tables.blocks,
     "summary": tables.summaries,

@@ -24,6 +24,7 @@ from everwhen.store import (
     claims,
     episodes,
     facts,
+    follow_ups,
     graph,
     item_status,
     journal,
@@ -163,6 +164,7 @@ class _Stretch:
         yield from self._namings(stated, made)
         yield from self._settings()
         yield from self._mentions(made)
+        yield from self._links(made)
         yield from self._citations(stated)
         yield from self._filings(stated, made)
         yield from self._versions(said)
@@ -251,6 +253,19 @@ class _Stretch:
                     str(revision) not in each for each in vouching
                 ):
                     yield Problem(change.revision, f"the names found in {episode.id} were changed")
+
+    def _links(self, made: Sequence[Change]) -> Iterator[Problem]:
+        """A link counts only while a row ties its ends, and none begins or ends without a change."""
+        due = {(c.revision, *(end[0] for end in c.body["link"]["ends"])) for c in made if "link" in c.body}
+        rows = follow_ups.between(*self._here, self._first, self._last)
+        wrong = {revision for revision, *_ in due ^ {row[:3] for row in rows}}
+        bodies = self._said_at({row.recorded_to for row in rows})
+        ended = (row for row in rows if row.recorded_to is not None)
+        wrong |= {row.revision for row in ended if row.revision not in bodies.get(row.recorded_to, {}).get("unlinks", ())}
+        unlinked = {revision for change in made for revision in change.body.get("unlinks", ())}
+        wrong |= {row.revision for row in follow_ups.by_revisions(*self._here, unlinked) if row.recorded_to is None}
+        for revision in wrong:
+            yield Problem(revision, "a follow-up was changed without a journal entry")
 
     def _said_at(self, stamps: Collection[Instant | None]) -> dict[Instant | None, Body]:
         entries = journal.by_stamps(*self._here, [stamp for stamp in stamps if stamp is not None])

@@ -17,6 +17,7 @@ from everwhen.store import (
     claims,
     erasing,
     facts,
+    follow_ups,
     item_status,
     limits,
     receipts,
@@ -44,6 +45,7 @@ def erase(tx: Transaction, scope: Scope, reason: str) -> int:
         markers += left
         ends += erasure.lost_ends(state, scope.claims, left, tx.vocabulary)
         gone |= {claim.revision for claim in state.claims.values() if claim.is_erased}
+    gone |= {link.revision for link in follow_ups.touching(connection, space.id, scope.gone)}
     heirs = _Heirs(tx, scope)
 
     trimmed = [each.versions[-1].revision for each in scope.trimmed.values()]
