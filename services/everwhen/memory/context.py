@@ -49,6 +49,8 @@ class Entry:
     heading: str = ""
     clippable: bool = False
     clipped: bool = False
+    optional: bool = False
+    """Its unit is shown without it, if it would not fit otherwise."""
 
     @property
     def line(self) -> str:
@@ -56,7 +58,7 @@ class Entry:
 
 
 Unit: TypeAlias = Sequence[Entry]
-"""Entries that are shown all together or not at all, such as the sides of a dispute."""
+"""Entries that are shown all together or not at all, such as a statement and its follow-ups."""
 
 
 @dataclass(frozen=True)
@@ -89,10 +91,11 @@ class _Selection:
             self._costs[line] = self._count(f"{line}\n")
         return self._costs[line]
 
-    def _overhead(self, first: Entry) -> int:
-        lines = [] if first.section in self._opened else [f"<{first.section}>", f"</{first.section}>"]
-        lines += [first.heading] if first.heading and (first.section, first.heading) not in self._opened else []
-        return sum(map(self._cost, map(str, lines)))
+    def _overhead(self, unit: Unit) -> int:
+        sections = {entry.section for entry in unit} - self._opened
+        headings = {(entry.section, entry.heading) for entry in unit if entry.heading} - self._opened
+        lines = [*(f"<{end}{section}>" for section in sections for end in ("", "/")), *(text for _, text in headings)]
+        return sum(map(self._cost, lines))
 
     def _clipped(self, entry: Entry, room: int) -> Entry:
         """It loses its middle, since a long turn often ends in its question."""
@@ -109,17 +112,21 @@ class _Selection:
 
     def take(self, unit: Unit, room: int, longest: int) -> bool:
         """`longest` bounds an entry that can be clipped, so that no single turn fills the context."""
-        first, room = unit[0], min(room, self.left)
-        overhead = self._overhead(first)
-        if first.clippable:
-            leads = first.section not in self._opened and room - overhead >= _LEAST_CLIPPED
-            unit = [self._clipped(first, min(longest, room - overhead) if leads else longest)]
+        needed = [entry for entry in unit if not entry.optional]
+        return self._take(unit, room, longest) or (0 < len(needed) < len(unit) and self._take(needed, room, longest))
+
+    def _take(self, unit: Unit, room: int, longest: int) -> bool:
+        room, overhead = min(room, self.left), self._overhead(unit)
+        share = (room - overhead) // len(unit)
+        if unit[0].section not in self._opened and share >= _LEAST_CLIPPED:
+            longest = min(longest, share)
+        unit = [self._clipped(entry, longest) if entry.clippable else entry for entry in unit]
         cost = overhead + sum(self._cost(entry.line) for entry in unit)
-        if cost > room or (unit[0].clipped and not unit[0].text):
+        if cost > room or any(entry.clipped and not entry.text for entry in unit):
             return False
         self.units.append(unit)
         self.left -= cost
-        self._opened |= {first.section, (first.section, first.heading)}
+        self._opened |= {key for entry in unit for key in (entry.section, (entry.section, entry.heading))}
         return True
 
 
@@ -141,7 +148,8 @@ def lay_out(
     def fill(section: Section, room: int) -> None:
         floor, passed = selection.left - room, []
         for number, unit in enumerate(waiting[section]):
-            if repeats(unit[0], selection.units) or selection.take(unit, selection.left - floor, max(budget // 3, 80)):
+            new = [entry for entry in unit if not repeats(entry, selection.units)]
+            if not new or selection.take(new, selection.left - floor, max(budget // 3, 80)):
                 continue
             if section == Section.CONVERSATION and unit[0].clippable:
                 # The latest turns have no gaps.

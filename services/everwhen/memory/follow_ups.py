@@ -5,6 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from everwhen.memory.changes import Body, LinkBody
+from everwhen.memory.claims import Claim, Stance
+from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import Instant
 
 Span: TypeAlias = tuple[int, int]
@@ -51,6 +53,22 @@ class Link(NamedTuple):
         return self._replace(relation=Relation.COMPATIBLE, sure=False) if self.challenges else self
 
 
+def is_statement(item: Episode | Claim) -> bool:
+    """A user's turn, or a caller's claim. An extracted claim has the follow-ups of its turn."""
+    if isinstance(item, Episode):
+        return item.role == "user" and item.recorded_to is None
+    return item.stance == Stance.HOLDS and not item.extracted
+
+
+def time_of(item: Episode | Claim) -> Instant:
+    return item.occurred_at if isinstance(item, Episode) else item.valid_from
+
+
+def is_near(cosine: float | None, coverage: float) -> bool:
+    """Whether two texts seem to be on one matter, by their vectors and the share of words that one has of the other."""
+    return coverage >= 0.3 if cosine is None else cosine + coverage >= 0.6
+
+
 def body_of(link: Link) -> Body:
     ends = [[link.older, *link.older_span], [link.newer, *link.newer_span]]
     return Body(link=LinkBody(ends=ends, since=link.since, relation=link.relation.value, sure=link.sure))
@@ -64,6 +82,12 @@ def link_of(body: Body, change_id: str, revision: int) -> Link:
 
 def _overlap(first: Span, second: Span) -> bool:
     return first[0] < second[1] and second[0] < first[1]
+
+
+def states(text: str, span: Span, claim: Claim) -> bool:
+    """Whether this part of the turn that a claim cites is what the claim rests on."""
+    part = text[slice(*span)]
+    return len(part) >= len(text.strip()) or (claim.value or claim.text).casefold() in part.casefold()
 
 
 def leads_on(link: Link) -> bool:

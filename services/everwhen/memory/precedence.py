@@ -1,7 +1,7 @@
-"""The order of one slot's facts among search hits, where the rules of memory outweigh small differences in score."""
+"""The order of hits on one matter, where the rules of memory outweigh small differences in score."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -62,6 +62,28 @@ def arranged(hits: Sequence[Ranked[T]], limit: int) -> list[Ranked[T]]:
     for taker, score in scored:
         taker.rescore(score)
     return [taker for taker, _ in scored]
+
+
+def newer_first(hits: Sequence[T], successors: Mapping[T, Sequence[T]], limit: int) -> list[tuple[T, T]]:
+    """Each hit after its `successors`, which are latest first and need not be hits. Each comes with the hit whose
+    place it has.
+
+    A hit is not pushed beyond the limit by its own successors, unless there is room for only one.
+    """
+    places: dict[T, T] = {}
+    begun: set[T] = set()
+
+    def put(item: T, place: T, room: int) -> None:
+        begun.add(item)
+        for newer in successors.get(item, ()):
+            if newer not in begun and (len(places) < room - 1 or not places):
+                put(newer, place, room - 1)
+        places[item] = place
+
+    for hit in hits:
+        if hit not in begun:
+            put(hit, hit, limit)
+    return list(places.items())[:limit]
 
 
 def _alike(members: Sequence[Ranked[T]]) -> list[list[Ranked[T]]]:

@@ -1,8 +1,8 @@
 """Gathers what a context may hold, and words each item for it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, timedelta
 
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -17,8 +17,8 @@ from everwhen.memory.context import Count, Entry, Section, Unit, lay_out
 from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact
 from everwhen.memory.instants import LATEST
-from everwhen.retrieval import hits
-from everwhen.retrieval.hits import Shown
+from everwhen.retrieval.following import Following
+from everwhen.retrieval.shown import Shown, episode_hit, fact_hit
 from everwhen.retrieval.query import Query
 from everwhen.store import blocks, changes, episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
@@ -77,13 +77,14 @@ def gather(connection: Connection, query: Query, first: str, conversation: str, 
         material.cited |= {(space.id, key): set(s.sources) for key, s in summaries.by_revisions(*here, own).items()}
         if conversation and space.name == first:
             material.turns = _turns(connection, space, conversation, at)
+    Following(connection, at, query, {}).follow([*material.pinned, *material.own, *(s for _, s in material.turns)])
     return material
 
 
 def _shown(connection: Connection, space: Space, stated: Sequence[Fact], at: Moments) -> list[Shown]:
     describer = FactMessages(connection, space.id, {fact.head for fact in stated})
     described = ((fact.head, describer.message(fact, at.known_at, at.valid_at)) for fact in stated)
-    return [Shown(space.id, head, hits.fact_hit(space, fact)) for head, fact in described if fact]
+    return [Shown(space.id, head, fact_hit(space, fact)) for head, fact in described if fact]
 
 
 def _owners_facts(connection: Connection, space: Space, at: Moments) -> list[Fact]:
@@ -108,7 +109,7 @@ def _turns(connection: Connection, space: Space, conversation: str, at: Moments)
     said = episodes.by_revisions(*here, latest - item_status.archived(*here, latest, at.known_at).keys())
     stale = outdated.outdated(*here, said, at.valid_at, at.known_at)
     ordered = sorted(said.values(), key=lambda turn: (turn.occurred_at, turn.position), reverse=True)
-    whole = ((turn, hits.episode_hit(space, turn, (0, len(turn.text)), turn.revision in stale)) for turn in ordered)
+    whole = ((turn, episode_hit(space, turn, (0, len(turn.text)), turn.revision in stale)) for turn in ordered)
     return [(turn, Shown(space.id, turn.revision, hit)) for turn, hit in whole]
 
 
@@ -126,7 +127,7 @@ class Assembled:
 def assemble(
     material: Candidates, found: Sequence[Shown], at: Moments, offset: int, budget: int, count: Count
 ) -> Assembled:
-    writer = _Writer(at, offset)
+    writer = _Writer(at, offset, found)
     fixed: list[Unit] = [[writer.block(number, *each)] for number, each in enumerate(material.blocks)]
     fixed += [[writer.fact(Section.PINNED, (number,), each)] for number, each in enumerate(material.pinned)]
     relevant = [*writer.facts(found), *([writer.recalled(each)] for each in found if not each.hit.HasField("fact"))]
@@ -134,9 +135,17 @@ def assemble(
     others = (each for each in material.own if each.hit.id not in matched)
     relevant += [[writer.fact(Section.FACTS, (number,), each)] for number, each in enumerate(others, len(found))]
     turns: list[Unit] = [[writer.turn(-number, shown)] for number, (_, shown) in enumerate(material.turns)]
+    relevant = [writer.followed(unit) for unit in relevant]
+    recent_ids = {shown.hit.id for _, shown in material.turns}
+    turns = [writer.followed(unit, only_marking=True, but=recent_ids) for unit in turns]
+    # They wait for their own section's turn, so that what challenges a pinned fact crowds out no other.
+    relevant[:0] = filter(None, (writer.followed(unit, only_marking=True)[1:] for unit in fixed))
 
     def repeats(entry: Entry, taken: Sequence[Unit]) -> bool:
-        return entry.section == Section.RECALLED and _is_told(entry.item, taken, material)
+        if entry.section == Section.RECALLED:
+            return _is_told(entry.item, taken, material)
+        others = (other.item for unit in taken for other in unit if isinstance(other.item, Shown))
+        return entry.section == Section.FACTS and any(other.hit.id == entry.item.hit.id for other in others)
 
     layout = lay_out([*fixed, *relevant, *turns], budget, count, note=writer.note, repeats=repeats)
     recent = sum(entry.section == Section.CONVERSATION for entry in layout.entries)
@@ -148,6 +157,9 @@ def assemble(
             talk = [turns[0], [earlier], *turns[1:]]
             layout = lay_out([*fixed, *relevant, *talk], budget, count, note=writer.note, repeats=repeats)
     shown = [_as_shown(entry) for entry in layout.entries if isinstance(entry.item, Shown)]
+    told = {(each.space_id, each.hit.id) for each in shown}
+    for each in shown:
+        each.follow_ups = [later for later in each.follow_ups if (each.space_id, later.hit.id) in told]
     quoted = [row for entry in layout.entries if not isinstance(entry.item, Shown) for row in entry.item]
     taken = {id(entry) for entry in layout.entries}
     names = [block.label for _, block in material.blocks] + [each.hit.id for each in material.pinned]
@@ -180,8 +192,9 @@ def _event(hit: pb.Hit) -> tuple[str, int]:
 
 
 class _Writer:
-    def __init__(self, at: Moments, offset: int) -> None:
+    def __init__(self, at: Moments, offset: int, found: Sequence[Shown]) -> None:
         self._offset = offset
+        self._found = {(each.space_id, each.hit.id): each for each in found}
         self._spaces = {space.id: space for space in at.spaces}
         self._revisions = max((space.revision for space in at.spaces), default=0)
         moment = instants.to_datetime(at.valid_at, offset).isoformat(" ", "minutes")
@@ -196,6 +209,27 @@ class _Writer:
     def _tag(self, each: Shown) -> str:
         return f"[{ids.shortened(each.hit.id, self._revisions)}{self._where(each.space_id)}]"
 
+    def _mark(self, each: Shown) -> str:
+        hit = each.hit
+        mark = "outdated" if hit.outdated else "disputed" * hit.disputed
+        is_shown = any(later.hit.id == hit.successor_id for later in each.follow_ups)
+        return f"{mark}, see [{ids.shortened(hit.successor_id, self._revisions)}]" if is_shown else mark
+
+    def followed(self, unit: Unit, *, only_marking: bool = False, but: Collection[str] = ()) -> Unit:
+        """With the follow-ups of its statements. If all do not fit, those that mark one must."""
+        entries = list(unit)
+        for older in (entry.item for entry in unit if isinstance(entry.item, Shown)):
+            for later in older.follow_ups:
+                if later.hit.id in but or (only_marking and not later.marks):
+                    continue
+                each = self._found.get((older.space_id, later.hit.id))
+                each = each or Shown(older.space_id, later.revision, later.hit)
+                if all(entry.item.hit.id != later.hit.id for entry in entries) and not later.hit.fact.pinned:
+                    place = len(self._found) + _OWNERS_FACTS, later.link.since
+                    entry = self.fact(Section.FACTS, place, each) if each.hit.HasField("fact") else self.recalled(each)
+                    entries.append(replace(entry, optional=not later.marks))
+        return entries
+
     def block(self, number: int, space: Space, block: Block) -> Entry:
         lead = f"[{block.label}{self._where(space.id)}]{' (read-only)' * block.read_only} "
         return Entry(Section.BLOCKS, lead, block.text, (number,), [(space.id, block.revision)])
@@ -204,16 +238,15 @@ class _Writer:
         fact = each.hit.fact
         period = f"since {self._day(fact.valid_from, self._offset)}"
         period += f", until {self._day(fact.valid_to, self._offset)}" if fact.HasField("valid_to") else ""
-        return Entry(
-            section, f"{self._tag(each)} ({period}{', disputed' * fact.disputed}) ", fact.text, place, each, heading
-        )
+        period += f", {mark}" if (mark := self._mark(each)) else ""
+        return Entry(section, f"{self._tag(each)} ({period}) ", fact.text, place, each, heading)
 
     def facts(self, found: Sequence[Shown]) -> Iterator[Unit]:
         """The sides of a dispute stay together. A pinned one is shown with the pinned facts."""
         least = _RELEVANT_FACT * max((each.hit.score for each in found), default=0)
         disputes: dict[str, list[Shown]] = defaultdict(list)
         for number, each in enumerate(each for each in found if each.hit.HasField("fact")):
-            if each.hit.disputed:
+            if each.hit.fact.disputed:
                 disputes[each.hit.fact.conflict_id].append(each)
             elif each.hit.score >= least and not each.hit.fact.pinned:
                 yield [self.fact(Section.FACTS, (number,), each)]
@@ -231,7 +264,7 @@ class _Writer:
             who = "summary"
         elif "block" in hit.metadata:
             who = f"cut from the block {hit.metadata['block']}"
-        lead = f"{self._tag(each)}{' (outdated)' * hit.outdated} {who}: "
+        lead = f"{self._tag(each)}{f' ({mark})' if (mark := self._mark(each)) else ''} {who}: "
         return Entry(section, lead, hit.text, place, each, self._day(hit.occurred_at, hit.utc_offset_seconds), True)
 
     def turn(self, place: int, each: Shown) -> Entry:

@@ -13,28 +13,20 @@ from everwhen.memory.claims import Cardinality
 from everwhen.memory.contradiction import Worded
 from everwhen.memory.disputes import ConflictReason
 from everwhen.memory.episodes import Episode
-from everwhen.memory.facts import Fact
+from everwhen.memory.facts import Fact, contains
 from everwhen.memory.precedence import Ranked
 from everwhen.memory.summaries import Summary
 from everwhen.retrieval.query import Found, Query
-from everwhen.store import episodes, facts, item_status, outdated, summaries
+from everwhen.retrieval.shown import Shown, episode_hit, fact_hit, summary_hit
+from everwhen.store import claims, episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
 from everwhen.text.words import content_words
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import retrieval_pb2 as pb
 
-_WHOLE_CHARACTERS = 1200
 _FACTS_JOINED = 20
 
 Slot: TypeAlias = tuple[int, str, str]
-
-
-class Shown(NamedTuple):
-    """A hit, and the row whose text it shows."""
-
-    space_id: int
-    revision: int
-    hit: pb.Hit
 
 
 def fill_in(connection: Connection, query: Query, found: Sequence[Found]) -> list[Shown]:
@@ -50,6 +42,27 @@ def fill_in(connection: Connection, query: Query, found: Sequence[Found]) -> lis
         each.item.hit.score = each.score
         each.item.hit.signals.update(each.signals)
     return [each.item for each in ordered]
+
+
+def by_ids(connection: Connection, at: Moments, ids: Sequence[str]) -> list[Shown]:
+    """The episodes and facts of the one space, as far as they were believed at that moment."""
+    found: dict[str, Shown] = {}
+    for space in at.spaces:
+        here = connection, space.id
+        versions = (version for own in episodes.by_ids(*here, ids).values() for version in own)
+        said = {each.revision: each for each in versions if contains(each.recorded_from, each.recorded_to, at.known_at)}
+        stale = outdated.outdated(*here, said, at.valid_at, at.known_at)
+        for key, episode in said.items():
+            found[episode.id] = Shown(space.id, key, episode_hit(space, episode, (0, len(episode.text)), key in stale))
+        named = {claim.revision for each in set(ids) - found.keys() for claim in claims.by_fact_id(*here, each)}
+        describer = FactMessages(*here, stated := facts.believed(*here, named, at.known_at))
+        for key, fact in stated.items():
+            if message := describer.message(fact, at.known_at, at.valid_at):
+                found[fact.id] = Shown(space.id, key, fact_hit(space, message))
+        archived = item_status.archived(*here, [each.revision for each in found.values()], at.known_at)
+        for each in found.values():
+            each.hit.archived = each.revision in archived
+    return [found[each] for each in dict.fromkeys(ids) if each in found]
 
 
 def _of_space(
@@ -72,7 +85,7 @@ def _of_space(
     stated = facts.believed(connection, space.id, within - said.keys(), at.known_at)
     for key, summary in summaries.by_revisions(connection, space.id, within - said.keys() - stated.keys()).items():
         place, hit = own[key]
-        ranked.append((place, Ranked(Shown(space.id, key, _summary_hit(space, summary)), hit.score, dict(hit.signals))))
+        ranked.append((place, Ranked(Shown(space.id, key, summary_hit(space, summary)), hit.score, dict(hit.signals))))
     if slots := {_slot(space, fact) for fact in stated.values() if fact.attribute_key}:
         beyond = facts.believed(connection, space.id, own.keys() - within, at.known_at)
         stated |= {key: fact for key, fact in beyond.items() if _slot(space, fact) in slots}
@@ -134,45 +147,3 @@ def _replaced_slots(space: Space, query: Query, stale: Iterable[Worded]) -> list
         if fact.cardinality != Cardinality.MANY and (not topic or topic.intersection(content_words(claim.wording))):
             slots.append(_slot(space, fact))
     return slots
-
-
-def episode_hit(space: Space, episode: Episode, span: tuple[int, int], outdated: bool) -> pb.Hit:
-    partial = len(episode.text) > _WHOLE_CHARACTERS and span != (0, len(episode.text))
-    return pb.Hit(
-        id=episode.id,
-        kind=core_pb2.KIND_EPISODE,
-        space=space.name,
-        text=episode.text[slice(*span)] if partial else episode.text,
-        partial=partial,
-        source_id=episode.source_id,
-        speaker=episode.speaker,
-        role=messages.ROLES[episode.role],
-        conversation=episode.conversation,
-        occurred_at=messages.timestamp(episode.occurred_at),
-        utc_offset_seconds=episode.utc_offset,
-        metadata=episode.metadata,
-        outdated=outdated,
-    )
-
-
-def _summary_hit(space: Space, summary: Summary) -> pb.Hit:
-    return pb.Hit(
-        id=summary.id,
-        kind=core_pb2.KIND_SUMMARY,
-        space=space.name,
-        text=summary.text,
-        conversation=summary.about if summary.scope == "conversation" else "",
-        occurred_at=messages.timestamp(summary.occurred_at),
-    )
-
-
-def fact_hit(space: Space, fact: core_pb2.Fact) -> pb.Hit:
-    return pb.Hit(
-        id=fact.id,
-        kind=core_pb2.KIND_FACT,
-        space=space.name,
-        text=fact.text,
-        occurred_at=fact.valid_from,
-        fact=fact,
-        disputed=fact.disputed,
-    )

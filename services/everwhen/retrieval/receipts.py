@@ -9,7 +9,7 @@ from everwhen.hosting.api.paging import Page
 from everwhen.hosting.auth.caller import Caller
 from everwhen.memory import ids
 from everwhen.memory.instants import LATEST
-from everwhen.retrieval.hits import Shown
+from everwhen.retrieval.shown import Shown
 from everwhen.store import receipts, spaces
 from everwhen.store.database import Database
 from everwhen.store.receipts import Receipt, StoredHit
@@ -50,10 +50,14 @@ async def store(
         response=frame.SerializeToString(),
         context=context,
     )
-    hits = [
-        StoredHit(rank, each.space_id, each.revision, hit.SerializeToString())
-        for rank, (each, hit) in enumerate(zip(shown, response.hits, strict=True))
+    rows = [(each.space_id, each.revision, each.hit) for each in shown]
+    # A follow-up has a row of its own, so that it is erased with its item. It is stored inside an empty hit.
+    rows += [
+        (each.space_id, later.revision, pb.Hit(id=each.hit.id, space=each.hit.space, follow_ups=[later.hit]))
+        for each in shown
+        for later in each.follow_ups
     ]
+    hits = [StoredHit(rank, space, key, hit.SerializeToString()) for rank, (space, key, hit) in enumerate(rows)]
     hits += [StoredHit(rank, *row, b"") for rank, row in enumerate(quoted, len(hits))]
 
     def write(connection: Connection) -> bool:
@@ -80,7 +84,11 @@ def replay(connection: Connection, caller: Caller, name: SpaceName, receipt_id: 
     message = _message(receipt)
     message.response.MergeFromString(receipt.response or b"")
     message.response.receipt_id = receipt.id
-    message.response.hits.extend(map(pb.Hit.FromString, filter(None, hits)))
+    stored = [pb.Hit.FromString(hit) for hit in hits if hit]
+    message.response.hits.extend(hit for hit in stored if hit.kind)
+    shown = {(hit.space, hit.id): hit for hit in message.response.hits}
+    for carrier in (hit for hit in stored if not hit.kind and (hit.space, hit.id) in shown):
+        shown[carrier.space, carrier.id].follow_ups.extend(carrier.follow_ups)
     if receipt.context is not None:
         message.context = receipt.context
     return message

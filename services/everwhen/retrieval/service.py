@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from everwhen import _core
 from everwhen.hosting.api import fields, messages
-from everwhen.hosting.api.moments import read_moments
+from everwhen.hosting.api.moments import Moments, read_moments
 from everwhen.hosting.auth.caller import Caller
 from everwhen.hosting.background import Tasks
 from everwhen.hosting.embedding import Embedding
@@ -21,12 +21,15 @@ from everwhen.hosting.settings import Settings
 from everwhen.memory import relevance
 from everwhen.memory.usefulness import Counts
 from everwhen.models import ModelUnavailableError
-from everwhen.retrieval import context, hits, linking, recalls, receipts
+from everwhen.retrieval import context, following, hits, linking, recalls, receipts, unlinked
 from everwhen.retrieval.counting import Counters
 from everwhen.retrieval.indexes import Indexes
 from everwhen.retrieval.query import Found, Link, Query, rated, read_query, read_spaces
 from everwhen.retrieval.reranking import Reranking
+from everwhen.retrieval.following import Following
+from everwhen.retrieval.shown import Shown
 from everwhen.retrieval.space_index import Resources
+from everwhen.retrieval.threads import Unjudged
 from everwhen.store import backlog, defaults, lookup, replies, spaces
 from everwhen.store.database import Database
 from everwhen.store.spaces import SpaceName
@@ -113,7 +116,7 @@ class RetrievalService(Service):
                 context.assemble, material, shown, at, search.utc_offset_seconds, budget, count
             )
             found.ClearField("hits")
-            found.hits.extend(each.hit for each in made.shown)
+            found.hits.extend(each.message() for each in made.shown)
             if made.omitted or (shown and not made.text):
                 left_out = ", ".join(made.omitted[:10]) + ", …" * (len(made.omitted) > 10) or "anything"
                 found.notices.add(missing="room", message=f"A budget of {budget:,} tokens has no room for {left_out}.")
@@ -128,7 +131,7 @@ class RetrievalService(Service):
         names: Sequence[SpaceName],
         query: Query,
         response: pb.SearchResponse,
-        shown: Sequence[hits.Shown],
+        shown: Sequence[Shown],
         made: context.Assembled | None = None,
     ) -> bool:
         """Count the recalls, and store any receipt. False if an erasure came between: the answer must be made anew."""
@@ -148,8 +151,8 @@ class RetrievalService(Service):
 
     async def _answer(
         self, request: pb.SearchRequest, query: Query, caller: Caller
-    ) -> tuple[pb.SearchResponse, list[hits.Shown]]:
-        (vector, notices), (linked, unlinked) = await asyncio.gather(
+    ) -> tuple[pb.SearchResponse, list[Shown]]:
+        (vector, notices), (linked, ungraphed) = await asyncio.gather(
             self._query_vector(request, query), linking.linked(self._graph, query, caller)
         )
         try:
@@ -164,15 +167,15 @@ class RetrievalService(Service):
             found, unread = await self._reranking.rerank(query, found)
             notices += unread
         read = self._database.read_by_key if len(found) <= _FEW_HITS else self._database.read
-        shown, lagging = await read(self._fill_in, query, found, vector is not None)
-        response = pb.SearchResponse(
-            hits=[each.hit for each in shown], notices=[*query.at.notices, *notices, *unlinked, *lagging]
-        )
+        shown, sought, lagging = await read(self._fill_in, query, found, vector is not None)
+        unjudged = await self._unjudged(query.at, request, sought)
+        shown = await read(lambda connection: Following(connection, query.at, query, unjudged).arranged(shown, query))
+        for each in () if request.explain else shown:
+            each.hit.ClearField("signals")
+        notices = [*query.at.notices, *notices, *ungraphed, *lagging, *following.notices(shown)]
+        response = pb.SearchResponse(hits=[each.message() for each in shown], notices=notices)
         if query.min_relevance and not shown:
             response.notices.add(missing="answer", message="No stored text matches the query.")
-        if not request.explain:
-            for hit in response.hits:
-                hit.ClearField("signals")
         if query.date and query.period:
             start, end = map(messages.timestamp, query.period)
             phrase = query.text[query.date.start : query.date.end]
@@ -181,7 +184,7 @@ class RetrievalService(Service):
 
     def _fill_in(
         self, connection: Connection, query: Query, found: Sequence[Found], by_meaning: bool
-    ) -> tuple[list[hits.Shown], list[core_pb2.Notice]]:
+    ) -> tuple[list[Shown], list[unlinked.Seed], list[core_pb2.Notice]]:
         causes = []
         for space in query.at.spaces if by_meaning else ():
             if space.embedder != self._embedding.fingerprint:
@@ -191,7 +194,27 @@ class RetrievalService(Service):
         notices = [
             core_pb2.Notice(missing="vectors", message=f"{cause}, so they were matched by words.") for cause in causes
         ]
-        return hits.fill_in(connection, query, found), notices
+        shown = hits.fill_in(connection, query, found)
+        return shown, unlinked.seeds(connection, query.at, shown, self._embedding.fingerprint), notices
+
+    async def _unjudged(
+        self, at: Moments, request: pb.SearchRequest | pb.GetItemsRequest, sought: Sequence[unlinked.Seed]
+    ) -> dict[int, Unjudged]:
+        """None for a read of the past, which must give the same for ever."""
+        if not sought or request.revision or request.HasField("known_at"):
+            return {}
+        found = await self._on_indexes(at, lambda indexes: unlinked.search(indexes, at, sought))
+        return await self._database.read(unlinked.links, at.spaces, sought, found)
+
+    async def get_items(self, request: pb.GetItemsRequest, caller: Caller) -> pb.GetItemsResponse:
+        name, ids = caller.space(request.space), fields.item_ids(request.ids)
+        at = await read_moments(self._database, [name], request)
+        shown = await self._database.read(hits.by_ids, at, ids)
+        sought = await self._database.read(unlinked.seeds, at, shown, self._embedding.fingerprint)
+        unjudged = await self._unjudged(at, request, sought)
+        await self._database.read(lambda connection: Following(connection, at, None, unjudged).follow(shown))
+        notices = [*at.notices, *following.notices(shown)]
+        return pb.GetItemsResponse(hits=[each.message() for each in shown], notices=notices)
 
     async def _query_vector(
         self, request: pb.SearchRequest, query: Query
@@ -202,7 +225,7 @@ class RetrievalService(Service):
             return None, []
         if (embedder := await self._embedding.soon()) is None:
             return None, self._embedding.notices(_KEYWORDS_ONLY)
-        text = await self._on_indexes(query, query.respelt)
+        text = await self._on_indexes(query.at, query.respelt)
         try:
             async with asyncio.timeout(_EMBED_SECONDS):
                 rows = await asyncio.get_running_loop().run_in_executor(self._embedders, embedder.embed, [text])
@@ -211,17 +234,17 @@ class RetrievalService(Service):
         return rows[0].astype("<f4").tobytes(), []
 
     async def _rank(self, query: Query, vector: bytes | None, linked: list[Link]) -> list[Found]:
-        found, items = await self._on_indexes(query, lambda indexes: query.run(indexes, vector, linked))
+        found, items = await self._on_indexes(query.at, lambda indexes: query.run(indexes, vector, linked))
         return rated(found, items, query.min_relevance)
 
-    async def _on_indexes(self, query: Query, work: Callable[[list[_core.Index]], T]) -> T:
+    async def _on_indexes(self, at: Moments, work: Callable[[list[_core.Index]], T]) -> T:
         async def attempt() -> T:
-            return await asyncio.to_thread(work, [await self.indexes.current(space) for space in query.at.spaces])
+            return await asyncio.to_thread(work, [await self.indexes.current(space) for space in at.spaces])
 
         try:
             return await attempt()
         except _core.CoreError as error:
-            for space in query.at.spaces:
+            for space in at.spaces:
                 await self.indexes.discard(space, error)
             return await attempt()
 

@@ -15,6 +15,7 @@ from sqlalchemy import (
     func,
     insert,
     literal,
+    or_,
     select,
     true,
     tuple_,
@@ -22,13 +23,17 @@ from sqlalchemy import (
 )
 
 from everwhen.memory.instants import Instant
-from everwhen.store.rows import columns_of
+from everwhen.store.rows import KEYS, columns_of, for_keys
 from everwhen.store.tables import backlog, claims, episodes, spaces, summaries, vectors
 
 
 class Task(StrEnum):
     EMBED = "embed"
     EXTRACT = "extract"
+    """Read a turn. One of the live lane is linked in the same job; for an imported one that is queued next."""
+    LINK = "link"
+    RELINK = "relink"
+    """It was linked while a model could not be had, and waits for that."""
     LLM_EXTRACT = "consult"
     SCRUB = "scrub"
 
@@ -64,11 +69,17 @@ _DUE = (
 )
 _IS_EMBED = backlog.c.task == Task.EMBED.value
 _IS_REFUSED = backlog.c.attempts > 1
+_IS_LINK = backlog.c.task == Task.LINK.value
+_IS_DEFERRED = or_(and_(_IS_LINK, backlog.c.lane == Lane.BULK.value), backlog.c.task == Task.RELINK.value)
+_UNLINKED = select(backlog.c.revision).where(
+    backlog.c.space_id == bindparam("space"), backlog.c.task.in_([Task.EXTRACT.value, Task.LINK.value])
+)
 _COUNT = (
     select(backlog.c.task, func.count(), func.count().filter(_IS_REFUSED))
     .where(backlog.c.space_id == bindparam("space"), backlog.c.revision.between(bindparam("first"), bindparam("last")))
     .group_by(backlog.c.task)
 )
+_COUNT_PROMPT = _COUNT.where(~_IS_DEFERRED)
 _AWAITS_VECTORS = select(backlog.c.revision).where(backlog.c.space_id == bindparam("space"), _IS_EMBED).limit(1)
 
 
@@ -101,6 +112,31 @@ def add_unembedded(connection: Connection, space_id: int, embedder: str) -> None
         items = select(table.c.space_id, table.c.revision, occurred_at, *map(literal, constants.values()))
         items = items.where(table.c.space_id == space_id, searchable, ~has_vector, ~waits)
         connection.execute(insert(backlog).from_select(["space_id", "revision", "occurred_at", *constants], items))
+
+
+def add_unlinked(connection: Connection, space_id: int) -> None:
+    """Queue every statement of a space that an earlier release wrote, unless it is still to be read."""
+    constants = {"task": Task.LINK.value, "lane": Lane.BULK.value, "attempts": 0, "due_at": 0}
+    sources = [
+        (episodes, episodes.c.occurred_at, and_(episodes.c.role == "user", episodes.c.recorded_to.is_(None))),
+        (claims, claims.c.valid_from, and_(claims.c.stance == "holds", ~claims.c.extracted)),
+    ]
+    for table, occurred_at, is_statement in sources:
+        waits = _UNLINKED.params(space=space_id).where(backlog.c.revision == table.c.revision).exists()
+        items = select(table.c.space_id, table.c.revision, occurred_at, *map(literal, constants.values()))
+        items = items.where(table.c.space_id == space_id, is_statement, ~waits)
+        connection.execute(insert(backlog).from_select(["space_id", "revision", "occurred_at", *constants], items))
+
+
+def last_unlinked(connection: Connection, space_id: int) -> int:
+    """The highest revision that waits to be linked, or 0. Of two statements, the later recorded makes their link."""
+    query = _UNLINKED.order_by(backlog.c.revision.desc()).limit(1)
+    return connection.execute(query, {"space": space_id}).scalar() or 0
+
+
+def unlinked_among(connection: Connection, space_id: int, revisions: Collection[int]) -> set[int]:
+    query = _UNLINKED.where(backlog.c.revision.in_(KEYS))
+    return {row.revision for row in for_keys(connection, query, revisions, space=space_id)}
 
 
 def due(connection: Connection, task: Task, lane: Lane, now: Instant, limit: int) -> list[Job]:
@@ -138,8 +174,11 @@ def advance(connection: Connection, space_id: int, revisions: Collection[int], p
     return set(connection.execute(change.returning(backlog.c.revision)).scalars())
 
 
-def count_between(connection: Connection, space_id: int, first: int, last: int) -> dict[Task, Pending]:
-    rows = connection.execute(_COUNT, {"space": space_id, "first": first, "last": last})
+def count_between(
+    connection: Connection, space_id: int, first: int, last: int, *, deferred: bool = False
+) -> dict[Task, Pending]:
+    """The linking of imports is `deferred`, and counts only if that is set."""
+    rows = connection.execute(_COUNT if deferred else _COUNT_PROMPT, {"space": space_id, "first": first, "last": last})
     return dict.fromkeys(Task, Pending()) | {Task(task): Pending(*counts) for task, *counts in rows}
 
 
@@ -150,15 +189,22 @@ def awaits_vectors(connection: Connection, space_id: int) -> bool:
 def count_by_space(connection: Connection, space_ids: Collection[int]) -> dict[int, int]:
     """Items, each counted once however many jobs it has."""
     query = select(backlog.c.space_id, func.count(backlog.c.revision.distinct())).where(
-        backlog.c.space_id.in_(space_ids)
+        backlog.c.space_id.in_(space_ids), ~_IS_DEFERRED
     )
     return dict(connection.execute(query.group_by(backlog.c.space_id)).all())
 
 
 def count_for_tenant(
-    connection: Connection, tenant: str, tasks: Collection[Task] = tuple(Task), *, refused: bool = False
+    connection: Connection,
+    tenant: str,
+    tasks: Collection[Task] = tuple(Task),
+    *,
+    refused: bool = False,
+    deferred: bool = False,
 ) -> int:
+    """Of the `deferred` jobs, or else of the others."""
     items = select(backlog.c.space_id, backlog.c.revision).join(spaces, spaces.c.id == backlog.c.space_id).distinct()
     items = items.where(spaces.c.tenant == tenant, backlog.c.task.in_([task.value for task in tasks]))
+    items = items.where(_IS_DEFERRED if deferred else ~_IS_DEFERRED)
     items = items.where(_IS_REFUSED) if refused else items
     return connection.execute(select(func.count()).select_from(items.subquery())).scalar_one()

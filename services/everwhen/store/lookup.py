@@ -8,6 +8,7 @@ from sqlalchemy import Connection, select
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact
+from everwhen.memory.follow_ups import is_statement
 from everwhen.memory.ids import SHORT_ID, Prefix
 from everwhen.memory.summaries import Summary
 from everwhen.store import claims, episodes, facts, summaries, tables
@@ -27,6 +28,12 @@ def items(connection: Connection, space_id: int, revisions: Collection[int]) -> 
     found |= claims.by_revisions(connection, space_id, set(revisions) - found.keys())
     found |= summaries.by_revisions(connection, space_id, set(revisions) - found.keys())
     return {key: item for key, item in found.items() if not (isinstance(item, Claim) and item.is_erased)}
+
+
+def statements(connection: Connection, space_id: int, revisions: Collection[int]) -> dict[int, Episode | Claim]:
+    """Those that a link may have as an end."""
+    found = items(connection, space_id, revisions).items()
+    return {key: item for key, item in found if isinstance(item, Episode | Claim) and is_statement(item)}
 
 
 def ids_beginning(connection: Connection, space_id: int, start: str) -> list[str]:

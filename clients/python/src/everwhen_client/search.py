@@ -10,7 +10,7 @@ from everwhen_client.episodes import Role
 from everwhen_client.facts import Fact
 from everwhen_client.plans import Plan, call
 from everwhen_client.v1 import retrieval_pb2 as pb
-from everwhen_client.values import FrozenDict, Results, StrEnum
+from everwhen_client.values import FrozenDict, FrozenList, Results, StrEnum
 
 # Far more than the server reads, and far less than a message may hold.
 _QUERY_CHARACTERS = 1 << 20
@@ -27,13 +27,27 @@ class Mode(StrEnum):
     PRECISE = "precise"
 
 
+class Relation(StrEnum):
+    """What a follow-up does to the statement before it."""
+
+    UNJUDGED = "unjudged"
+    COMPATIBLE = "compatible"
+    SAME = "same"
+    CHANGES = "changes"
+    CONTRADICTS = "contradicts"
+
+
 @dataclass(frozen=True)
 class Hit:
     """An item that a search found. Where `partial` is true, `text` is the best passage of a longer text.
 
     `relevance`, from 0 to 1, compares between searches, and `score` only within one.
-    `signals` holds each signal's share of `score`, if the search was asked to explain. An `outdated` episode
-    states a fact that has since ended, or been corrected or retracted.
+    `signals` holds each signal's share of `score`, if the search was asked to explain.
+
+    `follow_ups` are later statements on the same matter, in order of time. Each has its `relation` to this item,
+    and a `link_id` for `Memory.undo`. If one has likely changed the item, that is `disputed`, or `outdated` if the
+    judge is sure, and `successor_id` names the latest. An episode is also `outdated` if a fact that it states has
+    ended, or been corrected or retracted.
     """
 
     id: str
@@ -54,6 +68,10 @@ class Hit:
     disputed: bool
     outdated: bool
     archived: bool
+    follow_ups: Sequence["Hit"] = ()
+    successor_id: str | None = None
+    relation: Relation | None = None
+    link_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -97,7 +115,8 @@ class Receipt:
 def _read_hit(message: pb.Hit) -> Hit:
     signals = FrozenDict(sorted(message.signals.items(), key=lambda pair: -pair[1]))
     occurred_at = wire.moment(message.occurred_at, message.utc_offset_seconds)
-    return wire.read(Hit, message, signals=signals, occurred_at=occurred_at)
+    follow_ups = FrozenList(map(_read_hit, message.follow_ups))
+    return wire.read(Hit, message, signals=signals, occurred_at=occurred_at, follow_ups=follow_ups)
 
 
 def search(
@@ -156,6 +175,23 @@ def search(
         reference=reference,
     )
     return read_hits((yield from call(request, pb.SearchResponse)), request)
+
+
+def items(
+    space: str,
+    ids: Iterable[str],
+    *,
+    valid_at: datetime | None = None,
+    known_at: datetime | None = None,
+    revision: int | None = None,
+) -> Plan[Results[Hit]]:
+    """Episodes and facts as a search would give them, with their marks and follow-ups. Unknown ids are left out."""
+    ids = [ids] if isinstance(ids, str) else ids
+    request = wire.build(
+        pb.GetItemsRequest, space=space, ids=ids, valid_at=valid_at, known_at=known_at, revision=revision
+    )
+    response = yield from call(request, pb.GetItemsResponse)
+    return Results(tuple(map(_read_hit, response.hits)), wire.notices(response.notices))
 
 
 def request_for(space: str, query: str, also: Iterable[str] | None, **others: object) -> pb.SearchRequest:

@@ -8,7 +8,8 @@ _RPCS = {
     """,
     Role.READER: """
         GetCaller GetStatus GetSpace GetOverview ListSpaces Settle SettleIndex Watch
-        Search GetContext GetEpisode ListEpisodes ResolveId GetSummary ListSummaries ListBlocks ListBlockVersions
+        Search GetContext GetItems GetEpisode ListEpisodes ResolveId
+        GetSummary ListSummaries ListBlocks ListBlockVersions
         QueryFacts GetFact GetHistory ListConflicts ListAttributeRules
         GetRelated FindPath GetProfile ListMergeProposals
         GetPolicy PreviewPolicy GetRun ListRuns ListRunChanges

@@ -65,9 +65,9 @@ def plan(connection: Connection, name: SpaceName, now: Instant) -> Plan:
 
 
 def _last_change(connection: Connection, space: Space | None) -> Instant:
-    """Lifting a hold or setting a policy is no memory, and starts no retention period."""
-    settings = Action.SPACE_UPDATED, Action.POLICY_SET
-    return journal.last_stamp_without(connection, space.id, ACTOR, settings) if space else 0
+    """Lifting a hold, setting a policy or linking old statements is no memory, and starts no retention period."""
+    others = Action.SPACE_UPDATED, Action.POLICY_SET, Action.FOLLOW_UP_LINKED
+    return journal.last_stamp_without(connection, space.id, ACTOR, others) if space else 0
 
 
 def _require_free(

@@ -47,6 +47,8 @@ _ABANDONED_AFTER = 3600 * SECOND
 _WORKED_ON: dict[str, type | UnionType] = {
     Task.EMBED: Episode | Claim | Summary,
     Task.EXTRACT: Episode,
+    Task.LINK: Episode | Claim,
+    Task.RELINK: Episode | Claim,
     Task.LLM_EXTRACT: Episode,
     Task.SCRUB: object,
 }
