@@ -9,16 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from everwhen.hosting import extras
+from everwhen.hosting.model_status import explained, status_of
 from everwhen.hosting.settings import Settings, reveal
 from everwhen.models import DEFAULT_EMBEDDER, Embedder, EmbedderLoader, EmbedderSpec
 from everwhen_client.errors import FailedPreconditionError, Reason, SetupError, invalid
 from everwhen_client.v1 import core_pb2, ingest_pb2
 
-_STAGES = {
-    "downloading": ingest_pb2.MODEL_STATE_DOWNLOADING,
-    "converting": ingest_pb2.MODEL_STATE_CONVERTING,
-    "loading": ingest_pb2.MODEL_STATE_LOADING,
-}
 _LOAD_SECONDS = 10.0
 
 
@@ -41,7 +37,7 @@ class Embedding:
 
     @property
     def embedder(self) -> Embedder | None:
-        return self._loader.embedder if self._loader else None
+        return self._loader.loaded if self._loader else None
 
     async def soon(self, seconds: float = _LOAD_SECONDS) -> Embedder | None:
         """The embedder, waiting while it is read from the cache but never for a download."""
@@ -54,20 +50,8 @@ class Embedding:
 
     def status(self, failure: str = "") -> ingest_pb2.ModelStatus:
         """`failure` is what went wrong in the caller's last use of a loaded embedder."""
-        if self._loader is None:
-            return ingest_pb2.ModelStatus(state=ingest_pb2.MODEL_STATE_OFF)
-        status = ingest_pb2.ModelStatus(name=self._loader.spec.model, dimensions=self._dimensions or 0)
-        progress, problem = self._loader.progress, self._loader.problem
-        if embedder := self.embedder:
-            status.dimensions, status.problem = embedder.dimensions, failure
-            status.state = ingest_pb2.MODEL_STATE_UNAVAILABLE if failure else ingest_pb2.MODEL_STATE_READY
-        elif problem and not (progress and progress.done_bytes):
-            status.state, status.problem = ingest_pb2.MODEL_STATE_UNAVAILABLE, problem
-        elif progress:
-            status.state = _STAGES[progress.stage]
-            status.downloaded_bytes, status.total_bytes = progress.done_bytes, progress.total_bytes
-        else:
-            status.state = ingest_pb2.MODEL_STATE_LOADING
+        status = status_of(self._loader, failure)
+        status.dimensions = self.embedder.dimensions if self.embedder else self._dimensions or 0
         return status
 
     def notices(self, consequence: str, failure: str = "") -> list[core_pb2.Notice]:
@@ -75,10 +59,7 @@ class Embedding:
         status = self.status(failure)
         if status.state == ingest_pb2.MODEL_STATE_READY:
             return []
-        state = ingest_pb2.ModelState.Name(status.state).removeprefix("MODEL_STATE_").lower()
-        cause = f"The embedding model is {'still ' if status.state in _STAGES.values() else ''}{state}"
-        detail = f" Cause: {status.problem}" if status.problem else ""
-        return [core_pb2.Notice(missing="vectors", message=f"{cause}, so {consequence}.{detail}")]
+        return [core_pb2.Notice(missing="vectors", message=explained("embedding model", status, consequence))]
 
     async def supplied(self, values: Sequence[float], field: str) -> NDArray[np.float32]:
         """A caller's vector, checked and scaled to unit length."""

@@ -13,6 +13,7 @@ from everwhen.hosting.api.paging import Page
 from everwhen.hosting.auth.authentication import TRUSTED_SECONDS
 from everwhen.hosting.auth.caller import Caller, Role
 from everwhen.hosting.background import wait
+from everwhen.hosting.model_status import status_of
 from everwhen.hosting.rpc.handlers import Service
 from everwhen.ingest.audit import journal_lines
 from everwhen.ingest.episodes import adding
@@ -92,7 +93,7 @@ class IngestService(Service):
             outcomes=[_OUTCOMES[outcome] for outcome, _ in added.results],
             revision=added.revision,
             space_uid=added.space_uid,
-            notices=self._pipeline.notices() if any(draft.vector is None for draft in drafts) else (),
+            notices=self._pipeline.notices(embeds=any(draft.vector is None for draft in drafts)),
         )
         for fact_id in added.shaken:
             message = (
@@ -113,7 +114,9 @@ class IngestService(Service):
         if space.embedder != self._pipeline.embedding.fingerprint:
             await self._pipeline.embedding.soon()
             await self._pipeline.worker.adopt_spaces()
-        pending, notices = await self._pipeline.await_backlog(space.id, range(1, revision + 1))
+        pending, notices = await self._pipeline.await_backlog(
+            space.id, range(1, revision + 1), deferred=request.follow_ups
+        )
         # Extraction makes claims, which need vectors in turn.
         derived = await self._database.read(claims.last_citing, space.id, revision) if not pending else 0
         if derived:
@@ -276,6 +279,8 @@ class IngestService(Service):
             embedder=self._pipeline.embedding.status(self._pipeline.worker.failure),
             space_count=await self._database.read(spaces.count, caller.tenant, caller.spaces),
             backlog=await self._database.read(backlog.count_for_tenant, caller.tenant),
+            judge=status_of(self._pipeline.judge),
+            follow_up_backlog=await self._database.read(backlog.count_for_tenant, caller.tenant, deferred=True),
             vector_backlog=await self._database.read(backlog.count_for_tenant, caller.tenant, [Task.EMBED]),
             llm=await self._database.read(_llm_status, llm_worker, caller) if llm_worker else None,
         )

@@ -176,10 +176,10 @@ class _Cuts:
         return not (companions and start.claim and (start.claim.is_erased or start.claim.side in companions))
 
     def _admits(self, cut: Cut, claim: Claim) -> bool:
-        """Whether the cut's origin lets it count: neither a protection nor an earlier pin stands against it."""
+        """Whether the cut's origin lets it count: no doubt, protection or earlier pin stands against it."""
         if cut.claim is None:
             return True
-        if self._protected and cut.claim.extracted:
+        if (self._protected and cut.claim.extracted) or cut.claim.implied_cardinality == DOUBTED:
             return False
         return claim.revision not in self._pins or cut.revision < self._pins[claim.revision].revision
 

@@ -22,6 +22,7 @@ from everwhen.hosting.rpc.admission import Admission
 from everwhen.hosting.rpc.host import Host, address_of, listen, listen_on_ipv6_too
 from everwhen.hosting.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, reveal
 from everwhen.hosting.telemetry import http_requests, traces
+from everwhen.hosting.judging import JudgeLoader, judge_loader
 from everwhen.hosting.telemetry.gauges import Gauges
 from everwhen.hosting.telemetry.grpc_calls import Observer
 from everwhen.hosting.telemetry.meter import Meter
@@ -75,8 +76,10 @@ async def _service_secret(settings: Settings, database: Database) -> bytes:
 
 
 @asynccontextmanager
-async def running(settings: Settings, names: Collection[str], loader: EmbedderLoader | None) -> AsyncIterator[Server]:
-    """Host the named services, or all, until the block ends. The caller starts and stops `loader`."""
+async def running(
+    settings: Settings, names: Collection[str], loader: EmbedderLoader | None, judge: JudgeLoader | None = None
+) -> AsyncIterator[Server]:
+    """Host the named services, or all, until the block ends. The caller starts and stops the loaders."""
     if unknown := set(names) - set(SERVICES):
         raise SetupError(f"there is no service named {min(unknown)!r}; there are {', '.join(SERVICES)}")
     settings = settings if names else publication.applied(settings)
@@ -124,7 +127,7 @@ async def running(settings: Settings, names: Collection[str], loader: EmbedderLo
             )
             admission = Admission(database, settings)
             in_folder = FolderFiles(folder, followers) if uses_folder else None
-            services = build_services(settings, names, database, loader, addresses, secret, stack, admission, in_folder)
+            services = build_services(settings, names, database, loader, judge, addresses, secret, stack, admission, in_folder)
         await stack.enter_async_context(host.serving(services, authenticator, admission, relay))
         if listeners:
             if database and authenticator:
@@ -165,9 +168,11 @@ def serve(
             asyncio.get_running_loop().add_signal_handler(number, lambda: os._exit(1) if stop.is_set() else stop.set())
         embeds = not names or {"ingest", "retrieval"} & set(names)
         loader = EmbedderLoader(spec, on_progress) if embeds and (spec := embedder_spec(settings)) else None
-        async with running(settings, names, loader):
-            if loader:
-                loader.start()
+        judge = judge_loader(settings, on_progress) if not names or "ingest" in names else None
+        async with running(settings, names, loader, judge):
+            for each in (loader, judge):
+                if each:
+                    each.start()
             # A full collection would otherwise walk all modules' objects, and stop every call meanwhile.
             gc.freeze()
             await stop.wait()

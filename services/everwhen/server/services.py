@@ -15,6 +15,7 @@ from everwhen.hosting import extras
 from everwhen.hosting.background import Signal
 from everwhen.hosting.data_folder import DataFolder
 from everwhen.hosting.embedding import Embedding
+from everwhen.hosting.judging import JudgeLoader
 from everwhen.hosting.routing.peers import Peer
 from everwhen.hosting.rpc.admission import Admission
 from everwhen.hosting.rpc.handlers import Service
@@ -68,6 +69,7 @@ def build_services(
     names: Collection[str],
     database: Database,
     loader: EmbedderLoader | None,
+    judge: JudgeLoader | None,
     addresses: Mapping[str, str | None],
     secret: bytes,
     stack: AsyncExitStack,
@@ -82,7 +84,8 @@ def build_services(
     services: list[Service] = []
     defaults = Signal(), Signal()
     if "ingest" in names:
-        pipeline = Pipeline(database, embedding, _llm_worker(settings, database, embedding), defaults)
+        llm_worker = _llm_worker(settings, database, embedding)
+        pipeline = Pipeline(database, embedding, judge, llm_worker, defaults, settings.index_memory_mb << 19)
         committer = Committer(pipeline, admission)
         services.append(IngestService(committer, in_folder))
         services += [FactService(committer), AuditService(committer), UpkeepService(committer)]

@@ -166,6 +166,11 @@ def postpone(connection: Connection, space_id: int, task: Task, revisions: Colle
     connection.execute(update(backlog).where(_jobs(space_id, task, revisions)).values(later))
 
 
+def delay(connection: Connection, space_id: int, task: Task, revisions: Collection[int], until: Instant) -> None:
+    """While they wait for something else."""
+    connection.execute(update(backlog).where(_jobs(space_id, task, revisions)).values(due_at=until))
+
+
 def advance(connection: Connection, space_id: int, revisions: Collection[int], pieces: int, until: Instant) -> set[int]:
     """Note how many pieces of a turn the LLM has read, and when the next is due. Returns the jobs still there."""
     change = (

@@ -50,6 +50,13 @@ def add(connection: Connection, space_id: int, claim: Claim, sources: Sequence[E
         connection.execute(insert(citations), rows)
 
 
+def starting_at(
+    connection: Connection, space_id: int, subjects: Collection[str], attributes: Collection[str], moment: Instant
+) -> list[Claim]:
+    query = _IN_SLOTS.where(claims.c.valid_from == moment)
+    return [Claim(*row) for row in for_keys(connection, query, subjects, space=space_id, attributes=list(attributes))]
+
+
 def set_horizons(connection: Connection, space_id: int, horizons: Mapping[int, Instant | None]) -> None:
     if horizons:
         connection.execute(_UPDATE, [{"space": space_id, "key": key, "horizon": at} for key, at in horizons.items()])

@@ -131,6 +131,13 @@ def supports_by_heads(
     return [Support(*row) for row in for_keys(connection, _OF_HEADS, heads, space=space_id, limit=limit)]
 
 
+def latest_claims(connection: Connection, space_id: int, head: int, known_at: Instant, limit: int) -> list[int]:
+    """The last recorded of a fact's claims."""
+    query = select(supports.c.claim).where(supports.c.space_id == space_id, supports.c.head == head)
+    query = query.where(recorded_at(supports, known_at)).order_by(supports.c.claim.desc()).limit(limit)
+    return list(connection.execute(query).scalars())
+
+
 def supports_by_claims(connection: Connection, space_id: int, revisions: Collection[int]) -> list[Support]:
     return [Support(*row) for row in for_keys(connection, _OF_CLAIMS, revisions, space=space_id)]
 

@@ -38,7 +38,7 @@ from everwhen_client.facts import Cardinality, Claim, Fact, FactResult, Facts, O
 from everwhen_client.graph import Entity, EntityPath, EntityType, Link, Mention, MergeProposal, Profile, Related
 from everwhen_client.journal import JournalEntry
 from everwhen_client.provider import MemoryProvider
-from everwhen_client.search import Hit, Hits, Kind, Mode, QueryPeriod, Receipt
+from everwhen_client.search import Hit, Hits, Kind, Mode, QueryPeriod, Receipt, Relation
 from everwhen_client.spaces import DeletionReport, LlmStatus, ModelState, ModelStatus, Settled, SpaceInfo, Status
 from everwhen_client.tenants import Defaults, Limits
 from everwhen_client.tls import Tls
@@ -99,6 +99,7 @@ __all__ = [
     "Mention",
     "MergeProposal",
     "Mode",
+    "Relation",
     "ModelState",
     "ModelStatus",
     "NotFoundError",

@@ -104,6 +104,9 @@ class Status:
     """Those items of `backlog` that wait for their vectors."""
     disk_problem: str | None = None
     """Why writes fail, or why erased text cannot leave the database's files."""
+    judge: ModelStatus | None = None
+    follow_up_backlog: int = 0
+    """Imported items that have yet to be linked to the statements that they follow up. They are not in `backlog`."""
 
 
 def info(space: str) -> Plan[SpaceInfo]:
@@ -169,12 +172,13 @@ def spaces() -> Plan[list[SpaceInfo]]:
     )
 
 
-def settle(space: str, *, on_progress: Callable[[int], object] | None = None) -> Plan[Settled]:
+def settle(space: str, *, follow_ups: bool = False, on_progress: Callable[[int], object] | None = None) -> Plan[Settled]:
     """Wait for the background work on all that was acknowledged. `on_progress` is told how many items are left.
 
+    An import is linked to the statements that it follows up afterwards, and only `follow_ups` waits for that too.
     Work that cannot be done, as when the embedder cannot be had, is not waited for: a warning is logged instead.
     """
-    request = wire.build(pb.SettleRequest, space=space)
+    request = wire.build(pb.SettleRequest, space=space, follow_ups=follow_ups)
     while True:
         response = yield from call(request, pb.SettleResponse)
         if on_progress:

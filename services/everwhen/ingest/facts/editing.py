@@ -13,7 +13,7 @@ from everwhen.memory.facts import Fact, State, conflict_etag, etag
 from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action
 from everwhen.memory.verdicts import Operation, Verdict
-from everwhen.store import changes, claims, episodes, facts, item_status, lookup, names
+from everwhen.store import changes, claims, episodes, facts, follow_ups, item_status, lookup, names
 from everwhen.store.lookup import latest_version
 from everwhen_client.errors import AbortedError, FailedPreconditionError, Reason, invalid, not_found
 
@@ -165,12 +165,26 @@ def decide(tx: Transaction, edit: Edit, keep: Sequence[str], remember: bool) -> 
         body = edits.keep(state, rivals, set(keep), protected)
     else:
         body = edits.newer_replaces_older(state, rivals, protected)
+    if keep and (refuted := _challenges_to(tx, placed, keep)):
+        body["unlinks"] = refuted
     if remember:
         if apart or not (name := state.claims[rivals[0].head].attribute):
             raise invalid("remember", "needs an attribute, and these facts share none")
         cardinality = Cardinality.MANY if len(set(keep)) > 1 else Cardinality.ONE
         body["rule"] = tx.vocabulary.attributes.amended(name, cardinality=cardinality.value)
     return tx.change(Action.CONFLICT_DECIDED, edit.id, _grounded(tx, edit, body), edit.reason)
+
+
+def _challenges_to(tx: Transaction, placed: Sequence[tuple[State, Fact]], keep: Sequence[str]) -> list[int]:
+    """The links by which one of a conflict's facts, or a turn that it cites, marks one that is kept."""
+    ends = {
+        key: fact.id in keep
+        for state, fact in placed
+        for claim in state.claims_of(fact)
+        for key in (claim.revision, *claim.sources)
+    }
+    found = follow_ups.links_from(tx.connection, tx.space_id, [key for key, is_kept in ends.items() if is_kept])
+    return sorted(link.revision for own in found.values() for link in own if link.challenges and link.newer in ends)
 
 
 def set_rule(tx: Transaction, rule: RuleBody, reason: str) -> Change:

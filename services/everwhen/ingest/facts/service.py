@@ -35,7 +35,7 @@ from everwhen_client.v1 import facts_pb2 as pb
 _AND = "+"
 _WRITERS_ACTIONS = {
     *(Action.FACT_INVALIDATED, Action.FACT_CORRECTED, Action.FACT_RETRACTED, Action.FACT_REPLACED),
-    *(Action.ITEMS_ARCHIVED, Action.ITEMS_RESTORED),
+    *(Action.ITEMS_ARCHIVED, Action.ITEMS_RESTORED, Action.FOLLOW_UP_LINKED),
 }
 
 

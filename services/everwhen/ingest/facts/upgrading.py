@@ -23,7 +23,7 @@ from everwhen.memory.mentions import Mention
 from everwhen.memory.summaries import Scope, Summary
 from everwhen.memory.values import are_of_several_kinds
 from everwhen.memory.vocabulary import Vocabulary
-from everwhen.store import changes, claims, episodes, facts, graph, names, neighbours, spaces, summaries
+from everwhen.store import backlog, changes, claims, episodes, facts, graph, names, neighbours, spaces, summaries
 from everwhen.store.changes import Topic
 from everwhen.store.database import Database
 from everwhen.store.journal import JournalWriter
@@ -101,6 +101,7 @@ def _upgrade(tx: Transaction) -> None:
     written = summaries.between(*here, 1, tx.writer.space.revision)
     _withdraw_summaries(tx, [each for each in written if each.scope == Scope.ENTITY and each.recorded_to is None])
     tx.close()
+    backlog.add_unlinked(*here)
     # The spellings are stamped with the moment of the next entry, which a read of the present must have reached.
     spaces.change(*here, key_version=spaces.KEY_VERSION, clock=tx.writer.next[1])
 

@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.ingest.pipeline import jobs
-from everwhen.ingest.pipeline.extraction import dated, extracted_draft, still_current
+from everwhen.ingest.pipeline.storing import still_current
+from everwhen.understanding.local import dated, extracted_draft
 from everwhen.ingest.pipeline.jobs import Due
 from everwhen.ingest.pipeline.leasing import leased
 from everwhen.ingest.writes.reading import write_drafts
@@ -175,7 +176,7 @@ class LlmExtractionWorker:
         else:
             wanted = still_current(connection, space, Task.LLM_EXTRACT, revisions)
         tx = Transaction(journal_writer(connection, space, f"llm:{self.model}", now), readings)
-        tx.record_extracted(d for episode, d in drafts if episode.revision in wanted)
+        tx.record_extracted(d for episode, d in drafts if episode.revision in wanted and space.extraction)
         tx.close()
         queue_work(tx.writer, self._embedder, tx.texts)
 

@@ -9,7 +9,10 @@ from everwhen.hosting.embedding import Embedding
 from everwhen.ingest.erasure.scrubbing import Scrubber
 from everwhen.ingest.facts import upgrading
 from everwhen.ingest.pipeline.bulk_throttle import BulkThrottle
-from everwhen.ingest.pipeline.extraction import ExtractionWorker
+from everwhen.ingest.pipeline.understanding import UnderstandingWorker
+from everwhen.hosting import judging
+from everwhen.hosting.judging import JudgeLoader
+from everwhen.ingest.pipeline.statement_indexes import StatementIndexes
 from everwhen.ingest.pipeline.llm_extraction import LlmExtractionWorker
 from everwhen.ingest.pipeline.vector_worker import VectorWorker
 from everwhen.ingest.writes.tenant_defaults import DefaultsPropagator
@@ -33,8 +36,10 @@ class Pipeline:
         self,
         database: Database,
         embedding: Embedding,
+        judge: JudgeLoader | None,
         llm_worker: LlmExtractionWorker | None,
         defaults: tuple[Signal, Signal],
+        index_bytes: int,
     ) -> None:
         self.database = database
         self.embedding = embedding
@@ -44,8 +49,10 @@ class Pipeline:
         self.throttle = BulkThrottle()
         self.worker = VectorWorker(database, embedding, self.written, self._progressed, self.throttle)
         self.llm_worker = llm_worker
-        self._extraction = ExtractionWorker(
-            database, embedding.fingerprint, bool(llm_worker), self.written, self._progressed, self.throttle
+        self.judge = judge
+        indexes = StatementIndexes(database, embedding, index_bytes, self.erased)
+        self._understanding = UnderstandingWorker(
+            database, embedding, self.worker, judge, indexes, bool(llm_worker), self.written, self._progressed, self.throttle
         )
         self.scrubber = Scrubber(database, self.erased, self._progressed)
         self._propagator = DefaultsPropagator(database, self.written, *defaults)
@@ -59,7 +66,7 @@ class Pipeline:
         upgrade = self._tasks.spawn(upgrading.upgrade_all(self.database))
         await asyncio.wait([upgrade], timeout=_UPGRADE_SECONDS)
         self.worker.start(self._tasks)
-        self._extraction.start(self._tasks)
+        self._understanding.start(self._tasks)
         if self.llm_worker:
             self.llm_worker.start(self._tasks, self.written, self._progressed)
         self._tasks.repeat("copying defaults into spaces", self._propagator.step)
@@ -68,6 +75,7 @@ class Pipeline:
 
     async def stop(self) -> None:
         await self._tasks.cancel()
+        self._understanding.close()
         if self.llm_worker:
             await self.llm_worker.close()
 
@@ -75,16 +83,16 @@ class Pipeline:
         self.written.fire()
         if awaited:
             await self.embedding.soon(2 * _WAIT_SECONDS)
-            await self.await_backlog(space_id, awaited, (Task.EMBED, Task.EXTRACT))
+            await self.await_backlog(space_id, awaited, [Task.EMBED])
 
     async def await_backlog(
-        self, space_id: int, revisions: range, tasks: Collection[Task] = tuple(Task)
+        self, space_id: int, revisions: range, tasks: Collection[Task] = tuple(Task), *, deferred: bool = False
     ) -> tuple[int, list[core_pb2.Notice]]:
         """Wait briefly for these revisions' jobs. Returns how many are left, and why if none of them can be done."""
         deadline = time.monotonic() + _WAIT_SECONDS
         while True:
             progressed = self._progressed.next()
-            counts = await self.database.read(backlog.count_between, space_id, revisions.start, revisions.stop - 1)
+            counts = await self.database.read(backlog.count_between, space_id, revisions.start, revisions.stop - 1, deferred=deferred)
             obstacles = [await self._obstacle(task, counts[task]) for task in tasks if counts[task].total]
             left = sum(counts[task].total for task in tasks)
             if all(obstacles):
@@ -100,6 +108,8 @@ class Pipeline:
             return core_pb2.Notice(missing="disk", message=disk.FULL)
         if task == Task.EMBED and self.embedding.status(self.worker.failure).state in _STALLED:
             return self.notices()[0]
+        if task == Task.RELINK and not self._understanding.has_all_models:
+            return core_pb2.Notice(missing="judge", message="Some follow-ups wait for a model that cannot be had.")
         if task == Task.EMBED and pending.refused == pending.total:
             message = f"The embedding model refused {pending.refused} of the texts, which are found by keyword alone."
             return core_pb2.Notice(missing="vectors", message=message)
@@ -108,11 +118,11 @@ class Pipeline:
             return core_pb2.Notice(missing="llm", message=f"The LLM's extraction is delayed. {problem}")
         return None
 
-    def notices(self) -> list[core_pb2.Notice]:
-        """A model that is being read from the cache is seconds away, and not worth a notice."""
-        if self.embedding.status().state == ingest_pb2.MODEL_STATE_LOADING:
-            return []
-        return self.embedding.notices(_VECTORS_FOLLOW, self.worker.failure)
+    def notices(self, *, embeds: bool = True) -> list[core_pb2.Notice]:
+        """For a write's reply. A model that is being read from the cache is seconds away, and not worth a notice."""
+        is_due = embeds and self.embedding.status().state != ingest_pb2.MODEL_STATE_LOADING
+        vectors = self.embedding.notices(_VECTORS_FOLLOW, self.worker.failure) if is_due else []
+        return [*vectors, *judging.notices(self.judge)]
 
     async def disk_problem(self) -> str:
         """Why writes fail, or why erased text cannot leave the files. Empty if all is well."""

@@ -24,7 +24,7 @@ from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action
 from everwhen.memory.verdicts import WHY_FLAGGED, Operation, Verdict
 from everwhen.memory.vocabulary import Vocabulary
-from everwhen.store import changes, claims, disputed, episodes, facts, item_status, neighbours, spaces, summaries
+from everwhen.store import changes, claims, disputed, episodes, facts, follow_ups, item_status, neighbours, spaces, summaries
 from everwhen.store.changes import Topic
 from everwhen.store.journal import JournalWriter
 from everwhen.store.names import Registry
@@ -42,6 +42,8 @@ class NewText(NamedTuple):
     occurred_at: Instant
     vector: bytes | None
     extract: bool = False
+    link: bool = False
+    """Whether it is a statement, which may follow up others."""
 
 
 class Prepared(NamedTuple):
@@ -300,7 +302,7 @@ class Transaction:
             spaces.change(self.connection, self.space_id, has_edges=True)
             self._has_edges = True
         if claim.stance == Stance.HOLDS:
-            self.texts.append(NewText(claim.revision, claim.text, claim.valid_from, None))
+            self.texts.append(NewText(claim.revision, claim.text, claim.valid_from, None, link=not claim.extracted))
 
     def change(
         self,
@@ -326,6 +328,7 @@ class Transaction:
         concerning, earlier = concerning or body, self.vocabulary
         changes.add(self.connection, self.space_id, change, topic := changes.topic_of(concerning))
         item_status.apply(self.connection, self.space_id, body, stamp)
+        follow_ups.apply(self.connection, self.space_id, change)
         summaries.retire(self.connection, self.space_id, body.get("retires", ()), stamp)
         if topic == Topic.RULE:
             del self.vocabulary

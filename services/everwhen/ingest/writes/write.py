@@ -70,17 +70,18 @@ class Committed(Generic[T]):
 
 
 def queue_work(writer: JournalWriter, embedder: str, texts: Sequence[NewText], *, bulk: bool = False) -> range:
-    """Store supplied vectors, and queue the rest and extraction. Returns the revisions that a caller may wait for."""
+    """Store supplied vectors, and queue the rest and understanding. Returns the revisions that a caller may wait for."""
     connection, space = writer.connection, writer.space
     supplied = [Vector(new.revision, 0, len(new.text), embedder, True, new.vector) for new in texts if new.vector]
     vectors.add(connection, space.id, supplied)
     if supplied and space.embedder != embedder:
         spaces.change(connection, space.id, embedder="")
-    owed = [new for new in texts if new.extract or not new.vector]
+    owed = [new for new in texts if new.extract or new.link or not new.vector]
     live = not bulk and 0 < len(owed) <= _LIVE_ITEMS and sum(len(new.text) for new in owed) <= _LIVE_CHARACTERS
     lane = Lane.LIVE if live else Lane.BULK
     # The newest go first, and a date in the future must not be a way to jump the queue.
     queued = [(new, (new.revision, min(new.occurred_at, writer.next[1]))) for new in owed]
     backlog.add(connection, space.id, Task.EMBED, lane, [job for new, job in queued if not new.vector])
     backlog.add(connection, space.id, Task.EXTRACT, lane, [job for new, job in queued if new.extract])
+    backlog.add(connection, space.id, Task.LINK, lane, [job for new, job in queued if new.link and not new.extract])
     return range(owed[0].revision, owed[-1].revision + 1) if live else range(0)

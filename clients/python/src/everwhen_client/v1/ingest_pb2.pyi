@@ -770,19 +770,23 @@ class SettleRequest(_message.Message):
 
     SPACE_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
+    FOLLOW_UPS_FIELD_NUMBER: _builtins.int
     space: _builtins.str
     """The space to wait for."""
     revision: _builtins.int
     """Waits for the writes up to this revision. By default, for all so far."""
+    follow_ups: _builtins.bool
+    """Also waits until imported items are linked to the statements that they follow up, which takes far longer."""
     def __init__(
         self,
         *,
         space: _builtins.str = ...,
         revision: _builtins.int = ...,
+        follow_ups: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["revision", b"revision", "space", b"space"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["follow_ups", b"follow_ups", "revision", b"revision", "space", b"space"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -851,6 +855,8 @@ class GetStatusResponse(_message.Message):
     LLM_FIELD_NUMBER: _builtins.int
     VECTOR_BACKLOG_FIELD_NUMBER: _builtins.int
     DISK_PROBLEM_FIELD_NUMBER: _builtins.int
+    JUDGE_FIELD_NUMBER: _builtins.int
+    FOLLOW_UP_BACKLOG_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     """Everwhen's version."""
     database: _builtins.str
@@ -858,11 +864,13 @@ class GetStatusResponse(_message.Message):
     space_count: _builtins.int
     """How many spaces there are."""
     backlog: _builtins.int
-    """Items in all spaces that wait for background work."""
+    """Items in all spaces that wait for background work, other than that of `follow_up_backlog`."""
     vector_backlog: _builtins.int
     """Those items of `backlog` that wait for their vectors, and are found by keyword alone until then."""
     disk_problem: _builtins.str
     """Why writes fail, or why erased text cannot leave the database's files. Empty if all is well."""
+    follow_up_backlog: _builtins.int
+    """Imported items in all spaces that have yet to be linked to the statements that they follow up."""
     @_builtins.property
     def embedder(self) -> Global___ModelStatus:
         """The model that makes vectors."""
@@ -870,6 +878,10 @@ class GetStatusResponse(_message.Message):
     @_builtins.property
     def llm(self) -> Global___LlmStatus:
         """Absent unless an LLM is configured."""
+
+    @_builtins.property
+    def judge(self) -> Global___ModelStatus:
+        """The model that judges whether a statement changes an earlier one."""
 
     def __init__(
         self,
@@ -882,10 +894,12 @@ class GetStatusResponse(_message.Message):
         llm: Global___LlmStatus | None = ...,
         vector_backlog: _builtins.int = ...,
         disk_problem: _builtins.str = ...,
+        judge: Global___ModelStatus | None = ...,
+        follow_up_backlog: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["embedder", b"embedder", "llm", b"llm"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["embedder", b"embedder", "judge", b"judge", "llm", b"llm"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["backlog", b"backlog", "database", b"database", "disk_problem", b"disk_problem", "embedder", b"embedder", "llm", b"llm", "space_count", b"space_count", "vector_backlog", b"vector_backlog", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["backlog", b"backlog", "database", b"database", "disk_problem", b"disk_problem", "embedder", b"embedder", "follow_up_backlog", b"follow_up_backlog", "judge", b"judge", "llm", b"llm", "space_count", b"space_count", "vector_backlog", b"vector_backlog", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,7 +26,7 @@ from everwhen_client.v1 import core_pb2 as everwhen_dot_v1_dot_core__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x65verwhen/v1/retrieval.proto\x12\x0b\x65verwhen.v1\x1a\x16\x65verwhen/v1/core.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd1\x05\n\rSearchRequest\x12\x0e\n\x06spaces\x18\x01 \x03(\t\x12\r\n\x05query\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x1f\n\x04mode\x18\x04 \x01(\x0e\x32\x11.everwhen.v1.Mode\x12 \n\x05kinds\x18\x05 \x03(\x0e\x32\x11.everwhen.v1.Kind\x12\x0e\n\x06vector\x18\x06 \x03(\x02\x12\x31\n\roccurred_from\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0boccurred_to\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08speakers\x18\t \x03(\t\x12\x15\n\rconversations\x18\n \x03(\t\x12:\n\x08metadata\x18\x0b \x03(\x0b\x32(.everwhen.v1.SearchRequest.MetadataEntry\x12\x1a\n\x12utc_offset_seconds\x18\x0c \x01(\x05\x12\x0f\n\x07\x65xplain\x18\r \x01(\x08\x12\x18\n\x10\x64isabled_signals\x18\x0e \x03(\t\x12,\n\x08valid_at\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08known_at\x18\x10 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08revision\x18\x11 \x01(\x03\x12\x0f\n\x07receipt\x18\x12 \x01(\x08\x12\x11\n\treference\x18\x13 \x01(\t\x12\x18\n\x10include_archived\x18\x14 \x01(\x08\x12\x11\n\tuncounted\x18\x15 \x01(\x08\x12\x1a\n\rmin_relevance\x18\x16 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\ttime_zone\x18\x1e \x01(\t\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x10\n\x0e_min_relevance\"\x85\x02\n\x0eSearchResponse\x12\x1e\n\x04hits\x18\x01 \x03(\x0b\x32\x10.everwhen.v1.Hit\x12$\n\x07notices\x18\x02 \x03(\x0b\x32\x13.everwhen.v1.Notice\x12(\n\x06period\x18\x03 \x01(\x0b\x32\x18.everwhen.v1.QueryPeriod\x12=\n\trevisions\x18\x04 \x03(\x0b\x32*.everwhen.v1.SearchResponse.RevisionsEntry\x12\x12\n\nreceipt_id\x18\x05 \x01(\t\x1a\x30\n\x0eRevisionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"}\n\x0bQueryPeriod\x12\x0e\n\x06phrase\x18\x01 \x01(\t\x12/\n\x0bperiod_from\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\tperiod_to\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xc4\x04\n\x03Hit\x12\n\n\x02id\x18\x01 \x01(\t\x12\x1f\n\x04kind\x18\x02 \x01(\x0e\x32\x11.everwhen.v1.Kind\x12\r\n\x05space\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x0f\n\x07partial\x18\x05 \x01(\x08\x12\r\n\x05score\x18\x06 \x01(\x01\x12.\n\x07signals\x18\x07 \x03(\x0b\x32\x1d.everwhen.v1.Hit.SignalsEntry\x12\x11\n\tsource_id\x18\x08 \x01(\t\x12\x0f\n\x07speaker\x18\t \x01(\t\x12\x1f\n\x04role\x18\n \x01(\x0e\x32\x11.everwhen.v1.Role\x12\x14\n\x0c\x63onversation\x18\x0b \x01(\t\x12/\n\x0boccurred_at\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1a\n\x12utc_offset_seconds\x18\r \x01(\x05\x12\x30\n\x08metadata\x18\x0e \x03(\x0b\x32\x1e.everwhen.v1.Hit.MetadataEntry\x12\x1f\n\x04\x66\x61\x63t\x18\x0f \x01(\x0b\x32\x11.everwhen.v1.Fact\x12\x10\n\x08\x64isputed\x18\x10 \x01(\x08\x12\x10\n\x08outdated\x18\x11 \x01(\x08\x12\x10\n\x08\x61rchived\x18\x12 \x01(\x08\x12\x11\n\trelevance\x18\x13 \x01(\x01\x1a.\n\x0cSignalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x8b\x02\n\x07Receipt\x12\n\n\x02id\x18\x01 \x01(\t\x12/\n\x0bsearched_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x11\n\treference\x18\x04 \x01(\t\x12+\n\x07request\x18\x05 \x01(\x0b\x32\x1a.everwhen.v1.SearchRequest\x12-\n\x08response\x18\x06 \x01(\x0b\x32\x1b.everwhen.v1.SearchResponse\x12\x11\n\thit_count\x18\x07 \x01(\x05\x12\x10\n\x08redacted\x18\x08 \x01(\x08\x12\x14\n\x07\x63ontext\x18\t \x01(\tH\x00\x88\x01\x01\x42\n\n\x08_context\".\n\x11GetReceiptRequest\x12\r\n\x05space\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\";\n\x12GetReceiptResponse\x12%\n\x07receipt\x18\x01 \x01(\x0b\x32\x14.everwhen.v1.Receipt\"\xc2\x01\n\x13ListReceiptsRequest\x12\r\n\x05space\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x11\n\treference\x18\x04 \x01(\t\x12\x31\n\rsearched_from\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bsearched_to\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"W\n\x14ListReceiptsResponse\x12&\n\x08receipts\x18\x01 \x03(\x0b\x32\x14.everwhen.v1.Receipt\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x12SettleIndexRequest\x12\r\n\x05space\x18\x01 \x01(\t\"&\n\x13SettleIndexResponse\x12\x0f\n\x07settled\x18\x01 \x01(\x08\"n\n\x13GiveFeedbackRequest\x12\r\n\x05space\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\'\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x03 \x01(\x0e\x32\x15.everwhen.v1.Feedback\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x16\n\x14GiveFeedbackResponse\"$\n\x13\x46lushRecallsRequest\x12\r\n\x05space\x18\x01 \x01(\t\"\x16\n\x14\x46lushRecallsResponse\"\xd4\x01\n\x11GetContextRequest\x12*\n\x06search\x18\x01 \x01(\x0b\x32\x1a.everwhen.v1.SearchRequest\x12\x13\n\x06\x62udget\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x1a\n\rprompt_tokens\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\x05share\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x14\n\x0c\x63onversation\x18\x05 \x01(\t\x12\x11\n\ttokenizer\x18\x06 \x01(\tB\t\n\x07_budgetB\x10\n\x0e_prompt_tokensB\x08\n\x06_share\"\x7f\n\x12GetContextResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06tokens\x18\x02 \x01(\x05\x12\x0e\n\x06\x62udget\x18\x03 \x01(\x05\x12*\n\x05\x66ound\x18\x04 \x01(\x0b\x32\x1b.everwhen.v1.SearchResponse\x12\x0f\n\x07omitted\x18\x05 \x03(\t*=\n\x04Mode\x12\x14\n\x10MODE_UNSPECIFIED\x10\x00\x12\r\n\tMODE_FAST\x10\x01\x12\x10\n\x0cMODE_PRECISE\x10\x02*{\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12\x18\n\x14\x46\x45\x45\x44\x42\x41\x43K_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x46\x45\x45\x44\x42\x41\x43K_OPENED\x10\x01\x12\x12\n\x0e\x46\x45\x45\x44\x42\x41\x43K_CITED\x10\x02\x12\x14\n\x10\x46\x45\x45\x44\x42\x41\x43K_HELPFUL\x10\x03\x12\x16\n\x12\x46\x45\x45\x44\x42\x41\x43K_UNHELPFUL\x10\x04\x32\xc4\x04\n\x10RetrievalService\x12\x41\n\x06Search\x12\x1a.everwhen.v1.SearchRequest\x1a\x1b.everwhen.v1.SearchResponse\x12M\n\nGetContext\x12\x1e.everwhen.v1.GetContextRequest\x1a\x1f.everwhen.v1.GetContextResponse\x12M\n\nGetReceipt\x12\x1e.everwhen.v1.GetReceiptRequest\x1a\x1f.everwhen.v1.GetReceiptResponse\x12S\n\x0cListReceipts\x12 .everwhen.v1.ListReceiptsRequest\x1a!.everwhen.v1.ListReceiptsResponse\x12S\n\x0cGiveFeedback\x12 .everwhen.v1.GiveFeedbackRequest\x1a!.everwhen.v1.GiveFeedbackResponse\x12S\n\x0c\x46lushRecalls\x12 .everwhen.v1.FlushRecallsRequest\x1a!.everwhen.v1.FlushRecallsResponse\x12P\n\x0bSettleIndex\x12\x1f.everwhen.v1.SettleIndexRequest\x1a .everwhen.v1.SettleIndexResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x65verwhen/v1/retrieval.proto\x12\x0b\x65verwhen.v1\x1a\x16\x65verwhen/v1/core.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd1\x05\n\rSearchRequest\x12\x0e\n\x06spaces\x18\x01 \x03(\t\x12\r\n\x05query\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x1f\n\x04mode\x18\x04 \x01(\x0e\x32\x11.everwhen.v1.Mode\x12 \n\x05kinds\x18\x05 \x03(\x0e\x32\x11.everwhen.v1.Kind\x12\x0e\n\x06vector\x18\x06 \x03(\x02\x12\x31\n\roccurred_from\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0boccurred_to\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08speakers\x18\t \x03(\t\x12\x15\n\rconversations\x18\n \x03(\t\x12:\n\x08metadata\x18\x0b \x03(\x0b\x32(.everwhen.v1.SearchRequest.MetadataEntry\x12\x1a\n\x12utc_offset_seconds\x18\x0c \x01(\x05\x12\x0f\n\x07\x65xplain\x18\r \x01(\x08\x12\x18\n\x10\x64isabled_signals\x18\x0e \x03(\t\x12,\n\x08valid_at\x18\x0f \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08known_at\x18\x10 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08revision\x18\x11 \x01(\x03\x12\x0f\n\x07receipt\x18\x12 \x01(\x08\x12\x11\n\treference\x18\x13 \x01(\t\x12\x18\n\x10include_archived\x18\x14 \x01(\x08\x12\x11\n\tuncounted\x18\x15 \x01(\x08\x12\x1a\n\rmin_relevance\x18\x16 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\ttime_zone\x18\x1e \x01(\t\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x10\n\x0e_min_relevance\"\x85\x02\n\x0eSearchResponse\x12\x1e\n\x04hits\x18\x01 \x03(\x0b\x32\x10.everwhen.v1.Hit\x12$\n\x07notices\x18\x02 \x03(\x0b\x32\x13.everwhen.v1.Notice\x12(\n\x06period\x18\x03 \x01(\x0b\x32\x18.everwhen.v1.QueryPeriod\x12=\n\trevisions\x18\x04 \x03(\x0b\x32*.everwhen.v1.SearchResponse.RevisionsEntry\x12\x12\n\nreceipt_id\x18\x05 \x01(\t\x1a\x30\n\x0eRevisionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"}\n\x0bQueryPeriod\x12\x0e\n\x06phrase\x18\x01 \x01(\t\x12/\n\x0bperiod_from\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12-\n\tperiod_to\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xc2\x05\n\x03Hit\x12\n\n\x02id\x18\x01 \x01(\t\x12\x1f\n\x04kind\x18\x02 \x01(\x0e\x32\x11.everwhen.v1.Kind\x12\r\n\x05space\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x0f\n\x07partial\x18\x05 \x01(\x08\x12\r\n\x05score\x18\x06 \x01(\x01\x12.\n\x07signals\x18\x07 \x03(\x0b\x32\x1d.everwhen.v1.Hit.SignalsEntry\x12\x11\n\tsource_id\x18\x08 \x01(\t\x12\x0f\n\x07speaker\x18\t \x01(\t\x12\x1f\n\x04role\x18\n \x01(\x0e\x32\x11.everwhen.v1.Role\x12\x14\n\x0c\x63onversation\x18\x0b \x01(\t\x12/\n\x0boccurred_at\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1a\n\x12utc_offset_seconds\x18\r \x01(\x05\x12\x30\n\x08metadata\x18\x0e \x03(\x0b\x32\x1e.everwhen.v1.Hit.MetadataEntry\x12\x1f\n\x04\x66\x61\x63t\x18\x0f \x01(\x0b\x32\x11.everwhen.v1.Fact\x12\x10\n\x08\x64isputed\x18\x10 \x01(\x08\x12\x10\n\x08outdated\x18\x11 \x01(\x08\x12\x10\n\x08\x61rchived\x18\x12 \x01(\x08\x12\x11\n\trelevance\x18\x13 \x01(\x01\x12$\n\nfollow_ups\x18\x14 \x03(\x0b\x32\x10.everwhen.v1.Hit\x12\x14\n\x0csuccessor_id\x18\x15 \x01(\t\x12/\n\x08relation\x18\x16 \x01(\x0e\x32\x1d.everwhen.v1.FollowUpRelation\x12\x0f\n\x07link_id\x18\x17 \x01(\t\x1a.\n\x0cSignalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x9b\x01\n\x0fGetItemsRequest\x12\r\n\x05space\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12,\n\x08valid_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08known_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08revision\x18\x05 \x01(\x03\"X\n\x10GetItemsResponse\x12\x1e\n\x04hits\x18\x01 \x03(\x0b\x32\x10.everwhen.v1.Hit\x12$\n\x07notices\x18\x02 \x03(\x0b\x32\x13.everwhen.v1.Notice\"\x8b\x02\n\x07Receipt\x12\n\n\x02id\x18\x01 \x01(\t\x12/\n\x0bsearched_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x11\n\treference\x18\x04 \x01(\t\x12+\n\x07request\x18\x05 \x01(\x0b\x32\x1a.everwhen.v1.SearchRequest\x12-\n\x08response\x18\x06 \x01(\x0b\x32\x1b.everwhen.v1.SearchResponse\x12\x11\n\thit_count\x18\x07 \x01(\x05\x12\x10\n\x08redacted\x18\x08 \x01(\x08\x12\x14\n\x07\x63ontext\x18\t \x01(\tH\x00\x88\x01\x01\x42\n\n\x08_context\".\n\x11GetReceiptRequest\x12\r\n\x05space\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\";\n\x12GetReceiptResponse\x12%\n\x07receipt\x18\x01 \x01(\x0b\x32\x14.everwhen.v1.Receipt\"\xc2\x01\n\x13ListReceiptsRequest\x12\r\n\x05space\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x11\n\treference\x18\x04 \x01(\t\x12\x31\n\rsearched_from\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0bsearched_to\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"W\n\x14ListReceiptsResponse\x12&\n\x08receipts\x18\x01 \x03(\x0b\x32\x14.everwhen.v1.Receipt\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x12SettleIndexRequest\x12\r\n\x05space\x18\x01 \x01(\t\"&\n\x13SettleIndexResponse\x12\x0f\n\x07settled\x18\x01 \x01(\x08\"n\n\x13GiveFeedbackRequest\x12\r\n\x05space\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\'\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x03 \x01(\x0e\x32\x15.everwhen.v1.Feedback\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x16\n\x14GiveFeedbackResponse\"$\n\x13\x46lushRecallsRequest\x12\r\n\x05space\x18\x01 \x01(\t\"\x16\n\x14\x46lushRecallsResponse\"\xd4\x01\n\x11GetContextRequest\x12*\n\x06search\x18\x01 \x01(\x0b\x32\x1a.everwhen.v1.SearchRequest\x12\x13\n\x06\x62udget\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x1a\n\rprompt_tokens\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\x05share\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x14\n\x0c\x63onversation\x18\x05 \x01(\t\x12\x11\n\ttokenizer\x18\x06 \x01(\tB\t\n\x07_budgetB\x10\n\x0e_prompt_tokensB\x08\n\x06_share\"\x7f\n\x12GetContextResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06tokens\x18\x02 \x01(\x05\x12\x0e\n\x06\x62udget\x18\x03 \x01(\x05\x12*\n\x05\x66ound\x18\x04 \x01(\x0b\x32\x1b.everwhen.v1.SearchResponse\x12\x0f\n\x07omitted\x18\x05 \x03(\t*=\n\x04Mode\x12\x14\n\x10MODE_UNSPECIFIED\x10\x00\x12\r\n\tMODE_FAST\x10\x01\x12\x10\n\x0cMODE_PRECISE\x10\x02*\xdb\x01\n\x10\x46ollowUpRelation\x12\"\n\x1e\x46OLLOW_UP_RELATION_UNSPECIFIED\x10\x00\x12\x1f\n\x1b\x46OLLOW_UP_RELATION_UNJUDGED\x10\x01\x12!\n\x1d\x46OLLOW_UP_RELATION_COMPATIBLE\x10\x02\x12\x1b\n\x17\x46OLLOW_UP_RELATION_SAME\x10\x03\x12\x1e\n\x1a\x46OLLOW_UP_RELATION_CHANGES\x10\x04\x12\"\n\x1e\x46OLLOW_UP_RELATION_CONTRADICTS\x10\x05*{\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12\x18\n\x14\x46\x45\x45\x44\x42\x41\x43K_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x46\x45\x45\x44\x42\x41\x43K_OPENED\x10\x01\x12\x12\n\x0e\x46\x45\x45\x44\x42\x41\x43K_CITED\x10\x02\x12\x14\n\x10\x46\x45\x45\x44\x42\x41\x43K_HELPFUL\x10\x03\x12\x16\n\x12\x46\x45\x45\x44\x42\x41\x43K_UNHELPFUL\x10\x04\x32\x8d\x05\n\x10RetrievalService\x12\x41\n\x06Search\x12\x1a.everwhen.v1.SearchRequest\x1a\x1b.everwhen.v1.SearchResponse\x12M\n\nGetContext\x12\x1e.everwhen.v1.GetContextRequest\x1a\x1f.everwhen.v1.GetContextResponse\x12G\n\x08GetItems\x12\x1c.everwhen.v1.GetItemsRequest\x1a\x1d.everwhen.v1.GetItemsResponse\x12M\n\nGetReceipt\x12\x1e.everwhen.v1.GetReceiptRequest\x1a\x1f.everwhen.v1.GetReceiptResponse\x12S\n\x0cListReceipts\x12 .everwhen.v1.ListReceiptsRequest\x1a!.everwhen.v1.ListReceiptsResponse\x12S\n\x0cGiveFeedback\x12 .everwhen.v1.GiveFeedbackRequest\x1a!.everwhen.v1.GiveFeedbackResponse\x12S\n\x0c\x46lushRecalls\x12 .everwhen.v1.FlushRecallsRequest\x1a!.everwhen.v1.FlushRecallsResponse\x12P\n\x0bSettleIndex\x12\x1f.everwhen.v1.SettleIndexRequest\x1a .everwhen.v1.SettleIndexResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,10 +41,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_HIT_SIGNALSENTRY']._serialized_options = b'8\001'
   _globals['_HIT_METADATAENTRY']._loaded_options = None
   _globals['_HIT_METADATAENTRY']._serialized_options = b'8\001'
-  _globals['_MODE']._serialized_start=3083
-  _globals['_MODE']._serialized_end=3144
-  _globals['_FEEDBACK']._serialized_start=3146
-  _globals['_FEEDBACK']._serialized_end=3269
+  _globals['_MODE']._serialized_start=3457
+  _globals['_MODE']._serialized_end=3518
+  _globals['_FOLLOWUPRELATION']._serialized_start=3521
+  _globals['_FOLLOWUPRELATION']._serialized_end=3740
+  _globals['_FEEDBACK']._serialized_start=3742
+  _globals['_FEEDBACK']._serialized_end=3865
   _globals['_SEARCHREQUEST']._serialized_start=102
   _globals['_SEARCHREQUEST']._serialized_end=823
   _globals['_SEARCHREQUEST_METADATAENTRY']._serialized_start=758
@@ -56,37 +58,41 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_QUERYPERIOD']._serialized_start=1089
   _globals['_QUERYPERIOD']._serialized_end=1214
   _globals['_HIT']._serialized_start=1217
-  _globals['_HIT']._serialized_end=1797
-  _globals['_HIT_SIGNALSENTRY']._serialized_start=1702
-  _globals['_HIT_SIGNALSENTRY']._serialized_end=1748
+  _globals['_HIT']._serialized_end=1923
+  _globals['_HIT_SIGNALSENTRY']._serialized_start=1828
+  _globals['_HIT_SIGNALSENTRY']._serialized_end=1874
   _globals['_HIT_METADATAENTRY']._serialized_start=758
   _globals['_HIT_METADATAENTRY']._serialized_end=805
-  _globals['_RECEIPT']._serialized_start=1800
-  _globals['_RECEIPT']._serialized_end=2067
-  _globals['_GETRECEIPTREQUEST']._serialized_start=2069
-  _globals['_GETRECEIPTREQUEST']._serialized_end=2115
-  _globals['_GETRECEIPTRESPONSE']._serialized_start=2117
-  _globals['_GETRECEIPTRESPONSE']._serialized_end=2176
-  _globals['_LISTRECEIPTSREQUEST']._serialized_start=2179
-  _globals['_LISTRECEIPTSREQUEST']._serialized_end=2373
-  _globals['_LISTRECEIPTSRESPONSE']._serialized_start=2375
-  _globals['_LISTRECEIPTSRESPONSE']._serialized_end=2462
-  _globals['_SETTLEINDEXREQUEST']._serialized_start=2464
-  _globals['_SETTLEINDEXREQUEST']._serialized_end=2499
-  _globals['_SETTLEINDEXRESPONSE']._serialized_start=2501
-  _globals['_SETTLEINDEXRESPONSE']._serialized_end=2539
-  _globals['_GIVEFEEDBACKREQUEST']._serialized_start=2541
-  _globals['_GIVEFEEDBACKREQUEST']._serialized_end=2651
-  _globals['_GIVEFEEDBACKRESPONSE']._serialized_start=2653
-  _globals['_GIVEFEEDBACKRESPONSE']._serialized_end=2675
-  _globals['_FLUSHRECALLSREQUEST']._serialized_start=2677
-  _globals['_FLUSHRECALLSREQUEST']._serialized_end=2713
-  _globals['_FLUSHRECALLSRESPONSE']._serialized_start=2715
-  _globals['_FLUSHRECALLSRESPONSE']._serialized_end=2737
-  _globals['_GETCONTEXTREQUEST']._serialized_start=2740
-  _globals['_GETCONTEXTREQUEST']._serialized_end=2952
-  _globals['_GETCONTEXTRESPONSE']._serialized_start=2954
-  _globals['_GETCONTEXTRESPONSE']._serialized_end=3081
-  _globals['_RETRIEVALSERVICE']._serialized_start=3272
-  _globals['_RETRIEVALSERVICE']._serialized_end=3852
+  _globals['_GETITEMSREQUEST']._serialized_start=1926
+  _globals['_GETITEMSREQUEST']._serialized_end=2081
+  _globals['_GETITEMSRESPONSE']._serialized_start=2083
+  _globals['_GETITEMSRESPONSE']._serialized_end=2171
+  _globals['_RECEIPT']._serialized_start=2174
+  _globals['_RECEIPT']._serialized_end=2441
+  _globals['_GETRECEIPTREQUEST']._serialized_start=2443
+  _globals['_GETRECEIPTREQUEST']._serialized_end=2489
+  _globals['_GETRECEIPTRESPONSE']._serialized_start=2491
+  _globals['_GETRECEIPTRESPONSE']._serialized_end=2550
+  _globals['_LISTRECEIPTSREQUEST']._serialized_start=2553
+  _globals['_LISTRECEIPTSREQUEST']._serialized_end=2747
+  _globals['_LISTRECEIPTSRESPONSE']._serialized_start=2749
+  _globals['_LISTRECEIPTSRESPONSE']._serialized_end=2836
+  _globals['_SETTLEINDEXREQUEST']._serialized_start=2838
+  _globals['_SETTLEINDEXREQUEST']._serialized_end=2873
+  _globals['_SETTLEINDEXRESPONSE']._serialized_start=2875
+  _globals['_SETTLEINDEXRESPONSE']._serialized_end=2913
+  _globals['_GIVEFEEDBACKREQUEST']._serialized_start=2915
+  _globals['_GIVEFEEDBACKREQUEST']._serialized_end=3025
+  _globals['_GIVEFEEDBACKRESPONSE']._serialized_start=3027
+  _globals['_GIVEFEEDBACKRESPONSE']._serialized_end=3049
+  _globals['_FLUSHRECALLSREQUEST']._serialized_start=3051
+  _globals['_FLUSHRECALLSREQUEST']._serialized_end=3087
+  _globals['_FLUSHRECALLSRESPONSE']._serialized_start=3089
+  _globals['_FLUSHRECALLSRESPONSE']._serialized_end=3111
+  _globals['_GETCONTEXTREQUEST']._serialized_start=3114
+  _globals['_GETCONTEXTREQUEST']._serialized_end=3326
+  _globals['_GETCONTEXTRESPONSE']._serialized_start=3328
+  _globals['_GETCONTEXTRESPONSE']._serialized_end=3455
+  _globals['_RETRIEVALSERVICE']._serialized_start=3868
+  _globals['_RETRIEVALSERVICE']._serialized_end=4521
 # @@protoc_insertion_point(module_scope)

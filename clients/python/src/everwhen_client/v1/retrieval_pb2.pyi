@@ -49,6 +49,42 @@ MODE_FAST and a notice.
 """
 Global___Mode: _TypeAlias = Mode  # noqa: Y015
 
+class _FollowUpRelation:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _FollowUpRelationEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_FollowUpRelation.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    FOLLOW_UP_RELATION_UNSPECIFIED: _FollowUpRelation.ValueType  # 0
+    """The hit is not a follow-up."""
+    FOLLOW_UP_RELATION_UNJUDGED: _FollowUpRelation.ValueType  # 1
+    """It seems to be on the same matter, and no judge has read the two."""
+    FOLLOW_UP_RELATION_COMPATIBLE: _FollowUpRelation.ValueType  # 2
+    """Both can be true."""
+    FOLLOW_UP_RELATION_SAME: _FollowUpRelation.ValueType  # 3
+    """It says the same again."""
+    FOLLOW_UP_RELATION_CHANGES: _FollowUpRelation.ValueType  # 4
+    """The earlier statement likely no longer holds."""
+    FOLLOW_UP_RELATION_CONTRADICTS: _FollowUpRelation.ValueType  # 5
+    """Likely only one of them was ever true."""
+
+class FollowUpRelation(_FollowUpRelation, metaclass=_FollowUpRelationEnumTypeWrapper):
+    """What a follow-up does to the statement before it."""
+
+FOLLOW_UP_RELATION_UNSPECIFIED: FollowUpRelation.ValueType  # 0
+"""The hit is not a follow-up."""
+FOLLOW_UP_RELATION_UNJUDGED: FollowUpRelation.ValueType  # 1
+"""It seems to be on the same matter, and no judge has read the two."""
+FOLLOW_UP_RELATION_COMPATIBLE: FollowUpRelation.ValueType  # 2
+"""Both can be true."""
+FOLLOW_UP_RELATION_SAME: FollowUpRelation.ValueType  # 3
+"""It says the same again."""
+FOLLOW_UP_RELATION_CHANGES: FollowUpRelation.ValueType  # 4
+"""The earlier statement likely no longer holds."""
+FOLLOW_UP_RELATION_CONTRADICTS: FollowUpRelation.ValueType  # 5
+"""Likely only one of them was ever true."""
+Global___FollowUpRelation: _TypeAlias = FollowUpRelation  # noqa: Y015
+
 class _Feedback:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -406,6 +442,10 @@ class Hit(_message.Message):
     OUTDATED_FIELD_NUMBER: _builtins.int
     ARCHIVED_FIELD_NUMBER: _builtins.int
     RELEVANCE_FIELD_NUMBER: _builtins.int
+    FOLLOW_UPS_FIELD_NUMBER: _builtins.int
+    SUCCESSOR_ID_FIELD_NUMBER: _builtins.int
+    RELATION_FIELD_NUMBER: _builtins.int
+    LINK_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The item's id."""
     kind: _core_pb2.Kind.ValueType
@@ -429,13 +469,21 @@ class Hit(_message.Message):
     utc_offset_seconds: _builtins.int
     """As in Episode."""
     disputed: _builtins.bool
-    """Whether the item is a fact that another may contradict. Such facts are returned next to each other."""
+    """Whether another fact, or one of `follow_ups`, may have changed or may contradict what the item says."""
     outdated: _builtins.bool
-    """Whether the item's text states a fact which has since ended, or been corrected or retracted, or seems to."""
+    """Whether the item states a fact which has since ended, or been corrected or retracted, or the judge is sure that
+    one of `follow_ups` has changed it.
+    """
     archived: _builtins.bool
     """Whether the item is archived."""
     relevance: _builtins.float
     """From 0 to 1: how likely the item bears on the query. Unlike the score, it compares between searches."""
+    successor_id: _builtins.str
+    """The id of the latest item that has changed or contradicted this one, if a follow-up has marked it."""
+    relation: Global___FollowUpRelation.ValueType
+    """Of a follow-up: what it does to the item that it follows."""
+    link_id: _builtins.str
+    """Of a follow-up: the id of the change that linked it, which UndoChange takes. Empty if no link is stored yet."""
     @_builtins.property
     def signals(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
         """Each signal's share of the score, if `explain` was set."""
@@ -451,6 +499,12 @@ class Hit(_message.Message):
     @_builtins.property
     def fact(self) -> _core_pb2.Fact:
         """Set if the item is a fact."""
+
+    @_builtins.property
+    def follow_ups(self) -> _containers.RepeatedCompositeFieldContainer[Global___Hit]:
+        """Later statements on the same matter, in order of time; at most 6. They have no follow-ups of their own, and no
+        score. The request's `speakers`, `conversations` and `metadata` apply to them too.
+        """
 
     def __init__(
         self,
@@ -474,14 +528,92 @@ class Hit(_message.Message):
         outdated: _builtins.bool = ...,
         archived: _builtins.bool = ...,
         relevance: _builtins.float = ...,
+        follow_ups: _abc.Iterable[Global___Hit] | None = ...,
+        successor_id: _builtins.str = ...,
+        relation: Global___FollowUpRelation.ValueType = ...,
+        link_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["fact", b"fact", "occurred_at", b"occurred_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["archived", b"archived", "conversation", b"conversation", "disputed", b"disputed", "fact", b"fact", "id", b"id", "kind", b"kind", "metadata", b"metadata", "occurred_at", b"occurred_at", "outdated", b"outdated", "partial", b"partial", "relevance", b"relevance", "role", b"role", "score", b"score", "signals", b"signals", "source_id", b"source_id", "space", b"space", "speaker", b"speaker", "text", b"text", "utc_offset_seconds", b"utc_offset_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["archived", b"archived", "conversation", b"conversation", "disputed", b"disputed", "fact", b"fact", "follow_ups", b"follow_ups", "id", b"id", "kind", b"kind", "link_id", b"link_id", "metadata", b"metadata", "occurred_at", b"occurred_at", "outdated", b"outdated", "partial", b"partial", "relation", b"relation", "relevance", b"relevance", "role", b"role", "score", b"score", "signals", b"signals", "source_id", b"source_id", "space", b"space", "speaker", b"speaker", "successor_id", b"successor_id", "text", b"text", "utc_offset_seconds", b"utc_offset_seconds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Hit: _TypeAlias = Hit  # noqa: Y015
+
+@_typing.final
+class GetItemsRequest(_message.Message):
+    """The request of GetItems."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SPACE_FIELD_NUMBER: _builtins.int
+    IDS_FIELD_NUMBER: _builtins.int
+    VALID_AT_FIELD_NUMBER: _builtins.int
+    KNOWN_AT_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    space: _builtins.str
+    """The space that holds them."""
+    revision: _builtins.int
+    """As in SearchRequest."""
+    @_builtins.property
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of episodes and facts; at most 1,000."""
+
+    @_builtins.property
+    def valid_at(self) -> _timestamp_pb2.Timestamp:
+        """As in SearchRequest."""
+
+    @_builtins.property
+    def known_at(self) -> _timestamp_pb2.Timestamp:
+        """As in SearchRequest."""
+
+    def __init__(
+        self,
+        *,
+        space: _builtins.str = ...,
+        ids: _abc.Iterable[_builtins.str] | None = ...,
+        valid_at: _timestamp_pb2.Timestamp | None = ...,
+        known_at: _timestamp_pb2.Timestamp | None = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["known_at", b"known_at", "valid_at", b"valid_at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ids", b"ids", "known_at", b"known_at", "revision", b"revision", "space", b"space", "valid_at", b"valid_at"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetItemsRequest: _TypeAlias = GetItemsRequest  # noqa: Y015
+
+@_typing.final
+class GetItemsResponse(_message.Message):
+    """The response of GetItems."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HITS_FIELD_NUMBER: _builtins.int
+    NOTICES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def hits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Hit]:
+        """In the order of the request, without scores. An id that names nothing at those moments is left out."""
+
+    @_builtins.property
+    def notices(self) -> _containers.RepeatedCompositeFieldContainer[_core_pb2.Notice]:
+        """Set when follow-ups may be missing or unjudged."""
+
+    def __init__(
+        self,
+        *,
+        hits: _abc.Iterable[Global___Hit] | None = ...,
+        notices: _abc.Iterable[_core_pb2.Notice] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hits", b"hits", "notices", b"notices"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetItemsResponse: _TypeAlias = GetItemsResponse  # noqa: Y015
 
 @_typing.final
 class Receipt(_message.Message):

@@ -45,6 +45,11 @@ class RetrievalServiceStub(object):
                 request_serializer=everwhen_dot_v1_dot_retrieval__pb2.GetContextRequest.SerializeToString,
                 response_deserializer=everwhen_dot_v1_dot_retrieval__pb2.GetContextResponse.FromString,
                 _registered_method=True)
+        self.GetItems = channel.unary_unary(
+                '/everwhen.v1.RetrievalService/GetItems',
+                request_serializer=everwhen_dot_v1_dot_retrieval__pb2.GetItemsRequest.SerializeToString,
+                response_deserializer=everwhen_dot_v1_dot_retrieval__pb2.GetItemsResponse.FromString,
+                _registered_method=True)
         self.GetReceipt = channel.unary_unary(
                 '/everwhen.v1.RetrievalService/GetReceipt',
                 request_serializer=everwhen_dot_v1_dot_retrieval__pb2.GetReceiptRequest.SerializeToString,
@@ -86,6 +91,13 @@ class RetrievalServiceServicer(object):
 
     def GetContext(self, request, context):
         """Assembles one text for a prompt, within a token budget. It calls no LLM.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetItems(self, request, context):
+        """Gives episodes and facts as a search would: with their marks and their follow-ups.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -139,6 +151,11 @@ def add_RetrievalServiceServicer_to_server(servicer, server):
                     servicer.GetContext,
                     request_deserializer=everwhen_dot_v1_dot_retrieval__pb2.GetContextRequest.FromString,
                     response_serializer=everwhen_dot_v1_dot_retrieval__pb2.GetContextResponse.SerializeToString,
+            ),
+            'GetItems': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetItems,
+                    request_deserializer=everwhen_dot_v1_dot_retrieval__pb2.GetItemsRequest.FromString,
+                    response_serializer=everwhen_dot_v1_dot_retrieval__pb2.GetItemsResponse.SerializeToString,
             ),
             'GetReceipt': grpc.unary_unary_rpc_method_handler(
                     servicer.GetReceipt,
@@ -221,6 +238,33 @@ class RetrievalService(object):
             '/everwhen.v1.RetrievalService/GetContext',
             everwhen_dot_v1_dot_retrieval__pb2.GetContextRequest.SerializeToString,
             everwhen_dot_v1_dot_retrieval__pb2.GetContextResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetItems(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/everwhen.v1.RetrievalService/GetItems',
+            everwhen_dot_v1_dot_retrieval__pb2.GetItemsRequest.SerializeToString,
+            everwhen_dot_v1_dot_retrieval__pb2.GetItemsResponse.FromString,
             options,
             channel_credentials,
             insecure,

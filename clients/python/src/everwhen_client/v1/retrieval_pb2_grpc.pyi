@@ -39,6 +39,8 @@ class RetrievalServiceStub:
     """
     GetContext: _grpc.UnaryUnaryMultiCallable[_retrieval_pb2.GetContextRequest, _retrieval_pb2.GetContextResponse]
     """Assembles one text for a prompt, within a token budget. It calls no LLM."""
+    GetItems: _grpc.UnaryUnaryMultiCallable[_retrieval_pb2.GetItemsRequest, _retrieval_pb2.GetItemsResponse]
+    """Gives episodes and facts as a search would: with their marks and their follow-ups."""
     GetReceipt: _grpc.UnaryUnaryMultiCallable[_retrieval_pb2.GetReceiptRequest, _retrieval_pb2.GetReceiptResponse]
     """Returns exactly what a search or a context returned, less what has been erased since."""
     ListReceipts: _grpc.UnaryUnaryMultiCallable[_retrieval_pb2.ListReceiptsRequest, _retrieval_pb2.ListReceiptsResponse]
@@ -63,6 +65,8 @@ class RetrievalServiceAsyncStub(RetrievalServiceStub):
     """
     GetContext: _aio.UnaryUnaryMultiCallable[_retrieval_pb2.GetContextRequest, _retrieval_pb2.GetContextResponse]  # type: ignore[assignment]
     """Assembles one text for a prompt, within a token budget. It calls no LLM."""
+    GetItems: _aio.UnaryUnaryMultiCallable[_retrieval_pb2.GetItemsRequest, _retrieval_pb2.GetItemsResponse]  # type: ignore[assignment]
+    """Gives episodes and facts as a search would: with their marks and their follow-ups."""
     GetReceipt: _aio.UnaryUnaryMultiCallable[_retrieval_pb2.GetReceiptRequest, _retrieval_pb2.GetReceiptResponse]  # type: ignore[assignment]
     """Returns exactly what a search or a context returned, less what has been erased since."""
     ListReceipts: _aio.UnaryUnaryMultiCallable[_retrieval_pb2.ListReceiptsRequest, _retrieval_pb2.ListReceiptsResponse]  # type: ignore[assignment]
@@ -96,6 +100,14 @@ class RetrievalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_retrieval_pb2.GetContextResponse, _abc.Awaitable[_retrieval_pb2.GetContextResponse]]:
         """Assembles one text for a prompt, within a token budget. It calls no LLM."""
+
+    @_abc_1.abstractmethod
+    def GetItems(
+        self,
+        request: _retrieval_pb2.GetItemsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_retrieval_pb2.GetItemsResponse, _abc.Awaitable[_retrieval_pb2.GetItemsResponse]]:
+        """Gives episodes and facts as a search would: with their marks and their follow-ups."""
 
     @_abc_1.abstractmethod
     def GetReceipt(

@@ -1,0 +1,51 @@
+"""Stores the links that a reader has made, as far as they still fit what the space holds."""
+
+from collections.abc import Sequence
+
+from everwhen.ingest.writes.transaction import Transaction
+from everwhen.memory import contradiction
+from everwhen.memory import follow_ups as rules
+from everwhen.memory.claims import Claim
+from everwhen.memory.contradiction import Contradiction
+from everwhen.memory.follow_ups import Link, Relation
+from everwhen.memory.journal import Action
+from everwhen.store import changes, facts, follow_ups, lookup, neighbours
+
+
+def store(tx: Transaction, links: Sequence[Link]) -> None:
+    """A pair is linked once, so an undone link stays undone. Only a judged link takes an unjudged one's place."""
+    if not links:
+        return
+    here = tx.connection, tx.space_id
+    ends = lookup.statements(*here, {end for link in links for end in (link.older, link.newer)})
+    made = {row[1:3]: row for row in sorted(follow_ups.touching(*here, {max(each.older, each.newer) for each in links}))}
+    standing = follow_ups.links_from(*here, {older for older, _ in made})
+    unjudged = {link.revision for own in standing.values() for link in own if link.relation == Relation.UNJUDGED}
+    for link in (link for link in links if link.older in ends and link.newer in ends):
+        earlier = made.get((link.older, link.newer))
+        if earlier and (earlier.revision not in unjudged or link.relation == Relation.UNJUDGED):
+            continue
+        older, newer = ends[link.older], ends[link.newer]
+        if link.challenges and isinstance(older, Claim) and isinstance(newer, Claim):
+            link = _between_facts(tx, link)
+        body = rules.body_of(link)
+        if earlier:
+            body["unlinks"] = [earlier.revision]
+        tx.change(Action.FOLLOW_UP_LINKED, "", body, "")
+
+
+def _between_facts(tx: Transaction, link: Link) -> Link:
+    """A contradiction that only the judge sees opens a conflict. What a caller or a person has said comes first."""
+    here = tx.connection, tx.space_id
+    supports = facts.supports_by_claims(*here, [link.older, link.newer])
+    heads = {each.claim: each.head for each in supports if each.recorded_to is None}
+    pair = neighbours.worded(*here, list(dict.fromkeys(heads[end] for end in (link.older, link.newer) if end in heads)))
+    if len(pair) < 2:
+        return link
+    older, newer = pair
+    naming = changes.naming(*here, [older.fact.head])
+    if contradiction.may_coexist(older, newer, naming):
+        return link.as_compatible()
+    if contradiction.is_free(older) and contradiction.is_free(newer) and not contradiction.was_weighed(older, newer, naming):
+        tx.weigh(Contradiction(older, newer, clear=False))
+    return link
