@@ -20,7 +20,7 @@ _LACKING = ingest_pb2.MODEL_STATE_OFF, ingest_pb2.MODEL_STATE_UNAVAILABLE
 def judge_loader(settings: Settings, on_progress: OnProgress | None = None) -> JudgeLoader | None:
     if (encoder := settings.judge or DEFAULT_PAIR_ENCODER) == "none":
         return None
-    return ModelLoader(encoder, partial(load_judge, encoder, settings.judge_head, settings.model_cache), on_progress)
+    return ModelLoader(encoder, partial(load_judge, encoder, settings.judge_weights, settings.model_cache), on_progress)
 
 
 def notices(loader: JudgeLoader | None) -> list[core_pb2.Notice]:

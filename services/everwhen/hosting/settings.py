@@ -58,7 +58,7 @@ class Settings(OAuthSettings):
     embedder_url: str | None = None
     embedder_api_key: SecretStr | None = None
     judge: str | None = None
-    judge_head: Path | None = None
+    judge_weights: Path | None = None
     reranker: str | None = None
     reranker_languages: Annotated[tuple[Literal["en", "de", "es", "zh", "any"], ...], NoDecode] = ("en",)
     rerank_ms: int = Field(1000, ge=1)

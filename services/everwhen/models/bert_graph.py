@@ -10,6 +10,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
+from safetensors.numpy import load_file
 
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 RUNTIME = "com.microsoft"
@@ -18,10 +19,14 @@ _PREFIX = re.compile(r"^(bert|roberta|deberta)\.")
 
 
 class Weights:
-    """A safetensors file, saved with or without a task's head, in any floating-point type."""
+    """A safetensors file, saved with or without a task's head, in any floating-point type.
 
-    def __init__(self, checkpoint: Path) -> None:
+    An `adapter` holds low-rank updates (LoRA): `NAME.up` times `NAME.down` is added to the matrix `NAME`.
+    """
+
+    def __init__(self, checkpoint: Path, adapter: Path | None = None) -> None:
         self._path = checkpoint
+        self._updates = {name: each.astype(np.float32) for name, each in load_file(adapter).items()} if adapter else {}
         # Early checkpoints call a normalisation's weight and bias gamma and beta.
         self._names = {
             _PREFIX.sub("", stored).replace(".gamma", ".weight").replace(".beta", ".bias"): stored
@@ -30,7 +35,10 @@ class Weights:
 
     def __call__(self, name: str) -> NDArray[np.float32]:
         """Reads a tensor by its name in a model without a head."""
-        return np.asarray(self._tensor(name)[:], np.float32)
+        tensor = np.asarray(self._tensor(name)[:], np.float32)
+        if f"{name}.up" not in self._updates:
+            return tensor
+        return np.asarray(tensor + self._updates[f"{name}.up"] @ self._updates[f"{name}.down"], np.float32)
 
     def blocks(self, name: str) -> Iterator[NDArray[np.float32]]:
         """Reads a large matrix some rows at a time."""

@@ -31,24 +31,24 @@ _OTHER_MODELS = (
 M = TypeVar("M", LocalEmbedder, LocalReranker, PairEncoder)
 
 
-def convert_and_load(kind: type[M], model: str, entry: CacheEntry, report: OnProgress, layers: Sequence[int]) -> M:
+def convert_and_load(kind: type[M], model: str, entry: CacheEntry, report: OnProgress, layers: Sequence[int], adapter: Path | None) -> M:
     """Of several processes that call this together, one converts; the others wait and load its result."""
     with entry.locked():
         manifest = entry.verified()
         if manifest is None:
             if entry.path.exists():
                 logger.warning("The cached model in %s is damaged and will be rebuilt.", entry.path)
-            return _convert(kind, model, entry, report, layers)
+            return _convert(kind, model, entry, report, layers, adapter)
     return kind(model, entry.path, manifest.recipe)
 
 
-def _convert(kind: type[M], model: str, entry: CacheEntry, report: OnProgress, layers: Sequence[int]) -> M:
+def _convert(kind: type[M], model: str, entry: CacheEntry, report: OnProgress, layers: Sequence[int], adapter: Path | None) -> M:
     try:
         source, found = _gather(model, entry, report, layers)
         with entry.draft() as draft:
             report(Progress("converting", 0, 0))
             if layers:
-                _write_pair_encoder(source, found, draft, layers)
+                _write_pair_encoder(source, found, draft, layers, adapter)
             else:
                 _write(source, found, draft, scores=kind is LocalReranker)
             report(Progress("loading", 0, 0))
@@ -91,9 +91,9 @@ def _write(source: Path, found: Checkpoint, draft: Path, *, scores: bool) -> Non
     _save(model, draft / found.recipe.graph)
 
 
-def _write_pair_encoder(source: Path, found: Checkpoint, draft: Path, layers: Sequence[int]) -> None:
+def _write_pair_encoder(source: Path, found: Checkpoint, draft: Path, layers: Sequence[int], adapter: Path | None) -> None:
     write_tokenizer(source / checkpoint.TOKENIZER, draft / checkpoint.TOKENIZER)
-    weights = Weights(source / checkpoint.SAFETENSORS)
+    weights = Weights(source / checkpoint.SAFETENSORS, adapter)
     relative = found.config["model_type"] == "deberta-v2"
     graph = (
         DebertaGraph(found.config, weights, found.recipe.max_tokens) if relative else PairGraph(found.config, weights)

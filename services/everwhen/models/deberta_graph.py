@@ -17,6 +17,7 @@ class DebertaGraph(PairGraph):
     def __init__(self, config: Mapping[str, Any], weights: Weights, max_tokens: int) -> None:
         super().__init__(config, weights)
         self._max_tokens = max_tokens
+        self._distance_embeddings = distance_embeddings(config, weights)
         self._heads: int = config["num_attention_heads"]
         self._scale = float((3 * config["hidden_size"] / self._heads) ** -0.5)
 
@@ -34,7 +35,7 @@ class DebertaGraph(PairGraph):
 
     def _distance_scores(self, content: str, projection: str, distances: NDArray[np.int64]) -> str:
         """Adds scores of shape (1, heads, n, n): token i times the embedding of `distances[max_tokens + j - i]`."""
-        embedded = self._distance_embeddings[self._buckets(distances)]
+        embedded = self._distance_embeddings[distance_buckets(self._config, distances)]
         table = self._weights(f"{projection}.weight") @ embedded.T
         table = (table + self._weights(f"{projection}.bias")[:, None]) * np.float32(self._scale)
         length, start, end, square = self._bounds
@@ -54,21 +55,21 @@ class DebertaGraph(PairGraph):
         shape = self.node("Concat", [self.integers(1, self._heads), length, self.integers(-1)], axis=0)
         return length, self.node("Sub", [middle, length]), self.node("Add", [middle, length]), shape
 
-    @cached_property
-    def _distance_embeddings(self) -> NDArray[np.float32]:
-        table = self._weights("encoder.rel_embeddings.weight")
-        table = table - table.mean(axis=1, keepdims=True)
-        table /= np.sqrt(table.var(axis=1, keepdims=True) + self._config.get("layer_norm_eps", 1e-7))
-        table *= self._weights("encoder.LayerNorm.weight")
-        return np.asarray(table + self._weights("encoder.LayerNorm.bias"), np.float32)
 
-    def _buckets(self, distances: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Rows of the embeddings. Near distances have one each, and far ones share them on a logarithmic scale."""
-        span = self._config["position_buckets"]
-        near, sizes = span // 2, np.abs(distances)
-        farthest = self._config.get("max_relative_positions", -1)
-        if farthest < 1:
-            farthest = self._config["max_position_embeddings"]
-        far = near + np.ceil(np.log(np.maximum(sizes, near) / near) / np.log((farthest - 1) / near) * (near - 1))
-        buckets = np.sign(distances) * np.where(sizes <= near, sizes, far)
-        return np.asarray(np.clip(span + buckets, 0, 2 * span - 1), np.int64)
+def distance_embeddings(config: Mapping[str, Any], weights: Weights) -> NDArray[np.float32]:
+    table = weights("encoder.rel_embeddings.weight")
+    table = table - table.mean(axis=1, keepdims=True)
+    table /= np.sqrt(table.var(axis=1, keepdims=True) + config.get("layer_norm_eps", 1e-7))
+    table *= weights("encoder.LayerNorm.weight")
+    return np.asarray(table + weights("encoder.LayerNorm.bias"), np.float32)
+
+def distance_buckets(config: Mapping[str, Any], distances: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Rows of the embeddings. Near distances have one each, and far ones share them on a logarithmic scale."""
+    span = config["position_buckets"]
+    near, sizes = span // 2, np.abs(distances)
+    farthest = config.get("max_relative_positions", -1)
+    if farthest < 1:
+        farthest = config["max_position_embeddings"]
+    far = near + np.ceil(np.log(np.maximum(sizes, near) / near) / np.log((farthest - 1) / near) * (near - 1))
+    buckets = np.sign(distances) * np.where(sizes <= near, sizes, far)
+    return np.asarray(np.clip(span + buckets, 0, 2 * span - 1), np.int64)

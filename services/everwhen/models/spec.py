@@ -90,19 +90,23 @@ def load_reranker(model: str, cache: Path | None) -> "LocalReranker":
 
 
 def load_pair_encoder(
-    source: str, layers: Sequence[int], cache: Path | None = None, on_progress: OnProgress | None = None
+    source: str, layers: Sequence[int], cache: Path | None = None, on_progress: OnProgress | None = None, adapter: Path | None = None
 ) -> "PairEncoder":
-    """`source` is a hub name or a folder. `layers` count from 1. Raises `ModelUnavailableError`."""
+    """`source` is a hub name or a folder. `layers` count from 1. Raises `ModelUnavailableError`.
+
+    The `adapter` is merged into the weights when they are converted.
+    """
     from everwhen.models.pair_encoder import PairEncoder
 
     if min(layers, default=0) < 1:
         raise ValueError(f"A pair encoder needs one or more layers, counted from 1, not {list(layers)}.")
     suffix = f".pairs-{'-'.join(map(str, layers))}"
-    return _load_local(PairEncoder, source, cache, on_progress or (lambda _: None), suffix, layers=layers)
+    suffix += f"-{hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]}" if adapter else ""
+    return _load_local(PairEncoder, source, cache, on_progress or (lambda _: None), suffix, layers=layers, adapter=adapter)
 
 
 def _load_local(
-    kind: type[M], model: str, cache: Path | None, report: OnProgress, suffix: str = "", *, layers: Sequence[int] = ()
+    kind: type[M], model: str, cache: Path | None, report: OnProgress, suffix: str = "", *, layers: Sequence[int] = (), adapter: Path | None = None
 ) -> M:
     try:
         # A folder may have changed since its fingerprint was first read.
@@ -111,7 +115,7 @@ def _load_local(
             return kind(model, entry.path, manifest.recipe)
         from everwhen.models.conversion import convert_and_load
 
-        return convert_and_load(kind, model, entry, report, layers)
+        return convert_and_load(kind, model, entry, report, layers, adapter)
     except OSError as error:
         raise ModelUnavailableError(
             f"Cannot load the model {model}: {error}. Check the path, its permissions and the free space."

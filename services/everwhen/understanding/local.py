@@ -7,7 +7,7 @@ from everwhen.memory import instants
 from everwhen.memory.claims import Draft
 from everwhen.memory.episodes import Episode
 from everwhen.memory.follow_ups import Link, Relation, Span, time_of
-from everwhen.memory.understanding import with_statement
+from everwhen.understanding.drafts import with_statement
 from everwhen.text.person import is_first_person
 from everwhen.understanding import parts
 from everwhen.understanding.judge import Judge
@@ -16,9 +16,11 @@ from everwhen.understanding.rules import talk
 
 # How much text the judge reads for one statement, as `parts.width` counts. It bounds the cost of a turn.
 _JUDGED_WIDTH = 650
-_MOST_JUDGED = 4
-_WORTH_JUDGING = 0.02
-_WORTH_LINKING = 0.3
+_USUALLY_JUDGED = 4
+_MOST_JUDGED = 12
+_ALWAYS_JUDGED = 0.4
+_WORTH_JUDGING = 0.005
+_WORTH_LINKING = 0.05
 _MOST_UNCHALLENGED = 3
 
 
@@ -54,25 +56,26 @@ class LocalReader:
         return Understood(drafts, talk.find_names(text, statement.speaker.strip() if is_user else ""), links)
 
     def agrees(self, older: str, newer: str) -> bool:
-        return self._judge is not None and self._judge.agrees(older, newer)
+        return self._judge is not None and self._judge.verdict(older, newer)[0] in (Relation.CHANGES, Relation.CONTRADICTS)
 
     def _links(self, statement: Statement, nearby: Sequence[Nearby]) -> Iterator[Link]:
         room, unchallenged = _JUDGED_WIDTH, 0
-        for number, each in enumerate(nearby):
+        for number, each in enumerate(nearby[:_MOST_JUDGED]):
             ends = [(statement, each.own_span), (each.other, each.other_span)]
             (older, older_span), (newer, newer_span) = ends = sorted(ends, key=lambda e: (time_of(e[0]), e[0].revision))
             link = Link(older.revision, older_span, newer.revision, newer_span, time_of(newer), Relation.UNJUDGED)
             texts = [end.text[slice(*span)] for end, span in ends]
             cost = sum(map(parts.width, texts))
-            if self._judge and number < _MOST_JUDGED and each.likeness >= _WORTH_JUDGING and (cost <= room or not number):
+            is_worth = each.likeness >= _WORTH_JUDGING and number < _USUALLY_JUDGED and cost <= room
+            if self._judge and (is_worth or not number or each.likeness >= _ALWAYS_JUDGED):
                 room -= cost
-                relation, sure = self._judge.verdict(texts[0], texts[1], each.likeness)
+                relation, sure = self._judge.verdict(texts[0], texts[1])
                 link = _in_own_words(link._replace(relation=relation, sure=sure), ends)
             elif self._judge:
                 continue
             if link.challenges or link.relation == Relation.SAME:
                 yield link
-            elif each.likeness >= _WORTH_LINKING and (unchallenged := unchallenged + 1) <= _MOST_UNCHALLENGED:
+            elif each.is_near and each.likeness >= _WORTH_LINKING and (unchallenged := unchallenged + 1) <= _MOST_UNCHALLENGED:
                 yield link
 
 

@@ -16,13 +16,15 @@ Statement: TypeAlias = Episode | Claim
 class Nearby(NamedTuple):
     """A statement that was recorded before the one that is read, and a part of each.
 
-    `likeness` is the chance that those parts are on one matter, by their words and vectors.
+    `likeness` is the chance that the one part takes the other up, as compared with all else that the space holds.
+    `is_near` says that they share a word or have close vectors, as even the likest of few need not.
     """
 
     own_span: Span
     other: Statement
     other_span: Span
     likeness: float
+    is_near: bool
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,83 @@
+"""The learned judge: what a newer statement does to an older one. `training/` makes its weights.
+
+A multilingual encoder, with small updates to its upper layers, reads the two texts together. A linear head reads that.
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from everwhen.memory.follow_ups import Relation
+from everwhen.models.embedder import ModelUnavailableError, OnProgress
+from everwhen.models.spec import load_pair_encoder
+
+if TYPE_CHECKING:
+    from everwhen.models.pair_encoder import PairEncoder
+
+LABELS = Relation.CHANGES, Relation.CONTRADICTS, Relation.SAME, Relation.COMPATIBLE
+WEIGHTS = Path(__file__).with_name("weights")
+ADAPTER, HEAD = "adapter.safetensors", "head.safetensors"
+PROBE = "The ferry leaves at six.", "The ferry leaves at seven."
+
+_SAME_ENCODER = 0.98
+_SAME = 0.6
+
+
+class Head(NamedTuple):
+    """`layer` is the encoder's that it reads, and `probe` what that gave for `PROBE` when it was trained.
+
+    `likely` and `sure` are the chances of a change from which a statement is marked as disputed, and as outdated.
+    """
+
+    weight: NDArray[np.float32]
+    bias: NDArray[np.float32]
+    layer: NDArray[np.int64]
+    probe: NDArray[np.float32]
+    likely: NDArray[np.float32]
+    sure: NDArray[np.float32]
+
+
+def features(encoder: "PairEncoder", older: str, newer: str) -> NDArray[np.float32]:
+    """The state of the first token, and the mean of all."""
+    [states] = encoder.encode([(older, newer)])[0].states
+    return np.concatenate([states[0], states.mean(axis=0)])
+
+
+class Judge:
+    def __init__(self, encoder: "PairEncoder", head: Head) -> None:
+        self._encoder, self._head = encoder, head
+
+    def chances(self, older: str, newer: str) -> NDArray[np.float32]:
+        """Of each of `LABELS`."""
+        logits = self._head.weight @ features(self._encoder, older, newer) + self._head.bias
+        odds = np.exp(logits - logits.max())
+        return np.asarray(odds / odds.sum(), np.float32)
+
+    def verdict(self, older: str, newer: str) -> tuple[Relation, bool]:
+        """With whether it is sure that the older no longer holds. Of a contradiction, either side may be the true."""
+        if older == newer:
+            return Relation.SAME, False
+        changes, contradicts, same, _ = self.chances(older, newer)
+        if changes + contradicts < self._head.likely:
+            return (Relation.SAME if same >= _SAME else Relation.COMPATIBLE), False
+        return (Relation.CONTRADICTS, False) if contradicts > changes else (Relation.CHANGES, bool(changes >= self._head.sure))
+
+
+def load_judge(encoder: str, weights: Path | None, cache: Path | None, on_progress: OnProgress | None = None) -> Judge:
+    """`encoder` is a hub name or a folder. Raises `ModelUnavailableError`."""
+    folder = weights or WEIGHTS
+    try:
+        head = Head(**load_file(folder / HEAD))
+        loaded = load_pair_encoder(encoder, [int(head.layer)], cache, on_progress, folder / ADAPTER)
+    except (OSError, SafetensorError, TypeError) as error:
+        raise ModelUnavailableError(f"The judge's weights in {folder} cannot be read: {error}.") from error
+    found, wanted = features(loaded, *PROBE), head.probe
+    if found.shape != wanted.shape or found @ wanted < _SAME_ENCODER * np.linalg.norm(found) * np.linalg.norm(wanted):
+        raise ModelUnavailableError(
+            f"The judge's weights were trained on another encoder than {encoder}. Train some for it, and set judge_weights."
+        )
+    return Judge(loaded, head)

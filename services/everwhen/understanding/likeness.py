@@ -1,0 +1,139 @@
+"""Ranks what the index has found by the chance that it is the statement which a new one takes up."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from everwhen.memory.claims import Claim, Draft, text_of
+from everwhen.memory.episodes import Episode
+from everwhen.memory.follow_ups import Span, time_of
+from everwhen.memory.names import family_of
+from everwhen.text.keys import OWNER_KEY
+from everwhen.text.person import is_first_person
+from everwhen.text.words import content_words
+from everwhen.understanding import parts
+from everwhen.understanding.nearby import Match, Part
+from everwhen.understanding.reader import Nearby, Statement
+
+_SHORTLIST = 24
+_MOST_LEAD = 2.0
+_NEAR_COSINE = 0.45
+_WE = re.compile(r"(?i)\b(?:we|us|ours?|wir|uns|unser\w*|nos|nuestr\w+|nosotr\w+|\w+[aei]mos)\b|我们|咱们")
+
+
+class Evidence(NamedTuple):
+    """Of a pair of parts. `lead` is by how much its score passes that of any other statement for the same own part."""
+
+    score: float
+    coverage: float
+    lead: float
+    shared_words: float
+    width: float
+    in_one_conversation: float
+    have_numbers: float
+    questions: float
+    constant: float = 1.0
+
+
+# Logistic fits to the histories in `training/`, which prints them.
+_WITH_VECTORS = Evidence(0.8, -5.0, 0.7, 1.5, 1.2, -1.0, 0.6, -0.3, -13.0)
+_BY_WORDS = Evidence(0.8, -5.0, 0.7, 1.5, 1.2, -1.0, 0.6, -0.3, -10.0)
+
+
+class Candidate(NamedTuple):
+    own_span: Span
+    other: Statement
+    other_span: Span
+    evidence: Evidence
+    cosine: float | None
+
+
+def shortlist(matches: Sequence[Match]) -> list[int]:
+    """The revisions that are worth loading."""
+    return list(dict.fromkeys(match.revision for match in sorted(matches, key=lambda match: -match.score)))[:_SHORTLIST]
+
+
+def nearby(statement: Statement, matches: Sequence[Match], others: Mapping[int, Statement]) -> list[Nearby]:
+    """The likest first, and each other statement once."""
+    best: dict[int, Nearby] = {}
+    for each in candidates(statement, matches, others):
+        weights = _BY_WORDS if each.cosine is None else _WITH_VECTORS
+        chance = 1 / (1 + math.exp(-math.fsum(a * b for a, b in zip(weights, each.evidence, strict=True))))
+        if each.other.revision not in best or chance > best[each.other.revision].likeness:
+            is_near = each.evidence.shared_words > 0 or (each.cosine or 0) >= _NEAR_COSINE
+            best[each.other.revision] = Nearby(each.own_span, each.other, each.other_span, chance, is_near)
+    return sorted(best.values(), key=lambda each: -each.likeness)
+
+
+def candidates(statement: Statement, matches: Sequence[Match], others: Mapping[int, Statement]) -> Iterator[Candidate]:
+    scores: dict[Part, list[Match]] = defaultdict(list)
+    for match in matches:
+        scores[match.own].append(match)
+    excerpt, words = lru_cache(_excerpt), lru_cache(lambda text: set(content_words(text)))
+    for match in (match for match in matches if match.revision in others):
+        other = others[match.revision]
+        if not (own_span := excerpt(statement.text, match.own)) or not (span := excerpt(other.text, match.other)):
+            continue
+        texts = statement.text[slice(*own_span)], other.text[slice(*span)]
+        if not _may_follow(statement, other, *texts):
+            continue
+        rival = max((each.score for each in scores[match.own] if each.revision != match.revision), default=match.score)
+        evidence = Evidence(
+            score=match.score,
+            coverage=match.coverage,
+            lead=min(match.score - rival, _MOST_LEAD),
+            shared_words=math.log1p(len(words(texts[0]) & words(texts[1]))),
+            width=math.log(min(parts.width(statement.text[slice(*match.own.span)]), 200)),
+            in_one_conversation=_conversation(statement) == _conversation(other) != "",
+            have_numbers=all(any(map(str.isdigit, text)) for text in texts),
+            questions=sum(text.rstrip().endswith(("?", "？")) for text in texts),
+        )
+        yield Candidate(own_span, other, span, evidence, match.cosine)
+
+
+def _excerpt(text: str, part: Part) -> Span | None:
+    """None for a passage of several sentences that is too long to be judged whole: those stand for it."""
+    if part.is_sentence or parts.is_short(text) or not parts.sentences_of(text):
+        return parts.excerpt(text, part.span)
+    return None
+
+
+def _conversation(statement: Statement) -> str:
+    return statement.conversation if isinstance(statement, Episode) else ""
+
+
+def _may_follow(own: Statement, other: Statement, own_text: str, other_text: str) -> bool:
+    if isinstance(own, Claim) and (other.revision in own.sources or (isinstance(other, Claim) and _are_apart(own, other))):
+        return False
+    voices = _voice(own), _voice(other)
+    if None in voices or voices[0] == voices[1]:
+        return True
+    # The judge does not know who says "I", and would take it for one person.
+    older_text = own_text if time_of(own) < time_of(other) else other_text
+    return not is_first_person(_WE.sub(" ", older_text))
+
+
+def _voice(statement: Statement) -> str | None:
+    """None for a claim that cites a turn, whose speaker it may or may not speak as."""
+    if isinstance(statement, Claim):
+        return None if statement.sources else OWNER_KEY
+    return family_of(statement.speaker) if statement.speaker.strip() else OWNER_KEY
+
+
+def _are_apart(first: Claim, second: Claim) -> bool:
+    """Whether their subjects, attributes and values say all there is to say of the two."""
+    if not first.subject or not second.subject:
+        return False
+    are_structured = _is_structured(first) and _is_structured(second)
+    if first.attribute_key != second.attribute_key or first.subject_key == second.subject_key:
+        return are_structured
+    shorter, longer = sorted((set(claim.subject.casefold().split()) for claim in (first, second)), key=len)
+    # One name may be short for the other.
+    return not shorter < longer and (are_structured or first.value_key != second.value_key)
+
+
+def _is_structured(claim: Claim) -> bool:
+    return claim.text == text_of(Draft("", claim.subject, claim.attribute, claim.value, negated=claim.negated))
