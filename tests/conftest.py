@@ -11,7 +11,9 @@ from tests.support.postgres import NotInstalled, Postgres
 from tests.support.servers import ProcessServer, ThreadServer, on_server_loop
 
 from everwhen import Client
-from everwhen.models import EmbedderLoader, EmbedderSpec
+from everwhen.hosting.judging import judge_loader
+from everwhen.hosting.settings import Settings
+from everwhen.models import DEFAULT_EMBEDDER, EmbedderLoader, EmbedderSpec
 from everwhen.store import database
 from everwhen.store.database import open_database, sqlite_url
 
@@ -84,7 +86,19 @@ def model():
     loader.start()
     if loader.wait(None) is None:
         lacking("The embedding model", loader.problem)
-    loader.embedder._pooled = cache(loader.embedder._pooled)
+    loader.loaded._pooled = cache(loader.loaded._pooled)
+    yield loader
+    loader.stop()
+
+
+@pytest.fixture(scope="session")
+def judge():
+    """The default judge, loaded once. Every server that has the default embedder has it too."""
+    loader = judge_loader(Settings())
+    loader.start()
+    if loader.wait(None) is None:
+        lacking("The judge", loader.problem)
+    loader.loaded.chances = cache(loader.loaded.chances)
     yield loader
     loader.stop()
 
@@ -124,7 +138,7 @@ def _new_database(request, dialect):
 
 
 @pytest.fixture
-def start(tmp_path, folder_template):
+def start(request, tmp_path, folder_template):
     """Starts servers, and stops them after the test."""
     started = []
 
@@ -135,6 +149,8 @@ def start(tmp_path, folder_template):
         if process:
             started.append(ProcessServer(*services, forked=True, **settings))
         else:
+            if loader and loader.name == DEFAULT_EMBEDDER and "judge_loader" not in settings:
+                settings["judge_loader"] = request.getfixturevalue("judge")
             started.append(ThreadServer(loader, services, **settings))
         return started[-1]
 
@@ -155,7 +171,7 @@ def client(server):
 
 
 @pytest.fixture(scope="module")
-def shared_clients(request, model, tmp_path_factory):
+def shared_clients(request, model, judge, tmp_path_factory):
     """Gives the client of the server that a file's tests share on that database, and starts it for the first.
 
     Kept for the whole session, it would cost more by polling while idle than another start does.
@@ -165,7 +181,7 @@ def shared_clients(request, model, tmp_path_factory):
         @cache
         def client_of(dialect):
             url = _new_database(request, dialect)
-            server = ThreadServer(model, data=tmp_path_factory.mktemp("shared"), database_url=url)
+            server = ThreadServer(model, judge_loader=judge, data=tmp_path_factory.mktemp("shared"), database_url=url)
             exits.callback(server.stop)
             return exits.enter_context(Client(server.address))
 

@@ -46,7 +46,11 @@ def main() -> None:
         parser.error("--leave-out must name a batch of pairs, on which the thresholds are set")
     source = Path(options.encoder)
     if not source.is_dir():
-        source = Path(snapshot_download(options.encoder, allow_patterns=[*checkpoint.SETTINGS, checkpoint.TOKENIZER, checkpoint.SAFETENSORS]))
+        source = Path(
+            snapshot_download(
+                options.encoder, allow_patterns=[*checkpoint.SETTINGS, checkpoint.TOKENIZER, checkpoint.SAFETENSORS]
+            )
+        )
     config = json.loads((source / checkpoint.CONFIG).read_bytes())
     layers = config["num_hidden_layers"]
     network = Network(config, Weights(source / checkpoint.SAFETENSORS), layers // 2)

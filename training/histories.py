@@ -19,7 +19,7 @@ from training.pairs import Pair
 FOLDER = Path(__file__).with_name("histories")
 
 _TURN = re.compile(r"(\d+)((?: \w+ [\d, ]+?)*) ?\| (.+)")
-_OFFERED = 2
+_OFFERED = 4
 
 
 class History(NamedTuple):
@@ -65,7 +65,7 @@ def read_histories() -> Iterator[History]:
 
 
 def _turn(number: int, text: str, day: str) -> Episode:
-    draft = episodes.Draft(DRAFT)
+    draft = episodes.Draft(text, "", "user", number, 0, day, "", {}, None, extract=False)
     return episodes.next_version(draft, None, number, number)
 
 
@@ -101,13 +101,15 @@ def fit_likeness(found: Sequence[Found]) -> Evidence:
             curvature = (rows.T * chances * (1 - chances)) @ rows + 0.1 * np.eye(len(fitted))
             fitted += np.linalg.solve(curvature, rows.T @ (wanted - chances) - 0.1 * fitted)
         weights = Evidence(*fitted.round(2).tolist())
+        # The histories' writers were told to put changes into other conversations, as people do not always.
+        weights = weights._replace(in_one_sitting=max(weights.in_one_sitting, -1.5))
     return weights
 
 
 def offered_pairs(found: Sequence[Found], weights: Evidence) -> Iterator[Pair]:
-    """What the judge would be given first for each turn."""
+    """What the judge would be given first for each turn, and the next few if they are not merely compatible."""
     for each in found:
-        for own in _likest(each, weights)[:_OFFERED]:
-            if label := each.label(own):
+        for place, own in enumerate(_likest(each, weights)[:_OFFERED]):
+            if (label := each.label(own)) and (not place or label != Relation.COMPATIBLE):
                 older, newer = own.other.text[slice(*own.other_span)], each.turn.text[slice(*own.own_span)]
                 yield Pair(each.history.name, each.history.language, label, older, newer)

@@ -120,7 +120,7 @@ def test_everwhen_does_not_rot_and_the_report_says_how_to_check(tmp_path, model)
 
 @pytest.fixture
 def models(model):
-    with SharedModels(lambda texts: model.embedder.embed(texts).tolist()) as shared:
+    with SharedModels(lambda texts: model.loaded.embed(texts).tolist()) as shared:
         yield shared
 
 
@@ -171,7 +171,7 @@ def test_the_configured_llm_is_used_and_its_tokens_are_counted(tmp_path, model, 
         threading.Thread(target=server.serve_forever, daemon=True).start()
         llm = Llm(f"http://127.0.0.1:{server.server_port}/v1", "any", "theirs")
         with (
-            SharedModels(lambda texts: model.embedder.embed(texts).tolist(), llm) as models,
+            SharedModels(lambda texts: model.loaded.embed(texts).tolist(), llm) as models,
             provider(tmp_path, models) as it,
         ):
             it.hear([Episode("Acme Freight is high risk.", conversation="c")], extract=True)

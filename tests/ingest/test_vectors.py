@@ -72,14 +72,14 @@ def test_another_embedder_recomputes_all_vectors(start, model, database_url):
 
 
 def test_a_text_that_the_model_refuses_holds_up_no_other(start, model, monkeypatch):
-    embed = model.embedder.embed
+    embed = model.loaded.embed
 
     def refusing(self, texts):
         if any("poison" in text for text in texts):
             raise ModelUnavailableError("refused")
         return embed(texts)
 
-    monkeypatch.setattr(type(model.embedder), "embed", refusing)
+    monkeypatch.setattr(type(model.loaded), "embed", refusing)
     with Client(start(model).address) as client:
         memory = client.space("a")
         memory.add_episodes([*PETS, Episode("poison")])

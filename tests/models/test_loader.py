@@ -31,7 +31,7 @@ def test_it_fails_offline_and_recovers_once_the_model_can_be_had(tmp_path, monke
     assert caplog.text.count("HF_HUB_OFFLINE") == 1
 
     monkeypatch.undo()
-    eventually(lambda: loader.embedder and loader.progress is None)
+    eventually(lambda: loader.loaded and loader.progress is None)
     assert loader.problem is None
     assert all(problem for _, problem in seen[1:])
     downloads = [progress for progress, _ in seen if progress.stage == "downloading"]
@@ -59,7 +59,7 @@ def test_stop_does_not_wait_for_a_download_and_abandons_it(tmp_path):
     assert loader.wait(None) is None
     resume.set()
     eventually(lambda: loader.progress is None)
-    assert (loader.embedder, loader.problem, loader.spec.dimensions) == (None, None, None)
+    assert (loader.loaded, loader.problem, loader.spec.dimensions) == (None, None, None)
 
 
 def test_an_unexpected_failure_is_logged_and_retried(folder_spec, caplog):
@@ -71,5 +71,5 @@ def test_an_unexpected_failure_is_logged_and_retried(folder_spec, caplog):
 
     loader = EmbedderLoader(folder_spec, draw, retry_seconds=0.01)
     loader.start()
-    eventually(lambda: loader.embedder)
+    eventually(lambda: loader.loaded)
     assert "Traceback" in caplog.text

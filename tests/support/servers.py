@@ -42,7 +42,7 @@ def on_server_loop(coroutine):
 
 class ThreadServer:
     def __init__(self, loader, services=(), **settings):
-        self.loader = loader
+        self.loader, self.judge_loader = loader, settings.pop("judge_loader", None)
         self.settings = Settings(port=free_port(), **{"schedule": "off"} | settings)
         self.data = self.settings.data
         self._services = services
@@ -54,7 +54,7 @@ class ThreadServer:
 
         async def run():
             try:
-                async with process.running(self.settings, self._services, self.loader) as running:
+                async with process.running(self.settings, self._services, self.loader, self.judge_loader) as running:
                     self._stop = asyncio.Event()
                     started.set_result(running)
                     await self._stop.wait()

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from everwhen.memory import ids
-from everwhen.memory.changes import Body, Change, DoubtBody, in_force, withdrawn_claims
-from everwhen.memory.claims import DOUBTED, Claim
+from everwhen.memory.changes import Body, Change, DoubtBody, in_force, named_claims, withdrawn_claims
+from everwhen.memory.claims import DOUBTED, Cardinality, Claim
 from everwhen.memory.disputes import ConflictReason
 from everwhen.memory.facts import Fact
+from everwhen.memory.journal import Action
 from everwhen.memory.relations import Relation, Relations
 
 _CATCH_ALLS = frozenset({"is", "has", "uses", "plays", "studies", "likes", "prefers"})
@@ -32,7 +33,7 @@ class Contradiction(NamedTuple):
     clear: bool
 
 
-def _is_free(each: Worded) -> bool:
+def is_free(each: Worded) -> bool:
     return each.fact.valid_to is None and each.fact.conflict_id is None
 
 
@@ -49,14 +50,15 @@ def contradictions(own: Worded, neighbours: Iterable[Worded], relations: Relatio
     Facts of one slot are left to its rules, unless it is a catch-all.
     """
     found = []
-    for other in neighbours if _is_free(own) else ():
+    for other in neighbours if is_free(own) else ():
         is_doubted = other.fact.valid_to is None and other.fact.conflict_reason == ConflictReason.WORDING
-        if (_is_free(other) or is_doubted) and (
+        if (is_free(other) or is_doubted) and (
             own.slot is None or own.slot != other.slot or (_is_loose(own) and _is_loose(other))
         ):
             older, newer = sorted((own, other), key=lambda each: (each.fact.valid_from, each.fact.head))
             if relations[older.head.text, newer.head.text] == Relation.REPLACES:
                 clear = older.fact.valid_from < newer.fact.valid_from and not older.fact.pinned
+                clear &= newer.head.implied_cardinality != DOUBTED
                 if not is_doubted or (clear and older is other):
                     found.append(Contradiction(older, newer, clear))
     return sorted(found, key=lambda each: not each.clear)
@@ -72,6 +74,17 @@ def outright(own: Worded, rivals: Iterable[Worded], relations: Relations) -> lis
         for other in earlier
         if relations[other.head.text, own.head.text] == Relation.REPLACES
     ]
+
+
+def may_coexist(older: Worded, newer: Worded, changes: Iterable[Change]) -> bool:
+    """Whether more than their wording says so: a decision, or that their attribute is known to have many values."""
+    both = {older.fact.head, newer.fact.head}
+    if any(
+        change.action == Action.CONFLICT_DECIDED and both <= named_claims(change.body) for change in in_force(changes)
+    ):
+        return True
+    is_many = older.slot is not None and older.slot == newer.slot and older.fact.cardinality == Cardinality.MANY
+    return is_many and older.head.negated == newer.head.negated and not (_is_loose(older) and _is_loose(newer))
 
 
 def was_weighed(first: Worded, second: Worded, changes: Iterable[Change]) -> bool:

@@ -31,7 +31,9 @@ _OTHER_MODELS = (
 M = TypeVar("M", LocalEmbedder, LocalReranker, PairEncoder)
 
 
-def convert_and_load(kind: type[M], model: str, entry: CacheEntry, report: OnProgress, layers: Sequence[int], adapter: Path | None) -> M:
+def convert_and_load(
+    kind: type[M], model: str, entry: CacheEntry, report: OnProgress, layers: Sequence[int], adapter: Path | None
+) -> M:
     """Of several processes that call this together, one converts; the others wait and load its result."""
     with entry.locked():
         manifest = entry.verified()
@@ -42,7 +44,9 @@ def convert_and_load(kind: type[M], model: str, entry: CacheEntry, report: OnPro
     return kind(model, entry.path, manifest.recipe)
 
 
-def _convert(kind: type[M], model: str, entry: CacheEntry, report: OnProgress, layers: Sequence[int], adapter: Path | None) -> M:
+def _convert(
+    kind: type[M], model: str, entry: CacheEntry, report: OnProgress, layers: Sequence[int], adapter: Path | None
+) -> M:
     try:
         source, found = _gather(model, entry, report, layers)
         with entry.draft() as draft:
@@ -91,7 +95,9 @@ def _write(source: Path, found: Checkpoint, draft: Path, *, scores: bool) -> Non
     _save(model, draft / found.recipe.graph)
 
 
-def _write_pair_encoder(source: Path, found: Checkpoint, draft: Path, layers: Sequence[int], adapter: Path | None) -> None:
+def _write_pair_encoder(
+    source: Path, found: Checkpoint, draft: Path, layers: Sequence[int], adapter: Path | None
+) -> None:
     write_tokenizer(source / checkpoint.TOKENIZER, draft / checkpoint.TOKENIZER)
     weights = Weights(source / checkpoint.SAFETENSORS, adapter)
     relative = found.config["model_type"] == "deberta-v2"

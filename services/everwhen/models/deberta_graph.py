@@ -63,6 +63,7 @@ def distance_embeddings(config: Mapping[str, Any], weights: Weights) -> NDArray[
     table *= weights("encoder.LayerNorm.weight")
     return np.asarray(table + weights("encoder.LayerNorm.bias"), np.float32)
 
+
 def distance_buckets(config: Mapping[str, Any], distances: NDArray[np.int64]) -> NDArray[np.int64]:
     """Rows of the embeddings. Near distances have one each, and far ones share them on a logarithmic scale."""
     span = config["position_buckets"]

@@ -23,7 +23,11 @@ class ModelLoader(Generic[M]):
     """One for each server process. Any thread may call it; `on_progress` is called on the loader's own."""
 
     def __init__(
-        self, name: str, load: Callable[[OnProgress], M], on_progress: OnProgress | None = None, retry_seconds: float = 5.0
+        self,
+        name: str,
+        load: Callable[[OnProgress], M],
+        on_progress: OnProgress | None = None,
+        retry_seconds: float = 5.0,
     ) -> None:
         self.name = name
         self._load = load

@@ -90,7 +90,11 @@ def load_reranker(model: str, cache: Path | None) -> "LocalReranker":
 
 
 def load_pair_encoder(
-    source: str, layers: Sequence[int], cache: Path | None = None, on_progress: OnProgress | None = None, adapter: Path | None = None
+    source: str,
+    layers: Sequence[int],
+    cache: Path | None = None,
+    on_progress: OnProgress | None = None,
+    adapter: Path | None = None,
 ) -> "PairEncoder":
     """`source` is a hub name or a folder. `layers` count from 1. Raises `ModelUnavailableError`.
 
@@ -102,11 +106,20 @@ def load_pair_encoder(
         raise ValueError(f"A pair encoder needs one or more layers, counted from 1, not {list(layers)}.")
     suffix = f".pairs-{'-'.join(map(str, layers))}"
     suffix += f"-{hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]}" if adapter else ""
-    return _load_local(PairEncoder, source, cache, on_progress or (lambda _: None), suffix, layers=layers, adapter=adapter)
+    return _load_local(
+        PairEncoder, source, cache, on_progress or (lambda _: None), suffix, layers=layers, adapter=adapter
+    )
 
 
 def _load_local(
-    kind: type[M], model: str, cache: Path | None, report: OnProgress, suffix: str = "", *, layers: Sequence[int] = (), adapter: Path | None = None
+    kind: type[M],
+    model: str,
+    cache: Path | None,
+    report: OnProgress,
+    suffix: str = "",
+    *,
+    layers: Sequence[int] = (),
+    adapter: Path | None = None,
 ) -> M:
     try:
         # A folder may have changed since its fingerprint was first read.

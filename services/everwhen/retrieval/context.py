@@ -18,8 +18,8 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact
 from everwhen.memory.instants import LATEST
 from everwhen.retrieval.following import Following
-from everwhen.retrieval.shown import Shown, episode_hit, fact_hit
 from everwhen.retrieval.query import Query
+from everwhen.retrieval.shown import Shown, episode_hit, fact_hit
 from everwhen.store import blocks, changes, episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
 from everwhen.text.keys import OWNER_KEY

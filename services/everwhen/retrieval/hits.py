@@ -1,28 +1,23 @@
 """Fills the core's hits in from the database, which alone decides what exists and what it says."""
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from sqlalchemy import Connection
 
-from everwhen.hosting.api import messages
 from everwhen.hosting.api.fact_messages import FactMessages
 from everwhen.hosting.api.moments import Moments
 from everwhen.memory import precedence
 from everwhen.memory.claims import Cardinality
 from everwhen.memory.contradiction import Worded
 from everwhen.memory.disputes import ConflictReason
-from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact, contains
 from everwhen.memory.precedence import Ranked
-from everwhen.memory.summaries import Summary
 from everwhen.retrieval.query import Found, Query
 from everwhen.retrieval.shown import Shown, episode_hit, fact_hit, summary_hit
 from everwhen.store import claims, episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
 from everwhen.text.words import content_words
-from everwhen_client.v1 import core_pb2
-from everwhen_client.v1 import retrieval_pb2 as pb
 
 _FACTS_JOINED = 20
 

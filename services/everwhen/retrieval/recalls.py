@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from everwhen.memory.instants import Instant
 from everwhen.memory.usefulness import Counts
-from everwhen.retrieval.hits import Shown
+from everwhen.retrieval.shown import Shown
 from everwhen.store import item_status, lookup, spaces
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space, SpaceName

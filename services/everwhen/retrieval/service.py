@@ -23,10 +23,10 @@ from everwhen.memory.usefulness import Counts
 from everwhen.models import ModelUnavailableError
 from everwhen.retrieval import context, following, hits, linking, recalls, receipts, unlinked
 from everwhen.retrieval.counting import Counters
+from everwhen.retrieval.following import Following
 from everwhen.retrieval.indexes import Indexes
 from everwhen.retrieval.query import Found, Link, Query, rated, read_query, read_spaces
 from everwhen.retrieval.reranking import Reranking
-from everwhen.retrieval.following import Following
 from everwhen.retrieval.shown import Shown
 from everwhen.retrieval.space_index import Resources
 from everwhen.retrieval.threads import Unjudged

@@ -53,7 +53,9 @@ class Threads:
         stated = [each for each in shown if each.hit.kind == core_pb2.KIND_FACT]
         stating = self._claims_of(stated)
         sources = {source for own in stating.values() for claim in own for source in claim.sources}
-        self._load({*(each.revision for each in shown), *(c.revision for own in stating.values() for c in own), *sources})
+        self._load(
+            {*(each.revision for each in shown), *(c.revision for own in stating.values() for c in own), *sources}
+        )
         said = episodes.by_revisions(*self._here, [source for source in sources if self._links[source]])
         for each in shown:
             first = self._links[each.revision]
@@ -75,8 +77,11 @@ class Threads:
     def _links_of_fact(self, fact: core_pb2.Fact, own: Sequence[Claim], said: Mapping[int, Episode]) -> list[Link]:
         """Those of its claims, and of the sentences that they came from. Claiming it again answers a challenge."""
         links = [link for claim in own for link in self._links[claim.revision]]
-        for claim, source in ((claim, said[key]) for claim in own for key in claim.sources if key in said):
-            links += [link for link in self._links[source.revision] if rules.states(source.text, link.older_span, claim)]
+        cited = [(claim, said[key]) for claim in own for key in claim.sources if key in said]
+        for claim, source in cited:
+            links += [
+                link for link in self._links[source.revision] if rules.states(source.text, link.older_span, claim)
+            ]
         last = max(claim.valid_from for claim in own)
         others = (link for link in links if self._end(link).hit.id not in fact.sources)
         return [link if link.since >= last else link.as_compatible() for link in others]
@@ -149,7 +154,7 @@ class Threads:
     def _follow_up(self, link: Link) -> FollowUp:
         later, hit = self._end(link), pb.Hit()
         hit.CopyFrom(later.hit)
-        hit.relation = pb.FollowUpRelation.Value(f"FOLLOW_UP_RELATION_{link.relation.name}")  # type: ignore[assignment]
+        hit.relation = pb.FollowUpRelation.Value(f"FOLLOW_UP_RELATION_{link.relation.name}")
         hit.link_id = link.id
         self._mark(hit, rules.thread(self._links.get(link.newer, ()), self._links))
         if later.episode and len(hit.text) > _WHOLE_CHARACTERS:

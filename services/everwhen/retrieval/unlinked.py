@@ -77,7 +77,10 @@ def links(
     for place, space in enumerate(spaces):
         own = [(seed, hits) for seed, hits in zip(sought, found, strict=True) if seed.place == place]
         keys = {key for seed, hits in own for key in (seed.revision, *(hit.key for hit in hits))}
-        waiting, items = backlog.unlinked_among(connection, space.id, keys), lookup.statements(connection, space.id, keys)
+        waiting, items = (
+            backlog.unlinked_among(connection, space.id, keys),
+            lookup.statements(connection, space.id, keys),
+        )
         made[space.id] = {
             seed.revision: [
                 Link(seed.revision, (0, len(seed.text)), hit.key, hit.span, said, Relation.UNJUDGED)

@@ -18,11 +18,11 @@ from everwhen.hosting.auth.verifiers import verifiers
 from everwhen.hosting.data_folder import DataFolder
 from everwhen.hosting.embedding import embedder_spec
 from everwhen.hosting.http_server import serving_http
+from everwhen.hosting.judging import JudgeLoader, judge_loader
 from everwhen.hosting.rpc.admission import Admission
 from everwhen.hosting.rpc.host import Host, address_of, listen, listen_on_ipv6_too
 from everwhen.hosting.settings import DEFAULT_HTTP_PORT, DEFAULT_PORT, Settings, reveal
 from everwhen.hosting.telemetry import http_requests, traces
-from everwhen.hosting.judging import JudgeLoader, judge_loader
 from everwhen.hosting.telemetry.gauges import Gauges
 from everwhen.hosting.telemetry.grpc_calls import Observer
 from everwhen.hosting.telemetry.meter import Meter
@@ -127,7 +127,9 @@ async def running(
             )
             admission = Admission(database, settings)
             in_folder = FolderFiles(folder, followers) if uses_folder else None
-            services = build_services(settings, names, database, loader, judge, addresses, secret, stack, admission, in_folder)
+            services = build_services(
+                settings, names, database, loader, judge, addresses, secret, stack, admission, in_folder
+            )
         await stack.enter_async_context(host.serving(services, authenticator, admission, relay))
         if listeners:
             if database and authenticator:

@@ -56,7 +56,9 @@ def links_from(
 def touching(connection: Connection, space_id: int, items: Collection[int]) -> set[Row]:
     """Every link that one of the items has ever been an end of."""
     ends = follow_ups.c.older, follow_ups.c.newer
-    return {Row(*row) for end in ends for row in for_keys(connection, _ROWS.where(end.in_(KEYS)), items, space=space_id)}
+    return {
+        Row(*row) for end in ends for row in for_keys(connection, _ROWS.where(end.in_(KEYS)), items, space=space_id)
+    }
 
 
 def between(connection: Connection, space_id: int, first: int, last: int) -> list[Row]:

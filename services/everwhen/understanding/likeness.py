@@ -10,6 +10,7 @@ from typing import NamedTuple
 from everwhen.memory.claims import Claim, Draft, text_of
 from everwhen.memory.episodes import Episode
 from everwhen.memory.follow_ups import Span, time_of
+from everwhen.memory.instants import SECOND
 from everwhen.memory.names import family_of
 from everwhen.text.keys import OWNER_KEY
 from everwhen.text.person import is_first_person
@@ -19,8 +20,10 @@ from everwhen.understanding.nearby import Match, Part
 from everwhen.understanding.reader import Nearby, Statement
 
 _SHORTLIST = 24
+_FITTED_AMONG = 60
 _MOST_LEAD = 2.0
 _NEAR_COSINE = 0.45
+_SITTING = 6 * 3600 * SECOND
 _WE = re.compile(r"(?i)\b(?:we|us|ours?|wir|uns|unser\w*|nos|nuestr\w+|nosotr\w+|\w+[aei]mos)\b|我们|咱们")
 
 
@@ -32,15 +35,15 @@ class Evidence(NamedTuple):
     lead: float
     shared_words: float
     width: float
-    in_one_conversation: float
+    in_one_sitting: float
     have_numbers: float
     questions: float
     constant: float = 1.0
 
 
 # Logistic fits to the histories in `training/`, which prints them.
-_WITH_VECTORS = Evidence(0.8, -5.0, 0.7, 1.5, 1.2, -1.0, 0.6, -0.3, -13.0)
-_BY_WORDS = Evidence(0.8, -5.0, 0.7, 1.5, 1.2, -1.0, 0.6, -0.3, -10.0)
+_WITH_VECTORS = Evidence(1.17, -8.38, 0.67, 1.54, 0.44, -1.5, 0.76, -0.22, -9.38)
+_BY_WORDS = Evidence(0.92, -6.47, 1.24, 2.11, -0.19, -1.5, 0.83, -0.39, -4.64)
 
 
 class Candidate(NamedTuple):
@@ -56,12 +59,13 @@ def shortlist(matches: Sequence[Match]) -> list[int]:
     return list(dict.fromkeys(match.revision for match in sorted(matches, key=lambda match: -match.score)))[:_SHORTLIST]
 
 
-def nearby(statement: Statement, matches: Sequence[Match], others: Mapping[int, Statement]) -> list[Nearby]:
-    """The likest first, and each other statement once."""
+def nearby(statement: Statement, matches: Sequence[Match], others: Mapping[int, Statement], among: int) -> list[Nearby]:
+    """The likest first, and each other statement once. `among` fewer statements, each is more likely the one."""
+    prior = math.log(_FITTED_AMONG / min(max(among - 1, 1), _FITTED_AMONG))
     best: dict[int, Nearby] = {}
     for each in candidates(statement, matches, others):
         weights = _BY_WORDS if each.cosine is None else _WITH_VECTORS
-        chance = 1 / (1 + math.exp(-math.fsum(a * b for a, b in zip(weights, each.evidence, strict=True))))
+        chance = 1 / (1 + math.exp(-prior - math.fsum(a * b for a, b in zip(weights, each.evidence, strict=True))))
         if each.other.revision not in best or chance > best[each.other.revision].likeness:
             is_near = each.evidence.shared_words > 0 or (each.cosine or 0) >= _NEAR_COSINE
             best[each.other.revision] = Nearby(each.own_span, each.other, each.other_span, chance, is_near)
@@ -87,7 +91,7 @@ def candidates(statement: Statement, matches: Sequence[Match], others: Mapping[i
             lead=min(match.score - rival, _MOST_LEAD),
             shared_words=math.log1p(len(words(texts[0]) & words(texts[1]))),
             width=math.log(min(parts.width(statement.text[slice(*match.own.span)]), 200)),
-            in_one_conversation=_conversation(statement) == _conversation(other) != "",
+            in_one_sitting=_are_of_one_sitting(statement, other),
             have_numbers=all(any(map(str.isdigit, text)) for text in texts),
             questions=sum(text.rstrip().endswith(("?", "？")) for text in texts),
         )
@@ -101,12 +105,16 @@ def _excerpt(text: str, part: Part) -> Span | None:
     return None
 
 
-def _conversation(statement: Statement) -> str:
-    return statement.conversation if isinstance(statement, Episode) else ""
+def _are_of_one_sitting(first: Statement, second: Statement) -> bool:
+    if not isinstance(first, Episode) or not isinstance(second, Episode):
+        return False
+    return first.conversation == second.conversation != "" and abs(first.occurred_at - second.occurred_at) < _SITTING
 
 
 def _may_follow(own: Statement, other: Statement, own_text: str, other_text: str) -> bool:
-    if isinstance(own, Claim) and (other.revision in own.sources or (isinstance(other, Claim) and _are_apart(own, other))):
+    if isinstance(own, Claim) and (
+        other.revision in own.sources or (isinstance(other, Claim) and _are_apart(own, other))
+    ):
         return False
     voices = _voice(own), _voice(other)
     if None in voices or voices[0] == voices[1]:

@@ -7,9 +7,9 @@ from everwhen.memory import instants
 from everwhen.memory.claims import Draft
 from everwhen.memory.episodes import Episode
 from everwhen.memory.follow_ups import Link, Relation, Span, time_of
-from everwhen.understanding.drafts import with_statement
 from everwhen.text.person import is_first_person
 from everwhen.understanding import parts
+from everwhen.understanding.drafts import with_statement
 from everwhen.understanding.judge import Judge
 from everwhen.understanding.reader import Nearby, Statement, Understood
 from everwhen.understanding.rules import talk
@@ -56,7 +56,10 @@ class LocalReader:
         return Understood(drafts, talk.find_names(text, statement.speaker.strip() if is_user else ""), links)
 
     def agrees(self, older: str, newer: str) -> bool:
-        return self._judge is not None and self._judge.verdict(older, newer)[0] in (Relation.CHANGES, Relation.CONTRADICTS)
+        return self._judge is not None and self._judge.verdict(older, newer)[0] in (
+            Relation.CHANGES,
+            Relation.CONTRADICTS,
+        )
 
     def _links(self, statement: Statement, nearby: Sequence[Nearby]) -> Iterator[Link]:
         room, unchallenged = _JUDGED_WIDTH, 0
@@ -73,9 +76,15 @@ class LocalReader:
                 link = _in_own_words(link._replace(relation=relation, sure=sure), ends)
             elif self._judge:
                 continue
-            if link.challenges or link.relation == Relation.SAME:
-                yield link
-            elif each.is_near and each.likeness >= _WORTH_LINKING and (unchallenged := unchallenged + 1) <= _MOST_UNCHALLENGED:
+            if (
+                link.challenges
+                or link.relation == Relation.SAME
+                or (
+                    each.is_near
+                    and each.likeness >= _WORTH_LINKING
+                    and (unchallenged := unchallenged + 1) <= _MOST_UNCHALLENGED
+                )
+            ):
                 yield link
 
 

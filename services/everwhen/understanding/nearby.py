@@ -1,7 +1,5 @@
 """Finds the statements that are most like a new one: by sentence and by whole turn, with words and vectors."""
 
-import math
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 

@@ -172,7 +172,9 @@ def spaces() -> Plan[list[SpaceInfo]]:
     )
 
 
-def settle(space: str, *, follow_ups: bool = False, on_progress: Callable[[int], object] | None = None) -> Plan[Settled]:
+def settle(
+    space: str, *, follow_ups: bool = False, on_progress: Callable[[int], object] | None = None
+) -> Plan[Settled]:
     """Wait for the background work on all that was acknowledged. `on_progress` is told how many items are left.
 
     An import is linked to the statements that it follows up afterwards, and only `follow_ups` waits for that too.

@@ -261,7 +261,9 @@ class _Stretch:
         wrong = {revision for revision, *_ in due ^ {row[:3] for row in rows}}
         bodies = self._said_at({row.recorded_to for row in rows})
         ended = (row for row in rows if row.recorded_to is not None)
-        wrong |= {row.revision for row in ended if row.revision not in bodies.get(row.recorded_to, {}).get("unlinks", ())}
+        wrong |= {
+            row.revision for row in ended if row.revision not in bodies.get(row.recorded_to, Body()).get("unlinks", ())
+        }
         unlinked = {revision for change in made for revision in change.body.get("unlinks", ())}
         wrong |= {row.revision for row in follow_ups.by_revisions(*self._here, unlinked) if row.recorded_to is None}
         for revision in wrong:

@@ -124,7 +124,9 @@ def _append(writer: JournalWriter, drafts: Sequence[Draft]) -> tuple[Added, list
             writer.count_text(episode.text)
             results.append((Outcome.REVISED if latest else Outcome.ADDED, episode))
             read = space.extraction and draft.extract and draft.role in _READ_ROLES
-            texts.append(NewText(episode.revision, episode.text, episode.occurred_at, draft.vector, read, draft.role == "user"))
+            texts.append(
+                NewText(episode.revision, episode.text, episode.occurred_at, draft.vector, read, draft.role == "user")
+            )
 
     episodes.add(connection, space.id, new)
     episodes.end(connection, space.id, list(ends.items()))

@@ -18,7 +18,9 @@ def store(tx: Transaction, links: Sequence[Link]) -> None:
         return
     here = tx.connection, tx.space_id
     ends = lookup.statements(*here, {end for link in links for end in (link.older, link.newer)})
-    made = {row[1:3]: row for row in sorted(follow_ups.touching(*here, {max(each.older, each.newer) for each in links}))}
+    made = {
+        row[1:3]: row for row in sorted(follow_ups.touching(*here, {max(each.older, each.newer) for each in links}))
+    }
     standing = follow_ups.links_from(*here, {older for older, _ in made})
     unjudged = {link.revision for own in standing.values() for link in own if link.relation == Relation.UNJUDGED}
     for link in (link for link in links if link.older in ends and link.newer in ends):
@@ -46,6 +48,10 @@ def _between_facts(tx: Transaction, link: Link) -> Link:
     naming = changes.naming(*here, [older.fact.head])
     if contradiction.may_coexist(older, newer, naming):
         return link.as_compatible()
-    if contradiction.is_free(older) and contradiction.is_free(newer) and not contradiction.was_weighed(older, newer, naming):
+    if (
+        contradiction.is_free(older)
+        and contradiction.is_free(newer)
+        and not contradiction.was_weighed(older, newer, naming)
+    ):
         tx.weigh(Contradiction(older, newer, clear=False))
     return link

@@ -86,7 +86,9 @@ def _doubt(tx: Transaction, revision: int) -> None:
     """Puts the same claim in its place, as one that ends nothing."""
     here = tx.connection, tx.space_id
     for old in claims.by_revisions(*here, [revision]).values():
-        if not old.is_erased and not any(revision in c.body.get("withdraws", ()) for c in changes.naming(*here, [revision])):
+        if not old.is_erased and not any(
+            revision in c.body.get("withdraws", ()) for c in changes.naming(*here, [revision])
+        ):
             new = condensing.restated(old, revision, replace(old, implied_cardinality=DOUBTED), *tx.writer.next)
             tx.record_pending(Prepared(new, list(episodes.by_revisions(*here, new.sources).values()), worded=True))
             body = Body(restates=[[revision, new.revision]], withdraws=[revision], about=[revision, new.revision])

@@ -10,10 +10,9 @@ from sqlalchemy import Connection
 
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.ingest.pipeline import jobs
-from everwhen.ingest.pipeline.storing import still_current
-from everwhen.understanding.local import dated, extracted_draft
 from everwhen.ingest.pipeline.jobs import Due
 from everwhen.ingest.pipeline.leasing import leased
+from everwhen.ingest.pipeline.storing import still_current
 from everwhen.ingest.writes.reading import write_drafts
 from everwhen.ingest.writes.tenant_defaults import journal_writer
 from everwhen.ingest.writes.transaction import Transaction
@@ -28,6 +27,7 @@ from everwhen.store.backlog import Lane, Pending, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space
 from everwhen.understanding import llm
+from everwhen.understanding.local import dated, extracted_draft
 from everwhen.understanding.readings import ReadBefore
 from everwhen.understanding.rules import talk
 from everwhen.understanding.rules.statements import OWNER

@@ -102,7 +102,9 @@ class StatementIndexes:
             yield each.revision, Part((each.span_start, each.span_end), each.embedder == self._embedders[1]), each.data
 
     def stored_vectors(self, connection: Connection, space: Space, revisions: Collection[int]) -> list[Vector]:
-        return [each for name in self._embedders for each in vectors.of_revisions(connection, space.id, name, revisions)]
+        return [
+            each for name in self._embedders for each in vectors.of_revisions(connection, space.id, name, revisions)
+        ]
 
     def embed(
         self, embedder: Embedder | None, index: StatementIndex, statement: Statement, stored: Sequence[Vector]
@@ -134,7 +136,7 @@ class StatementIndexes:
 def store_vectors(connection: Connection, space_id: int, made: Sequence[Vector]) -> None:
     """Unless their statement has been erased meanwhile, or has got them from another job."""
     if made:
-        wanted = lookup.statements(connection, space_id, {each.revision for each in made}).keys()
+        wanted = set(lookup.statements(connection, space_id, {each.revision for each in made}))
         wanted -= {each.revision for each in vectors.of_revisions(connection, space_id, made[0].embedder, wanted)}
         vectors.add(connection, space_id, [each for each in made if each.revision in wanted])
 

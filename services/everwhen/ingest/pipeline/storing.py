@@ -23,6 +23,7 @@ from everwhen.store.backlog import Lane, Task
 from everwhen.store.spaces import Space
 from everwhen.store.vectors import Vector
 from everwhen.understanding.reader import Statement, Understood
+from everwhen.understanding.readings import ReadBefore
 
 _ACTOR = "extraction"
 
@@ -50,12 +51,14 @@ def still_current(connection: Connection, space: Space, task: Task, revisions: S
     return owed - episodes.ended_among(connection, space.id, owed)
 
 
-def store(connection: Connection, space: Space, job: Job, results: Sequence[Result], votes: Votes) -> None:
+def store(
+    connection: Connection, readings: ReadBefore, space: Space, job: Job, results: Sequence[Result], votes: Votes
+) -> None:
     """Raises `VoteNeeded`."""
     space = spaces.require(connection, space.id)
     wanted = still_current(connection, space, job.task, [each.statement.revision for each in results])
     results = [each for each in results if each.statement.revision in wanted]
-    tx = Transaction(journal_writer(connection, space, _ACTOR, job.clock()))
+    tx = Transaction(journal_writer(connection, space, _ACTOR, job.clock()), readings)
     is_extracted = space.extraction and job.task == Task.EXTRACT
     read = [(said, own) for said, own, *_ in results if isinstance(said, Episode) and is_extracted]
     _store_mentions(tx, read)

@@ -9,13 +9,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from sqlalchemy import Connection
-
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.hosting.embedding import Embedding
 from everwhen.hosting.judging import JudgeLoader
-from everwhen.hosting.model_status import is_on_its_way
-from everwhen.hosting.model_status import status_of
+from everwhen.hosting.model_status import is_on_its_way, status_of
 from everwhen.ingest.facts.voting import VoteNeeded, Votes
 from everwhen.ingest.pipeline import jobs, storing
 from everwhen.ingest.pipeline.bulk_throttle import BulkThrottle
@@ -24,6 +21,7 @@ from everwhen.ingest.pipeline.leasing import leased
 from everwhen.ingest.pipeline.statement_indexes import StatementIndexes
 from everwhen.ingest.pipeline.storing import Result
 from everwhen.ingest.pipeline.vector_worker import VectorWorker
+from everwhen.ingest.writes.reading import write_drafts
 from everwhen.memory import instants
 from everwhen.memory.follow_ups import is_statement
 from everwhen.memory.summaries import Summary
@@ -36,7 +34,7 @@ from everwhen.store.vectors import Vector
 from everwhen.understanding import likeness
 from everwhen.understanding.local import LocalReader, warm_up
 from everwhen.understanding.nearby import StatementIndex
-from everwhen.understanding.reader import Reader, Statement, Understood
+from everwhen.understanding.reader import Nearby, Reader, Statement, Understood
 from everwhen_client.errors import UnavailableError
 from everwhen_client.v1 import ingest_pb2
 
@@ -63,7 +61,11 @@ class _Queue(NamedTuple):
 # Each loop takes from the first of its queues that has work.
 _LOOPS = {
     "live": (_Queue(Task.EXTRACT, Lane.LIVE, 16), _Queue(Task.LINK, Lane.LIVE, 16)),
-    "imports": (_Queue(Task.EXTRACT, Lane.BULK, 200), _Queue(Task.LINK, Lane.BULK, 16), _Queue(Task.RELINK, Lane.BULK, 16)),
+    "imports": (
+        _Queue(Task.EXTRACT, Lane.BULK, 200),
+        _Queue(Task.LINK, Lane.BULK, 16),
+        _Queue(Task.RELINK, Lane.BULK, 16),
+    ),
 }
 
 
@@ -153,7 +155,11 @@ class UnderstandingWorker:
     async def _index(self, queue: _Queue, space: Space, revisions: Sequence[int]) -> StatementIndex | None:
         """None if something else comes first: an import's vectors, or the loading of a large space."""
         embedder, is_live = self._embedder, queue.lane == Lane.LIVE
-        if embedder and not await self._has_vectors(space, revisions[0] if is_live else 1, revisions[-1]) and not is_live:
+        if (
+            embedder
+            and not await self._has_vectors(space, revisions[0] if is_live else 1, revisions[-1])
+            and not is_live
+        ):
             return None
         space = await self._database.read(spaces.require, space.id)
         if (index := await self._indexes.current(space, _PATIENCE_SECONDS if is_live else None)) is None:
@@ -180,19 +186,25 @@ class UnderstandingWorker:
     async def _understand(
         self, queue: _Queue, space: Space, statement: Statement, index: StatementIndex | None, stored: Sequence[Vector]
     ) -> Result:
-        reader, is_complete, new, nearby = self._reader, self.has_all_models, [], []
+        reader, is_complete = self._reader, self.has_all_models
+        new: list[Vector] = []
+        nearby: list[Nearby] = []
         if index and is_statement(statement):
             try:
-                own, new = await self._run(queue, partial(self._indexes.embed, self._embedder, index, statement, stored))
+                own, new = await self._run(
+                    queue, partial(self._indexes.embed, self._embedder, index, statement, stored)
+                )
             except ModelUnavailableError:
                 if queue.task == Task.RELINK:
                     raise
                 own, is_complete = {}, False
             matches = await self._run(queue, partial(index.matches, statement, own))
             others = await self._database.read(lookup.statements, space.id, likeness.shortlist(matches))
-            nearby = await self._run(queue, partial(likeness.nearby, statement, matches, others))
+            nearby = await self._run(queue, partial(likeness.nearby, statement, matches, others, len(index.parts)))
         try:
-            understood = await self._run(queue, partial(reader.read, statement, nearby, extract=queue.task == Task.EXTRACT))
+            understood = await self._run(
+                queue, partial(reader.read, statement, nearby, extract=queue.task == Task.EXTRACT)
+            )
         except ModelUnavailableError:
             raise
         except Exception as error:  # noqa: BLE001
@@ -204,10 +216,11 @@ class UnderstandingWorker:
 
     async def _store(self, queue: _Queue, space: Space, results: Sequence[Result]) -> None:
         votes, reader = Votes(), self._reader
+        drafts = [draft for each in results for draft in each.understood.drafts]
         job = storing.Job(queue.task, queue.lane, self._embedding.fingerprint, self._uses_llm, self._database.clock)
         while True:
             try:
-                return await self._database.write_to(space, storing.store, space, job, results, votes)
+                return await write_drafts(self._database, space, drafts, storing.store, space, job, results, votes)
             except VoteNeeded as needed:
                 ending = needed.ending
                 votes.agreed[ending] = await self._run(queue, partial(reader.agrees, ending.older, ending.newer))

@@ -4,16 +4,16 @@ import asyncio
 import time
 from collections.abc import Collection
 
+from everwhen.hosting import judging
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.hosting.embedding import Embedding
+from everwhen.hosting.judging import JudgeLoader
 from everwhen.ingest.erasure.scrubbing import Scrubber
 from everwhen.ingest.facts import upgrading
 from everwhen.ingest.pipeline.bulk_throttle import BulkThrottle
-from everwhen.ingest.pipeline.understanding import UnderstandingWorker
-from everwhen.hosting import judging
-from everwhen.hosting.judging import JudgeLoader
-from everwhen.ingest.pipeline.statement_indexes import StatementIndexes
 from everwhen.ingest.pipeline.llm_extraction import LlmExtractionWorker
+from everwhen.ingest.pipeline.statement_indexes import StatementIndexes
+from everwhen.ingest.pipeline.understanding import UnderstandingWorker
 from everwhen.ingest.pipeline.vector_worker import VectorWorker
 from everwhen.ingest.writes.tenant_defaults import DefaultsPropagator
 from everwhen.store import backlog, deletions, disk
@@ -52,7 +52,15 @@ class Pipeline:
         self.judge = judge
         indexes = StatementIndexes(database, embedding, index_bytes, self.erased)
         self._understanding = UnderstandingWorker(
-            database, embedding, self.worker, judge, indexes, bool(llm_worker), self.written, self._progressed, self.throttle
+            database,
+            embedding,
+            self.worker,
+            judge,
+            indexes,
+            bool(llm_worker),
+            self.written,
+            self._progressed,
+            self.throttle,
         )
         self.scrubber = Scrubber(database, self.erased, self._progressed)
         self._propagator = DefaultsPropagator(database, self.written, *defaults)
@@ -92,7 +100,9 @@ class Pipeline:
         deadline = time.monotonic() + _WAIT_SECONDS
         while True:
             progressed = self._progressed.next()
-            counts = await self.database.read(backlog.count_between, space_id, revisions.start, revisions.stop - 1, deferred=deferred)
+            counts = await self.database.read(
+                backlog.count_between, space_id, revisions.start, revisions.stop - 1, deferred=deferred
+            )
             obstacles = [await self._obstacle(task, counts[task]) for task in tasks if counts[task].total]
             left = sum(counts[task].total for task in tasks)
             if all(obstacles):

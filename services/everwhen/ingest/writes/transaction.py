@@ -24,7 +24,18 @@ from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action
 from everwhen.memory.verdicts import WHY_FLAGGED, Operation, Verdict
 from everwhen.memory.vocabulary import Vocabulary
-from everwhen.store import changes, claims, disputed, episodes, facts, follow_ups, item_status, neighbours, spaces, summaries
+from everwhen.store import (
+    changes,
+    claims,
+    disputed,
+    episodes,
+    facts,
+    follow_ups,
+    item_status,
+    neighbours,
+    spaces,
+    summaries,
+)
 from everwhen.store.changes import Topic
 from everwhen.store.journal import JournalWriter
 from everwhen.store.names import Registry
@@ -217,7 +228,7 @@ class Transaction:
     def _decide(self, own: Worded, found: Sequence[Contradiction]) -> Verdict | None:
         if not found:
             return None
-        change = self.weigh(found[0])
+        change = self.weigh(found[0], own.head)
         now = facts.believed(self.connection, self.space_id, change.body["about"], facts.NOW)
         fact = now.pop(own.fact.head)
         if fact.conflict_id:
@@ -226,9 +237,13 @@ class Transaction:
             return Verdict(Operation.UPDATE, "It says that another fact no longer holds.", fact, list(now.values()))
         return Verdict(Operation.ADD, "The claim arrived late: a newer fact says that it no longer holds.", fact)
 
-    def weigh(self, found: Contradiction) -> Change:
-        """Let the newer fact replace the older, or open a conflict. What was extracted ends no protected value."""
-        if found.newer.head.extracted and self.vocabulary.slot_of(found.older.head)[1].protected:
+    def weigh(self, found: Contradiction, recorded: Claim | None = None) -> Change:
+        """Let the newer fact replace the older, or open a conflict.
+
+        What was extracted ends no protected value, and none but as it is `recorded`, when its reader answers for it.
+        """
+        newer = found.newer.head
+        if newer.extracted and (newer is not recorded or self.vocabulary.slot_of(found.older.head)[1].protected):
             found = found._replace(clear=False)
         action = Action.FACT_REPLACED if found.clear else Action.CONFLICT_OPENED
         return self.change(action, found.older.fact.id, contradiction.body_of(found), "")

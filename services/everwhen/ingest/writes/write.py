@@ -70,7 +70,7 @@ class Committed(Generic[T]):
 
 
 def queue_work(writer: JournalWriter, embedder: str, texts: Sequence[NewText], *, bulk: bool = False) -> range:
-    """Store supplied vectors, and queue the rest and understanding. Returns the revisions that a caller may wait for."""
+    """Store supplied vectors, and queue the other work. Returns the revisions that a caller may wait for."""
     connection, space = writer.connection, writer.space
     supplied = [Vector(new.revision, 0, len(new.text), embedder, True, new.vector) for new in texts if new.vector]
     vectors.add(connection, space.id, supplied)

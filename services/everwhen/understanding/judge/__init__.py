@@ -64,7 +64,11 @@ class Judge:
         changes, contradicts, same, _ = self.chances(older, newer)
         if changes + contradicts < self._head.likely:
             return (Relation.SAME if same >= _SAME else Relation.COMPATIBLE), False
-        return (Relation.CONTRADICTS, False) if contradicts > changes else (Relation.CHANGES, bool(changes >= self._head.sure))
+        return (
+            (Relation.CONTRADICTS, False)
+            if contradicts > changes
+            else (Relation.CHANGES, bool(changes >= self._head.sure))
+        )
 
 
 def load_judge(encoder: str, weights: Path | None, cache: Path | None, on_progress: OnProgress | None = None) -> Judge:
@@ -78,6 +82,6 @@ def load_judge(encoder: str, weights: Path | None, cache: Path | None, on_progre
     found, wanted = features(loaded, *PROBE), head.probe
     if found.shape != wanted.shape or found @ wanted < _SAME_ENCODER * np.linalg.norm(found) * np.linalg.norm(wanted):
         raise ModelUnavailableError(
-            f"The judge's weights were trained on another encoder than {encoder}. Train some for it, and set judge_weights."
+            f"The judge's weights were trained on another encoder than {encoder}. Set judge_weights to its own."
         )
     return Judge(loaded, head)
