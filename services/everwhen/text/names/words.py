@@ -19,12 +19,9 @@ class NameWords:
     # What follows a subject, and so shows that an unknown first word is one.
     after_subject: frozenset[str]
     titles: frozenset[str]
-    # Small words within a name: Bank of Ireland.
-    links: frozenset[str]
     # Nouns that a number turns into a name: Berth 14.
     labels: frozenset[str]
-    # Common nouns that count as names; an organisation only after one of the `definite` words.
-    work_things: frozenset[str]
+    # These count as names after one of the `definite` words.
     organisations: frozenset[str]
     definite: frozenset[str]
     # The first or last words of the names of places.

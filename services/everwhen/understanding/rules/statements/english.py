@@ -3,7 +3,7 @@
 import re
 
 from everwhen.text.numbers import english_cardinals
-from everwhen.understanding.rules.statements.language import Language, words
+from everwhen.understanding.rules.statements.language import Language, classes, words
 
 _SCHEDULE = "open close start begin end finish expire renew run meet happen occur launch ship arrive reset wake get"
 _ADDING = """support accept offer sell know teach visit serve include contain speak like love collect grow supply stop
@@ -17,13 +17,6 @@ _VERBS = frozenset(
     f"{_SCHEDULE} {_ADDING} {_OTHER} enjoy adore hate dislike prefer reside study earn manage lead weigh suffer "
     "come belong depend rely oversee head bank subscribe".split()
 )
-_PAST = words("""was were had did went came saw took made got gave said told bought sold paid met found left sent wrote
-    ran won lost spent built began became drove flew ate drank spoke taught thought felt brought broke heard gone done
-    seen""")
-_MONTH = words("""January February March April May June July August September October November December Jan Feb Mar Apr
-    Jun Jul Aug Sep Sept Oct Nov Dec""")
-_WEEKDAY = "(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
-_PERIOD = "(?:second|minute|hour|day|night|week|month|quarter|year)"
 
 
 def _third(verb: str) -> str:
@@ -60,161 +53,195 @@ def _third_person(text: str, name: str) -> str:
     return _OBJECT.sub(name, _POSSESSIVE.sub(f"{name}'s", _FIRST_PERSON.sub(subject, text)))
 
 
-_CLASSES = {
+_FORMS = {
     "number": "{digits}(?:k|m|bn)?(?: (?:thousand|million|billion))?|"
     + words(" ".join(word for word in english_cardinals() if " " not in word and "-" not in word))
     + "(?: (?:hundred|thousand|million))?|zero|twice|once",
-    "range": " ?– ?| to | and ",
-    "day": rf"(?:(?:the )?(?:\d\d?(?:st|nd|rd|th)?(?:{{range}}|-| until )(?:the )?)?\d\d?(?:st|nd|rd|th)? (?:of )?"
-    rf"{_MONTH}|(?:(?:early|mid|late|end of|next|last)[ -])?{_MONTH}"
-    rf"(?: \d\d?(?:st|nd|rd|th)?(?:(?:{{range}}|-)\d\d?(?:st|nd|rd|th)?(?! {_MONTH}))?(?![\d:]))?)"
-    rf"(?:,? \d{{4}})?|(?:(?:next|this|last) )?{_WEEKDAY}|\d{{4}}-\d\d-\d\d"
-    rf"|\d\d?[/.]\d\d?[/.]\d{{2,4}}|Q[1-4](?: \d{{4}})?|(?:next|last|this) {_PERIOD}|tomorrow|today|tonight"
-    r"|the \d\d?(?:st|nd|rd|th)(?! (?!of)\w)|(?:(?<=in )|(?<=until )"
-    r"|(?<=since )|(?<=till ))(?:19|20)\d\d(?! ?{unit}\b)",
-    "clock": r"\d\d?(?:[:.]\d\d)? ?[ap]\.?m\.?(?: UTC| CET)?|\d\d?:\d\d(?: UTC| CET)?|noon|midnight|{hour} o'clock"
-    r"|(?:(?<=at )|(?<=before )|(?<=after )|(?<=until )){hour}(?=$| (?:on|in|every|each|at|daily|during)\b)",
-    "hour": r"\d\d?|" + words("one two three four five six seven eight nine ten eleven twelve"),
-    "recurring": rf"{_WEEKDAY}s|weekdays|weekends|(?:every|each) (?:other )?(?:{_WEEKDAY}|{_PERIOD}|morning|evening)"
-    "|daily|weekly|monthly|quarterly|yearly|annually|hourly|nightly",
-    "link": r",? (?:at |on |to |and |until )?| ?[-–] ?",
-    "per": f"(?:per|an?|each|every) {_PERIOD}",
-    "purpose": "for|as",
-    "past_verb": _PAST,
-    "limit": "before|after|until|by|within",
-    "conjunction": "and(?= (?-i:[a-z]))",
-    # What shows that a date comes only once.
-    "calendar": rf"\b{_MONTH}\b|\d[-/.]\d|\d{{4}}",
-    "frequency": rf"(?:every|each) (?:other )?{_PERIOD}|(?:dai|week|month|quarter|year|annual|hour|night)ly",
-    # Verbs of orders and payments, and nouns of which one has several, each with its own date or number.
-    "dealing": "(?:order|buy|book|transfer|donate|send|lend|borrow|deposit|withdraw|refund|reserve|return)s?",
-    "needing": "(?:need|require|allow)s?",
-    "occasion": r"\b(?:holiday|vacation|leave|days? off|trip|shift|absence)s?$"
-    r"|\b(?:order|invoice|booking|ticket|tracking) (?:number|reference|ID)$",
-    "ago": "… ago",
-    "of": "~'s …",
-    # Words that are surely verbs.
-    "finite": "is|are|am|was|were|has|have|had|did|does|(?-i:lives|likes|loves|hates|uses|owns|prefers|speaks|manages)",
-    "person": r"(?!\w{3,}(?:ist|ish|ese|olic)$)",
-    "city": "(?!)",
-    "people": words("wife husband (?:boy|girl)friend fiancée? mother father mom mum dad"),
-    "modifier": words(r"initial final overall original total current average new old latest \w{3,}(?:ed|ional|nary)"),
-    "relative": words(r"ago last next this yesterday today tonight tomorrow recently lately soon"),
-    # What says that a value takes the place of another, and that an amount is only a difference.
-    "changes": words("now new instead changed from_now_on these_days as_of starting since"),
-    "increment": r"(?:{changed}|(?:in|de)creases|rises|drops|(?:is|are) (?:up|down))(?: by)? [€$£]?{number}(?!.* to )"
-    r"|{number} ?{unit}?(?: {per})? (?:higher|lower|cheaper|extra|(?:more|less)(?=$| than| now| {per}))",
-    "event_lead_in": "(?:(?:back )?in|on|about|around|over|almost) (?:the )?$",
-    # What is no home, though one stays there; what is neither a home nor an employer; and what contains towns.
-    "lodging": words("[hm]otel hostel inn resort airbnb hospital dorm hilton marriott hyatt sheraton ibis room suite"),
-    "no_home": r"^(?:Project|Team) |\b(?:Club|Society|Committee|Choir|Party|Union)$",
-    "bill": "invoice|bill",
-    "region": words(r"""England Scotland Wales UK US USA America Holland Bavaria Catalonia Tuscany Ontario Queensland
-        California Texas Florida Ohio Oregon Colorado Illinois Michigan Arizona Virginia Massachusetts \w+shire coast
-        seaside countryside suburbs outskirts mountains (?:city_|town_)?cent(?:re|er) old_town"""),
-    # What looks like a name and is none, and predicates such as "insured with" that are left to frames.
-    "common": "^(?:English|German|French|Spanish) (?:countryside|town|village)|-(?-i:[a-z]+(?:ed|ant|ly))$",
-    "relational": r"(?:\w+ed|built|made|kept|held|sent|paid|run|written|set|done|taken|sold) (?:\w+ )*?"
-    r"(?:with|by|in|to|at|on|as|via|through|under|from|using) ",
-    "pronoun": words("it its he she they you your his her their this$ that$ these$ those$"),
-    "be": "is|are|am|remains?|continues to be",
-    "did": "(?:has |have )?",
-    "was": "(?:was|were|got|has been|have been) ",
-    "old": "(?: from .+?)?",
-    "moved": "(?:{was}|{did})(?:moved|relocated|transferred|switched)",
-    "changed": words("""changed raised increased lowered reduced cut set updated postponed rescheduled delayed extended
-        shortened pushed pushed_back moved_up moved_back shifted bumped upgraded downgraded rose risen fell fallen
-        dropped went_up gone_up went_down gone_down grew grown decreased adjusted revised slipped reset doubled"""),
-    "department": words("sales marketing finance accounting engineering support legal HR IT compliance operations"),
-    "payment": words("direct_debit credit_card bank_transfer invoice PayPal card cash cheque"),
-    "host": words(r"AWS Azure GCP Hetzner Heroku Vercel Netlify DigitalOcean Google_Cloud Cloudflare OVH Fly\.io"),
-    "premises": words("""office warehouse shop store factory clinic studio meeting party conference workshop wedding
-        server printer key keys car boat archive lab desk class retreat offsite event summit hackathon dinner company
-        firm practice gym"""),
-    # After a hedge, nothing in a sentence is asserted. A doubt is that, the past, or a further clause.
-    "hedges": words("""might maybe perhaps probably possibly if unless whether when whenever hopes? hopefully
-        wish(?:es)? thinks? thought believes? says? said claims? heard guess suppose seems? apparently allegedly
-        reportedly supposedly in_theory not_sure not_true one_day"""),
-    "doubts": words("""{hedges} {increment} (?-i:may) could would should (?-i:will) shall because although though but
-        while which who whose where why how what used_to formerly previously once_(?!an?|per|every|daily) wants?_to
-        plans?_to planning_to going_to considering intends? supposed_to about_to please let's either neither nor nobody
-        nothing or back_then at_the_time almost""")
-    + r"|\w+'(?:ll|d)|^(?:do|does|did|is|are|can|there|here)",
-    # These leave the slot as it is.
-    "change_words": words("""now currently still instead again already just recently nowadays these_days at_the_moment
-        right_now for_now at_present presently actually really anymore any_more any_longer from_now_on officially
-        finally absolutely definitely totally (?-i:new)(?=_.+_(?:is|of)\\b) (?<='s_)current (?<=the_)current
-        (?<=the_)(?-i:new)(?=_(?:C[A-Z]O|owner|manager|lead|head))"""),
-    "additions": "also|additionally|as well$|too$|in addition",
-    # The group `ahead` marks a start that may lie ahead, and `span` a length of time, which "ago" makes a date of.
-    "since": r"(?:since|(?P<ahead>as of|starting(?: from| in| on)?|effective|^from)) (?:{day}|yesterday|\d{4})(?: on)?"
-    r"|from (?:(?:today|tomorrow|next \w+)$|(?:{day}) on(?:wards)?$)"
-    r"|(?:(?<=\d )|(?<=euros )|(?<=dollars )|(?<=pounds )|(?<=hour ))from (?:{day})$"
-    r"|since (?P<span>(?:{number}|an?) (?:day|week|month|year)s?) ago",
-    "until": r"(?<!valid )(?<!runs )(?<!lasts )(?<!ed )(?<!open )(?<!run )(?:until|till) (?:the end of )?{day}",
-    "articles": "the",
-    "indefinite": "an?|another|one of(?: the)?|some",
-    "vague": words("""it its this that these those he she they you your his her their them him there here something
-        anything everything everyone someone stuff things? one(?!_) such to$ all both so_much ideas? suggestions?
-        options? tips? advice ways? lots? bit more"""),
-    # What shows that a phrase is no subject, and that a value runs on into another clause.
-    "no_subject": r"(?<=. )(?:you|it|them|that|can|must|got|to \w+ \S+'s"
-    r"|(?:sound|look|feel|seem)s?)|(?:\w+'s|and|him|her|your|his|their|the)$"
-    r"|^(?:and|so|then|plus|thanks|helps|\w{3,}ing (?:an?|the|up|on|to|with|those|your|Xself)|(?:sound|look|feel)s)",
     "second_verb": "and (?:Xself|he|she|it|we|they|you|"
     + words(" ".join(_third(verb) for verb in sorted(_VERBS)))
     + "(?= .))",
-    "qualifiers": words("""in on at for during with without from per over under when before after until since as by via
-        to except every each only part-time full-time weekly daily monthly yearly annually remotely sometimes mostly
-        today tonight tomorrow (?:this|next|last)_(?:week|month|year|summer|winter)""")
-    + r"|{aside}",
-    "adverbs": words("""usually often sometimes always mostly mainly only normally generally rarely occasionally
-        typically"""),
-    "lead_ins": words("at on in for by the from of"),
-    # Heads of attribute nouns: with one value ("dentist"), with several ("sister"), and with a plain word as value.
-    "single_nouns": words("""dentist doctor GP physician therapist landlord landlady accountant auditor lawyer adviser
-        advisor bank insurer provider vendor carrier lead leader manager head chair chairman chairwoman president
-        director officer captain coach mayor capital treasurer mentor secretary COO CISO DPO editor IDE browser database
-        server host hostname domain URL endpoint region branch framework engine venue room desk seat floor number code
-        ID PIN key username handle name girlfriend boyfriend mother father mom mum dad school university gym pharmacy
-        reviewer approver contact date time dose dosage temperature pressure score rating target goal premium deposit
-        allowance period interval term length maximum minimum cap margin amount total value retention latency SLA
-        percentage commission bonus income mortgage payment tax VAT interest speed volume hours age laptop car major""")
-    + r"(?=$| (?:of|in|on|for)\b)",
-    "plural_nouns": words("""sister brother son daughter child children kid cousin aunt uncle niece nephew grandmother
-        grandfather grandma grandpa grandson granddaughter friend neighbou?r roommate flatmate colleague teammate client
-        customer student patient tenant member investor sponsor mentee dog cat pet twin""")
-    + "s?",
-    "word_nouns": r"(?:favou?rite|preferred|default|primary|main) .*[^s]$|"
-    + words("status state stage phase priority severity level tier password theme mode method format branch colou?r")
-    + "$",
-    "labels": words("""room berth floor port version line gate desk seat building unit flat apartment ticket invoice
-        order number level tier phase sprint platform route bus table bay slot grade chapter section article year class
-        size stage band week"""),
-    "professions": words(r"""nurse doctor teacher engineer developer programmer designer lawyer accountant analyst chef
-        architect consultant writer journalist editor pilot driver mechanic electrician plumber carpenter baker cook
-        dentist pharmacist \w+ologist scientist researcher professor student therapist artist musician photographer
-        translator farmer paramedic firefighter librarian vet surgeon freelancer assistant auditor barista waiter
-        waitress cashier technician counsell?or social_worker midwife administrator"""),
-    "ranks": words("junior senior lead head manager director principal intern trainee VP president officer C[EFTO]O"),
-    "traits": words("""left-handed right-handed diabetic asthmatic colou?r-?blind deaf blind dyslexic coeliac celiac
-        intolerant pregnant retired self-employed unemployed bilingual diabetes asthma ADHD degree PhD licen[cs]e mother
-        father mom mum dad parent smoker non-smoker"""),
-    "pets": words("dog cat puppy kitten rabbit hamster parrot horse turtle tortoise snake guinea_pig")
-    + r"s?(?=$| named| called)",
     # For frames: verbs whose time is single, verbs whose objects add up, and words that give several values or one.
     "schedule_verbs": _forms(_SCHEDULE),
     "adding_verbs": _forms(_ADDING),
     "other_verbs": _forms(_OTHER) + r"|must|can",
-    "guessed_verbs": r"(?-i:[a-z]{2,}[^sui'\W]s)(?= (?:the|an?|at|on|to|with|every|\d\w*|(?-i:[A-Z])\w*)\b)",
-    "adding_words": words("""certified trained skilled experienced qualified involved licensed_in listed used sold
-        offered supported accepted vaccinated related connected integrated ships?_to partners? collaborates? donates?
-        applies travels? belongs? contributes? subscribes? competes? complies specialis?z?es?"""),
-    "single_words": words("""insured hosted registered billed invoiced encrypted collected emptied meets? go(?:es)?_out
-        sits? points?_to defaults?_to sleeps?_in leased kept parked rehearses? heated heats? to_(?:work|school)_by
-        approval powered denominated licensed_under supplied_by audited represented commutes?"""),
-    "past": rf"(?<!is )(?<!are )(?<!be )(?<!gets ){_PAST}|(?:has|have) (?:been|\w+ed)|^\S+ (?-i:\w{{3,}}ed)",
 }
+_CLASSES = r"""
+month = January February March April May June July August September October November December Jan Feb Mar Apr Jun Jul
+    Aug Sep Sept Oct Nov Dec
+weekday: (?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day
+period: (?:second|minute|hour|day|night|week|month|quarter|year)
+past_verb = was were had did went came saw took made got gave said told bought sold paid met found left sent wrote ran
+    won lost spent built began became drove flew ate drank spoke taught thought felt brought broke heard gone done seen
+range: [ ]?– ?| to | and[ ]
+day: (?:(?:the )?(?:\d\d?(?:st|nd|rd|th)?(?:{range}|-| until )(?:the )?)?\d\d?(?:st|nd|rd|th)? (?:of )?{month}
+    |(?:(?:early|mid|late|end of|next|last)[ -])?{month}(?: \d\d?(?:st|nd|rd|th)?(?:(?:{range}|-)\d\d?(?:st|nd|rd
+    |th)?(?! {month}))?(?![\d:]))?)(?:,? \d{4})?|(?:(?:next|this|last) )?{weekday}|\d{4}-\d\d-\d\d
+    |\d\d?[/.]\d\d?[/.]\d{2,4}|Q[1-4](?: \d{4})?|(?:next|last|this) {period}|tomorrow|today|tonight|the \d\d?(?:st|nd|rd
+    |th)(?! (?!of)\w)|(?:(?<=in )|(?<=until )|(?<=since )|(?<=till ))(?:19|20)\d\d(?! ?{unit}\b)
+clock: \d\d?(?:[:.]\d\d)? ?[ap]\.?m\.?(?: UTC| CET)?|\d\d?:\d\d(?: UTC| CET)?|noon|midnight|{hour} o'clock|(?:(?<=at )
+    |(?<=before )|(?<=after )|(?<=until )){hour}(?=$| (?:on|in|every|each|at|daily|during)\b)
+hour: \d\d?|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)
+recurring: {weekday}s|weekdays|weekends|(?:every|each) (?:other )?(?:{weekday}|{period}|morning|evening)|daily|weekly
+    |monthly|quarterly|yearly|annually|hourly|nightly
+link: ,? (?:at |on |to |and |until )?| ?[-–] ?
+per: (?:per|an?|each|every) {period}
+purpose = for as
+limit = before after until by within
+conjunction: and(?= (?-i:[a-z]))
+# What shows that a date comes only once.
+calendar: \b{month}\b|\d[-/.]\d|\d{4}
+frequency: (?:every|each) (?:other )?{period}|(?:dai|week|month|quarter|year|annual|hour|night)ly
+# Verbs of orders and payments, and nouns of which one has several, each with its own date or number.
+dealing: (?:order|buy|book|transfer|donate|send|lend|borrow|deposit|withdraw|refund|reserve|return)s?
+needing: (?:need|require|allow)s?
+occasion: \b(?:holiday|vacation|leave|days? off|trip|shift|absence)s?$|\b(?:order|invoice|booking|ticket
+    |tracking) (?:number|reference|ID)$
+ago: … ago
+of: ~'s …
+# Words that are surely verbs.
+finite: is|are|am|was|were|has|have|had|did|does|(?-i:lives|likes|loves|hates|uses|owns|prefers|speaks|manages)
+person: (?!\w{3,}(?:ist|ish|ese|olic)$)
+city: (?!)
+people = wife husband (?:boy|girl)friend fiancée? mother father mom mum dad
+modifier = initial final overall original total current average new old latest \w{3,}(?:ed|ional|nary)
+relative = ago last next this yesterday today tonight tomorrow recently lately soon
+# What says that a value takes the place of another, and that an amount is only a difference.
+changes = now new instead changed from_now_on these_days as_of starting since
+increment: (?:{changed}|(?:in|de)creases|rises|drops|(?:is|are) (?:up|down))(?: by)? [€$£]?{number}(?!.* to )
+    |{number} ?{unit}?(?: {per})? (?:higher|lower|cheaper|extra|(?:more|less)(?=$| than| now| {per}))
+event_lead_in: (?:(?:back )?in|on|about|around|over|almost) (?:the )?$
+# What is no home, though one stays there; what is neither a home nor an employer; and what contains towns.
+lodging = [hm]otel hostel inn resort airbnb hospital dorm hilton marriott hyatt sheraton ibis room suite
+no_home: ^(?:Project|Team) |\b(?:Club|Society|Committee|Choir|Party|Union)$
+bill = invoice bill
+region = England Scotland Wales UK US USA America Holland Bavaria Catalonia Tuscany Ontario Queensland California Texas
+    Florida Ohio Oregon Colorado Illinois Michigan Arizona Virginia Massachusetts \w+shire coast seaside countryside
+    suburbs outskirts mountains (?:city_|town_)?cent(?:re|er) old_town
+# What looks like a name and is none, and predicates such as "insured with" that are left to frames.
+common: ^(?:English|German|French|Spanish) (?:countryside|town|village)|-(?-i:[a-z]+(?:ed|ant|ly))$
+relational: (?:\w+ed|built|made|kept|held|sent|paid|run|written|set|done|taken|sold) (?:\w+ )*?(?:with|by|in|to|at|on|as
+    |via|through|under|from|using)[ ]
+pronoun = it its he she they you your his her their this$ that$ these$ those$
+be: is|are|am|remains?|continues to be
+did: (?:has |have )?
+was: (?:was|were|got|has been|have been)[ ]
+old: (?: from .+?)?
+moved: (?:{was}|{did})(?:moved|relocated|transferred|switched)
+changed = changed raised increased lowered reduced cut set updated postponed rescheduled delayed extended shortened
+    pushed pushed_back moved_up moved_back shifted bumped upgraded downgraded rose risen fell fallen dropped went_up
+    gone_up went_down gone_down grew grown decreased adjusted revised slipped reset doubled
+department = sales marketing finance accounting engineering support legal HR IT compliance operations
+payment = direct_debit credit_card bank_transfer invoice PayPal card cash cheque
+host = AWS Azure GCP Hetzner Heroku Vercel Netlify DigitalOcean Google_Cloud Cloudflare OVH Fly\.io
+premises = office warehouse shop store factory clinic studio meeting party conference workshop wedding server printer
+    key keys car boat archive lab desk class retreat offsite event summit hackathon dinner company firm practice gym
+# After a hedge, nothing in a sentence is asserted. A doubt is that, the past, or a further clause.
+hedges = might maybe perhaps probably possibly if unless whether when whenever hopes? hopefully wish(?:es)? thinks?
+    thought believes? says? said claims? heard guess suppose seems? apparently allegedly reportedly supposedly in_theory
+    not_sure not_true one_day
+doubts = {hedges} {increment} (?-i:may) could would should (?-i:will) shall because although though but while which who
+    whose where why how what used_to formerly previously once_(?!an?|per|every|daily) wants?_to plans?_to planning_to
+    going_to considering intends? supposed_to about_to please let's either neither nor nobody nothing or back_then
+    at_the_time almost {unread}
+unread: \w+'(?:ll|d)|^(?:do|does|did|is|are|can|there|here)
+# These leave the slot as it is.
+change_words = now currently still instead again already just recently nowadays these_days at_the_moment right_now
+    for_now at_present presently actually really anymore any_more any_longer from_now_on officially finally absolutely
+    definitely totally (?-i:new)(?=_.+_(?:is|of)\b) (?<='s_)current (?<=the_)current
+    (?<=the_)(?-i:new)(?=_(?:C[A-Z]O|owner|manager|lead|head))
+additions: also|additionally|as well$|too$|in addition
+# The group `ahead` marks a start that may lie ahead, and `span` a length of time, which "ago" makes a date of.
+since: (?:since|(?P<ahead>as of|starting(?: from| in| on)?|effective|^from)) (?:{day}|yesterday|\d{4})(?: on)?
+    |from (?:(?:today|tomorrow|next \w+)$|(?:{day}) on(?:wards)?$)|(?:(?<=\d )|(?<=euros )|(?<=dollars )|(?<=pounds )
+    |(?<=hour ))from (?:{day})$|since (?P<span>(?:{number}|an?) (?:day|week|month|year)s?) ago
+until: (?<!valid )(?<!runs )(?<!lasts )(?<!ed )(?<!open )(?<!run )(?:until|till) (?:the end of )?{day}
+articles: the
+indefinite: an?|another|one of(?: the)?|some
+vague = it its this that these those he she they you your his her their them him there here something anything
+    everything everyone someone stuff things? one(?!_) such to$ all both so_much ideas? suggestions? options? tips?
+    advice ways? lots? bit more
+# What shows that a phrase is no subject, and that a value runs on into another clause.
+no_subject: (?<=. )(?:you|it|them|that|can|must|got|to \w+ \S+'s|(?:sound|look|feel|seem)s?)|(?:\w+'s|and|him|her|your
+    |his|their|the)$|^(?:and|so|then|plus|thanks|helps|\w{3,}ing (?:an?|the|up|on|to|with|those|your|Xself)|(?:sound
+    |look|feel)s)
+qualifiers = in on at for during with without from per over under when before after until since as by via to except
+    every each only part-time full-time weekly daily monthly yearly annually remotely sometimes mostly today tonight
+    tomorrow (?:this|next|last)_(?:week|month|year|summer|winter) {aside}
+adverbs = usually often sometimes always mostly mainly only normally generally rarely occasionally typically
+lead_ins = at on in for by the from of
+# Heads of attribute nouns: with one value ("dentist"), with several ("sister"), and with a plain word as value.
+single_nouns: (?:dentist|doctor|GP|physician|therapist|landlord|landlady|accountant|auditor|lawyer|adviser|advisor|bank
+    |insurer|provider|vendor|carrier|lead|leader|manager|head|chair|chairman|chairwoman|president|director|officer
+    |captain|coach|mayor|capital|treasurer|mentor|secretary|COO|CISO|DPO|editor|IDE|browser|database|server|host
+    |hostname|domain|URL|endpoint|region|branch|framework|engine|venue|room|desk|seat|floor|number|code|ID|PIN|key
+    |username|handle|name|girlfriend|boyfriend|mother|father|mom|mum|dad|school|university|gym|pharmacy|reviewer
+    |approver|contact|date|time|dose|dosage|temperature|pressure|score|rating|target|goal|premium|deposit|allowance
+    |period|interval|term|length|maximum|minimum|cap|margin|amount|total|value|retention|latency|SLA|percentage
+    |commission|bonus|income|mortgage|payment|tax|VAT|interest|speed|volume|hours|age|laptop|car|major)(?=$| (?:of|in|on
+    |for)\b)
+plural_nouns: (?:sister|brother|son|daughter|child|children|kid|cousin|aunt|uncle|niece|nephew|grandmother|grandfather
+    |grandma|grandpa|grandson|granddaughter|friend|neighbou?r|roommate|flatmate|colleague|teammate|client|customer
+    |student|patient|tenant|member|investor|sponsor|mentee|dog|cat|pet|twin)s?
+word_nouns: (?:favou?rite|preferred|default|primary|main) .*[^s]$|(?:status|state|stage|phase|priority|severity|level
+    |tier|password|theme|mode|method|format|branch|colou?r)$
+labels = room berth floor port version line gate desk seat building unit flat apartment ticket invoice order number
+    level tier phase sprint platform route bus table bay slot grade chapter section article year class size stage band
+    week
+professions = nurse doctor teacher engineer developer programmer designer lawyer accountant analyst chef architect
+    consultant writer journalist editor pilot driver mechanic electrician plumber carpenter baker cook dentist
+    pharmacist \w+ologist scientist researcher professor student therapist artist musician photographer translator
+    farmer paramedic firefighter librarian vet surgeon freelancer assistant auditor barista waiter waitress cashier
+    technician counsell?or social_worker midwife administrator
+ranks = junior senior lead head manager director principal intern trainee VP president officer C[EFTO]O
+traits = left-handed right-handed diabetic asthmatic colou?r-?blind deaf blind dyslexic coeliac celiac intolerant
+    pregnant retired self-employed unemployed bilingual diabetes asthma ADHD degree PhD licen[cs]e mother father mom mum
+    dad parent smoker non-smoker
+pets: (?:guinea pig|tortoise|hamster|kitten|rabbit|parrot|turtle|puppy|horse|snake|dog|cat)s?(?=$| named| called)
+guessed_verbs: (?-i:[a-z]{2,}[^sui'\W]s)(?= (?:the|an?|at|on|to|with|every|\d\w*|(?-i:[A-Z])\w*)\b)
+adding_words = certified trained skilled experienced qualified involved licensed_in listed used sold offered supported
+    accepted vaccinated related connected integrated ships?_to partners? collaborates? donates? applies travels?
+    belongs? contributes? subscribes? competes? complies specialis?z?es?
+single_words = insured hosted registered billed invoiced encrypted collected emptied meets? go(?:es)?_out sits?
+    points?_to defaults?_to sleeps?_in leased kept parked rehearses? heated heats? to_(?:work|school)_by approval
+    powered denominated licensed_under supplied_by audited represented commutes?
+past: (?<!is )(?<!are )(?<!be )(?<!gets ){past_verb}|(?:has|have) (?:been|\w+ed)|^\S+ (?-i:\w{3,}ed)
+markers = you you've you're i've like that this the is are am of and to for at on with i my we our has have not now from
+    by i'm it does its been an
+noun manager = boss line_manager supervisor lead leader head team_lead
+noun price: cost
+noun spouse = wife husband
+noun job title = job title position
+noun subscription plan = plan subscription
+noun rent: monthly rent
+value level: (?:very )?(?:low|medium|moderate|high|critical)
+value status = open closed resolved reopened pending in_progress blocked done finished completed? on_hold cancell?ed
+    active inactive suspended paused frozen terminated archived under_review in_review ongoing
+value status? = accepted signed expired deprecated live draft
+value decision = approved rejected declined denied
+value delivery = shipped delivered
+value payment status = paid unpaid overdue outstanding
+value setting: enabled|disabled|(?:turned |switched )?o(?:n|ff)$
+value availability = available unavailable in_stock out_of_stock sold_out online offline up$ down$
+value obligation = mandatory optional required compulsory voluntary
+value permission = allowed permitted forbidden prohibited banned
+value visibility = public private
+value validity = valid invalid
+value verification = verified unverified
+value result = passing failing
+value occupancy = vacant occupied
+value marital status = single married divorced widowed engaged
+value diet = vegetarian vegan pescatarian
+value colour? = red blue green yellow black white grey gray silver brown orange purple pink
+value nationality = American British English Irish German Austrian Swiss French Spanish Italian Dutch Polish Swedish
+    Norwegian Danish Chinese Japanese Indian Canadian Mexican Brazilian Australian Turkish
+unit price: euros?|dollars?|pounds?|francs?|yuan|yen|cents?
+unit share = percent per_cent
+unit duration: (?:business |working )?{period}s?
+unit size: square met(?:re|er)s?|square feet|(?:giga|mega|tera)bytes?|lit(?:re|er)s?
+unit weight: kilos?|(?:kilo|milli)?grams?|tons?|tonnes?
+unit length: (?:kilo|centi)?met(?:re|er)s?|miles?|feet|inches
+unit temperature: degrees
+"""
 
 _RULES = r"""
 residence: {s} (?:lives?|resides?|{be} (?:living|residing)) in {v}
@@ -324,9 +351,7 @@ has: {s} (?:has|have)(?: got)? (?!\w+ed\b|been|to |\w+en\b(?<!teen)(?<!seven)(?<
 LANGUAGE = Language(
     code="en",
     gap=" ",
-    markers="you you've you're i've like that this "
-    "the is are am of and to for at on with i my we our has have not now from by i'm it does its been an",
-    classes=_CLASSES,
+    classes=classes(_CLASSES) | _FORMS,
     third_person=_third_person,
     spellings=(
         (r"\b(?:can't|cannot) stand\b", "hates"),
@@ -380,44 +405,4 @@ LANGUAGE = Language(
         r"(?P<s>(?-i:[A-Z])\S*(?: (?-i:[A-Z0-9])\S*)*|project|course|ticket|contract|order|account) "
         r"(?P<a>(?-i:deadline|budget|price|status|version|priority|owner|lead))",
     ),
-    synonyms={
-        "manager": "boss|line manager|supervisor|lead|leader|head|team lead",
-        "price": "cost",
-        "spouse": "wife|husband",
-        "job title": "job|title|position",
-        "subscription plan": "plan|subscription",
-        "rent": "monthly rent",
-    },
-    adjectives={
-        "level": "(?:very )?(?:low|medium|moderate|high|critical)",
-        "status": words("""open closed resolved reopened pending in_progress blocked done finished completed? on_hold
-            cancell?ed active inactive suspended paused frozen terminated archived under_review in_review ongoing"""),
-        "status?": words("accepted signed expired deprecated live draft"),
-        "decision": "approved|rejected|declined|denied",
-        "delivery": "shipped|delivered",
-        "payment status": "paid|unpaid|overdue|outstanding",
-        "setting": "enabled|disabled|(?:turned |switched )?o(?:n|ff)$",
-        "availability": words("available unavailable in_stock out_of_stock sold_out online offline up$ down$"),
-        "obligation": "mandatory|optional|required|compulsory|voluntary",
-        "permission": "allowed|permitted|forbidden|prohibited|banned",
-        "visibility": "public|private",
-        "validity": "valid|invalid",
-        "verification": "verified|unverified",
-        "result": "passing|failing",
-        "occupancy": "vacant|occupied",
-        "marital status": "single|married|divorced|widowed|engaged",
-        "diet": "vegetarian|vegan|pescatarian",
-        "colour?": words("red blue green yellow black white grey gray silver brown orange purple pink"),
-        "nationality": words("""American British English Irish German Austrian Swiss French Spanish Italian Dutch Polish
-            Swedish Norwegian Danish Chinese Japanese Indian Canadian Mexican Brazilian Australian Turkish"""),
-    },
-    units={
-        "price": "euros?|dollars?|pounds?|francs?|yuan|yen|cents?",
-        "share": "percent|per cent",
-        "duration": f"(?:business |working )?{_PERIOD}s?",
-        "size": "square met(?:re|er)s?|square feet|(?:giga|mega|tera)bytes?|lit(?:re|er)s?",
-        "weight": "kilos?|(?:kilo|milli)?grams?|tons?|tonnes?",
-        "length": "(?:kilo|centi)?met(?:re|er)s?|miles?|feet|inches",
-        "temperature": "degrees",
-    },
 )

@@ -3,7 +3,7 @@
 import re
 
 from everwhen.text.numbers import german_cardinals
-from everwhen.understanding.rules.statements.language import Language, words
+from everwhen.understanding.rules.statements.language import Language, classes, words
 
 # Stems; each stands for its forms in -t, -et, -en and -n.
 _SCHEDULE = "öffn schließ beginn start end läuft lauf erfolg erschein verfällt steh komm"
@@ -13,10 +13,6 @@ _OTHER = """will woll möcht brauch benötig verlang erforder erlaub nimm nehm z
     speicher send erhält erhalt bekomm mach schläf rauch pendel reis geh fähr fahr flieg miet verarbeit produzier
     genehmig träg gib gilt gelt trifft treff muss müss darf dürf kann könn nutz verwend besitz trink iss spiel wohn leb
     kost spar beschäftig erwart gewähr sicher zeig verbrauch umfass bleib wird werd läss bring ruf leit lieg find"""
-_MONTH = words("Januar Jänner Februar März April Mai Juni Juli August September Oktober November Dezember")
-_WEEKDAY = words("Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonnabend Sonntag")
-_PERIOD = words("""Sekunden? Minuten? Stunden? (?:Werk|Arbeits)?Tag(?:en?)? Nacht Wochen? Monat(?:en?)? Quartal
-    Jahr(?:en?)?""")
 _THIRD = dict(
     pair.split(":")
     for pair in """bin:ist sind:ist habe:hat hab:hat haben:hat spreche:spricht sprechen:spricht esse:isst essen:isst
@@ -53,139 +49,169 @@ def _third_person(text: str, name: str) -> str:
     return _POSSESSIVE.sub(f"{name}s", _USER.sub(name, text))
 
 
-_CLASSES = {
+_FORMS = {
     "number": r"{digits}(?: (?:Millionen|Million|Mio\.?|Milliarden|Mrd\.?))?|"
     + words(" ".join(word for word in german_cardinals() if not word.startswith("ein") and "und" not in word))
     + "(?:mal|hundert|tausend| Millionen)?|einmal|hundert|tausend",
-    "range": " ?– ?| bis | und ",
-    "day": rf"(?:(?:\d\d?\.?(?: bis(?: zum)? | und | ?[-–] ?))?\d\d?\. ?|Anfang |Mitte |Ende )?"
-    rf"{_MONTH}(?: \d{{4}})?|(?:(?:nächste|diese|letzte)[nm] )?{_WEEKDAY}"
-    rf"|\d{{4}}-\d\d-\d\d|\d\d?\.\d\d?\.(?:\d{{2,4}})?|Q[1-4](?: \d{{4}})?|(?:nächste|diese|letzte)[nms]? {_PERIOD}"
-    r"|morgen|heute|(?:(?<=am )|(?<=zum ))\d\d?\.|(?:(?<=bis )|(?<=seit ))(?:19|20)\d\d(?! ?{unit}\b)",
-    "clock": r"\d\d?[:.]\d\d Uhr|\d\d?:\d\d|(?:{hour} bis )?{hour} Uhr|halb {hour}|Mitternacht"
-    r"|(?:(?<=um )|(?<=vor )|(?<=nach )|(?<=ab )){hour}(?=$| (?:am|an|im|in|(?-i:[a-z]+))\b)",
-    "hour": r"\d\d?|" + words("eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf"),
-    "recurring": rf"{_WEEKDAY}s|werktags|wochentags|am Wochenende|an (?:Werktagen|Wochenenden|{_WEEKDAY}en)"
-    rf"|jede[ns]? (?:{_WEEKDAY}|{_PERIOD}|Morgen|Abend)|täglich"
-    rf"|wöchentlich|monatlich|jährlich|stündlich|morgens|abends",
-    "link": r",? (?:um |am |den |bis |und )?| ?[-–] ?",
-    "per": f"(?:pro|im|je|am|die) {_PERIOD}|monatlich",
-    "purpose": "für|als|zur|zum",
-    "limit": "vor|nach|bis|ab|innerhalb",
-    "conjunction": "und(?= (?-i:[a-zäöü]))",
-    "calendar": rf"\b{_MONTH}\b|\d[-.]\d|\d{{4}}",
-    "frequency": rf"jede[ns]? {_PERIOD}|(?:täg|wöchent|monat|jähr|stünd)lich",
-    "dealing": "(?:bestell|kauf|buch|überweis|spend|schick|leih|erstatt|reservier)(?:e|e?t|en)",
-    "needing": "(?:brauch|benötig|erforder|erlaub)(?:e|t|en)",
-    "occasion": "(?:urlaub|ferien|reise|schicht|dienst|abwesenheit|(?:bestell|rechnungs|buchungs|sendungs)nummer)$",
-    "ago": "vor …",
-    "of": "… von ~",
-    "finite": "(?-i:ist|sind|war|waren|hat|haben|wird|werden|wurde|wurden|wohnt|arbeitet|kostet|beträgt|mag|spricht)",
     "verb": f"{{finite}}|{_forms(f'{_SCHEDULE} {_ADDING} {_OTHER}')}|(?-i:betrug|lag)",
-    "participle": r"(?-i:\b(?:[a-zäöü]*ge[a-zäöüß]{2,}(?:t|en)|(?:ver|be|er|ent|über)[a-zäöüß]{3,}(?:t|en)|[a-z]+iert))"
-    "(?<!verheiratet)",
-    "person": r"(?!\w{7,}(?:er|erin|ist|istin|fan)$)",
-    "city": "(?!)",
-    "people": words("(?:Ehe)?(?:Frau|Mann) Verlobter? Mutter Vater Mama Papa"),
-    "modifier": r"\w+(?:lich|ig|isch|iert|end)e|Gesamte?|Neue|Alte|Erste|Letzte|Aktuelle|Finale|Initiale|Nächste",
-    "relative": words(r"vor (?:letzte|nächste|vorige|diese)[nmrs]? (?:vor)?gestern heute (?-i:morgen) neulich bald"),
-    "changes": words("jetzt nun neue[rs]? (?:an)?statt stattdessen inzwischen mittlerweile ab seit"),
-    "increment": r"um {number} ?{unit}?(?!.* auf ).* {changed}|(?:steigt|sinkt|fällt|sich) um {number}(?!.* auf )"
-    r"|{number} ?{unit}(?: {per})? (?:mehr|weniger|höher|niedriger|teurer|billiger|günstiger)",
-    "event_lead_in": "(?:im(?: Jahr)?|am) $",
-    "lodging": words(r"\w*hotel hostel pension airbnb \w*(?:krankenhaus|wohnheim|wohnung|zimmer) wg hilton ibis"),
-    "no_home": "(?:liste|agenda|tagesordnung|speisekarte)$|"
-    r"(?:ung|heit|keit|schaft|team|verein)$|Projekt ",
-    "bill": "Rechnung",
-    "region": words("""See Meer Küste Stadtrand Zentrum Altstadt Innenstadt Bergen England Niederlanden USA Bayern
-        Sachsen Hessen Thüringen Brandenburg Niedersachsen NRW Baden-Württemberg Schleswig-Holstein Tirol Steiermark
-        Kärnten"""),
-    "common": "^(?:der|dem|die) (?:Stadt|Land|Innenstadt|Altstadt"
-    "|Nähe)|^(?:Teilzeit|Vollzeit|Schichten|Ordnung|Betrieb)$",
-    "relational": "(?:bei|mit|von|über|auf|an) .*t$",
-    "be": "ist|sind|bleibt|bleiben",
-    "did": "ist|sind|hat|haben",
-    "was": "wurde|wurden|wird",
-    "old": "(?: vo[nm] .+?)?",
-    "mid": "(?P<q> (?:{recurring}|im \\w+|am \\w+|unter der Woche|meistens|oft))?",
-    "changed": words("""erhöht gesenkt geändert verschoben verlegt vorverlegt vorgezogen gesetzt angehoben reduziert
-        gekürzt verkürzt verlängert gestiegen gesunken gefallen angepasst aktualisiert umgestellt festgelegt aufgestockt
-        hochgestuft herabgestuft heraufgesetzt herabgesetzt gewachsen migriert gewechselt"""),
-    "labels": words("""Raum Zimmer Liegeplatz Etage Port Version Linie Gleis Tisch Platz Gebäude Wohnung Ticket Rechnung
-        Auftrag Nummer Nr\\. Stufe Phase Sprint Halle Büro Klasse Projekt Station Tor"""),
-    "department": r"\w*abteilung(?: \w+)?|Team \w+|\w+team|"
-    + words("Vertrieb Marketing Buchhaltung Einkauf Support Entwicklung Controlling Logistik IT Produktion"),
-    "payment": words("Lastschrift Kreditkarte Überweisung Rechnung PayPal Vorkasse"),
-    "host": words("AWS Azure GCP Hetzner Heroku Vercel Netlify Ionos Strato Google_Cloud OVH"),
-    "premises": words("""büro lager laden praxis werk filiale meeting feier konferenz workshop server drucker schlüssel
-        auto boot archiv labor werkstatt firma kurs studio sitzung besprechung messe tagung seminar"""),
-    "pronoun": words("er sie es du ihr ihre sein seine man dein deine das$ dies$"),
-    "subject": r"(?:(?:der|die|das) (?:(?-i:[a-zäöü])\S* )*\S+(?: (?:des|der) \S+| von \S+)?(?: \d+)?"
-    r"|(?-i:[A-ZÄÖÜ])\w+s (?-i:[A-ZÄÖÜ])\S+(?= .)|(?-i:[A-ZÄÖÜ])\S+)",
-    "hedges": words("""vielleicht wahrscheinlich eventuell vermutlich möglicherweise angeblich anscheinend wohl würden?
-        wären? hätten? sei wenn falls sobald ob hoff[et] hoffentlich glaub[et] denk[et] sagte? meinte? behauptet
-        laut"""),
-    "doubts": words("""{hedges} {increment} könnten? sollten? soll sollen weil dass obwohl aber sondern (?-i:oder)
-        früher damals ehemals einst plant überlegt bitte niemand nichts weder wer wo warum bald fast""")
-    + r"|(?:will|wollen|möchten?|wird|werden) .*(?-i:\b[a-zäöüß]+e[lr]?n)(?<!geschlossen)(?<!ieben)(?<!oben)(?<!ehn)$"
-    # Before an inflected adjective, "nicht" may deny that word alone: "nicht rostende Schrauben".
-    r"|^es gibt|^(?:ist|sind|hat)|nicht (?-i:[a-zäöüß]+(?:end|bar|lich|ig|isch|t)e[mnrs]? [A-ZÄÖÜ])\w+",
-    "change_words": words("""(?:ab_)?jetzt nun nunmehr inzwischen mittlerweile derzeit aktuell zurzeit momentan
-        neuerdings (?:immer_|nur_)?noch(?:_immer)? weiterhin nach_wie_vor stattdessen wieder schon bereits gerade
-        kürzlich ab_sofort eigentlich wirklich endlich mehr(?!_als) (?:neue|aktuelle)[rs]?(?=_.+_(?:ist|lautet|beträgt))
-        (?:neue|aktuelle)r?(?=_\\w*(?:führer|leiter|chef|partner|CEO))"""),
-    "additions": "auch|außerdem|zusätzlich|zudem|ebenfalls|nebenbei",
-    "since": r"(?:seit|(?P<ahead>ab)) (?:dem )?(?:{day}|gestern|\d{4}(?! ?{unit}))"
-    rf"|seit (?P<span>(?:{{number}}|eine[mr]) {_PERIOD})",
-    "until": r"(?<!läuft )(?<!gilt )(?<!gültig )bis (?:zum )?{day}(?!.*(?:gültig|verlängert|fällig|verschoben))(?!$)"
-    r"|(?<=(?-i:[a-z])[^tg] )bis (?:zum )?{day}$",
-    "articles": "der|die|das|den|dem|des",
-    "indefinite": "ein(?:e[mnrs]?)?",
-    "vague": "{pronoun}|"
-    + words("diese[mnrs]? dies etwas alles ihn ihm dich dir Zeug Sachen? Dinge? Ideen? hier dort da so"),
-    "no_subject": "^(?:und|dann|da|hier)|(?<=. )(?:du|es|er|man)",
-    "second_verb": "und (?:Xself|er|sie|es|{verb})",
-    "qualifiers": words("""in im am(?!_Main|_Rhein|_Neckar) an auf für bei beim mit ohne von vom pro je über unter vor
-        nach bis seit ab als per zum zur zu um während außer nur netto brutto heute morgen nachts inklusive
-        zuzüglich""")
-    + r"|{recurring}|{aside}",
-    "adverbs": words("meistens oft manchmal immer"),
-    "lead_ins": words("am im um für den der dem zum bei auf vom von"),
-    "single_nouns": r"\S*"
-    + words("""arzt ärztin leiter(?:in)? chef(?:in)? prüfer(?:in)? beauftragter? trainer(?:in)? bank anbieter kasse
-        versicherung datenbank server domain url nummer code pin name mutter vater schule datum termin zeit dosis
-        temperatur wert ziel prämie kaution intervall betrag summe beitrag satz rabatt timeout angebot grenze gehalt
-        lohn rate umsatz marge quote pauschale provision hauptstadt raum region editor browser kosten schwelle""")
-    + "$",
-    "plural_nouns": words("""Schwester Bruder Sohn Tochter Kind(?:er)? Cousine? Tante Onkel Nichte Neffe Oma Opa
-        Enkel(?:in)? Freund(?:in)? Nachbar(?:in)? Mitbewohner(?:in)? Kolleg(?:e|in) Patient(?:in)? Mieter(?:in)? Hund
-        Katze Kater"""),
-    "word_nouns": r"(?:Lieblings|Standard)\w+(?<!en)$|bevorzugte[rs]? \w+$|\S*"
-    + words("status zustand phase priorität stufe klasse passwort modus methode format farbe branch")
-    + "$",
-    "professions": r"\S*"
-    + words("""pfleger schwester(?<=kenschwester) arzt ärztin lehrer ingenieur entwickler programmierer designer anwalt
-        anwältin buchhalter analyst koch köchin architekt berater autor journalist pilot fahrer mechaniker elektriker
-        tischler bäcker apotheker forscher professor student therapeut musiker fotograf übersetzer verkäufer techniker
-        assistent hebamme erzieher sachbearbeiter""")
-    + "(?:in)?",
-    "ranks": r"(?:Junior|Senior)\S*|\S*" + words("leiter chef manager direktor praktikant vorstand") + "(?:in)?",
-    "traits": words("""Linkshänder(?:in)? Diabetiker(?:in)? Diabetes Asthma farbenblind schwanger selbstständig
-        arbeitslos \\w+intoleran[tz] Rentner(?:in)? Mutter Vater (?:Nicht)?raucher(?:in)? Führerschein"""),
-    "pets": words("Hund Hündin Katze Kater Kaninchen Hamster Papagei Pferd Schildkröte") + "(?=$| namens)",
     "schedule_verbs": _forms(_SCHEDULE),
     "adding_verbs": _forms(_ADDING),
     "other_verbs": _forms(_OTHER),
-    "guessed_verbs": "(?-i:[a-zäöü][a-zäöüß]{2,}t)(?<!nicht)(?<!seit)(?<!samt)(?<!erst)(?<!jetzt)",
-    "adding_words": words("""befreundet zusammen zertifiziert geimpft beteiligt verwandt erhältlich vertreten engagiert
-        kooperiert spendet gilt_für reist"""),
-    "single_words": words("""versichert gehostet gemeldet registriert verschlüsselt abgeholt geleert trifft treffen
-        zeigt_auf abgerechnet gespeichert verschickt pendelt parkt schläft_i[mn] heizt probt geleast aufbewahrt
-        zur_Arbeit Freigabe freigegeben"""),
-    "past": r"war|waren|wurden?|hatten?|(?:hat|haben) .*{participle}$|(?:ist|sind) .*"
-    + words("""gegangen gefahren geflogen gekommen gelaufen gereist gewesen gezogen passiert gestorben gefallen
-        gestiegen"""),
 }
+_CLASSES = r"""
+month = Januar Jänner Februar März April Mai Juni Juli August September Oktober November Dezember
+weekday = Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonnabend Sonntag
+period = Sekunden? Minuten? Stunden? (?:Werk|Arbeits)?Tag(?:en?)? Nacht Wochen? Monat(?:en?)? Quartal Jahr(?:en?)?
+range: [ ]?– ?| bis | und[ ]
+day: (?:(?:\d\d?\.?(?: bis(?: zum)? | und | ?[-–] ?))?\d\d?\. ?|Anfang |Mitte |Ende )?{month}(?: \d{4})?|(?:(?:nächste
+    |diese|letzte)[nm] )?{weekday}|\d{4}-\d\d-\d\d|\d\d?\.\d\d?\.(?:\d{2,4})?|Q[1-4](?: \d{4})?|(?:nächste|diese
+    |letzte)[nms]? {period}|morgen|heute|(?:(?<=am )|(?<=zum ))\d\d?\.|(?:(?<=bis )|(?<=seit ))(?:19
+    |20)\d\d(?! ?{unit}\b)
+clock: \d\d?[:.]\d\d Uhr|\d\d?:\d\d|(?:{hour} bis )?{hour} Uhr|halb {hour}|Mitternacht|(?:(?<=um )|(?<=vor )|(?<=nach )
+    |(?<=ab )){hour}(?=$| (?:am|an|im|in|(?-i:[a-z]+))\b)
+hour: \d\d?|(?:eins|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf)
+recurring: {weekday}s|werktags|wochentags|am Wochenende|an (?:Werktagen|Wochenenden|{weekday}en)|jede[ns]? (?:{weekday}
+    |{period}|Morgen|Abend)|täglich|wöchentlich|monatlich|jährlich|stündlich|morgens|abends
+link: ,? (?:um |am |den |bis |und )?| ?[-–] ?
+per: (?:pro|im|je|am|die) {period}|monatlich
+purpose = für als zur zum
+limit = vor nach bis ab innerhalb
+conjunction: und(?= (?-i:[a-zäöü]))
+calendar: \b{month}\b|\d[-.]\d|\d{4}
+frequency: jede[ns]? {period}|(?:täg|wöchent|monat|jähr|stünd)lich
+dealing: (?:bestell|kauf|buch|überweis|spend|schick|leih|erstatt|reservier)(?:e|e?t|en)
+needing: (?:brauch|benötig|erforder|erlaub)(?:e|t|en)
+occasion: (?:urlaub|ferien|reise|schicht|dienst|abwesenheit|(?:bestell|rechnungs|buchungs|sendungs)nummer)$
+ago: vor …
+of: … von ~
+finite: (?-i:ist|sind|war|waren|hat|haben|wird|werden|wurde|wurden|wohnt|arbeitet|kostet|beträgt|mag|spricht)
+participle: (?-i:\b(?:[a-zäöü]*ge[a-zäöüß]{2,}(?:t|en)|(?:ver|be|er|ent|über)[a-zäöüß]{3,}(?:t|en)
+    |[a-z]+iert))(?<!verheiratet)
+person: (?!\w{7,}(?:er|erin|ist|istin|fan)$)
+city: (?!)
+people = (?:Ehe)?(?:Frau|Mann) Verlobter? Mutter Vater Mama Papa
+modifier: \w+(?:lich|ig|isch|iert|end)e|Gesamte?|Neue|Alte|Erste|Letzte|Aktuelle|Finale|Initiale|Nächste
+relative = vor (?:letzte|nächste|vorige|diese)[nmrs]? (?:vor)?gestern heute (?-i:morgen) neulich bald
+changes = jetzt nun neue[rs]? (?:an)?statt stattdessen inzwischen mittlerweile ab seit
+increment: um {number} ?{unit}?(?!.* auf ).* {changed}|(?:steigt|sinkt|fällt|sich) um {number}(?!.* auf )
+    |{number} ?{unit}(?: {per})? (?:mehr|weniger|höher|niedriger|teurer|billiger|günstiger)
+event_lead_in: (?:im(?: Jahr)?|am) $
+lodging = \w*hotel hostel pension airbnb \w*(?:krankenhaus|wohnheim|wohnung|zimmer) wg hilton ibis
+no_home: (?:liste|agenda|tagesordnung|speisekarte)$|(?:ung|heit|keit|schaft|team|verein)$|Projekt[ ]
+bill: Rechnung
+region = See Meer Küste Stadtrand Zentrum Altstadt Innenstadt Bergen England Niederlanden USA Bayern Sachsen Hessen
+    Thüringen Brandenburg Niedersachsen NRW Baden-Württemberg Schleswig-Holstein Tirol Steiermark Kärnten
+common: ^(?:der|dem|die) (?:Stadt|Land|Innenstadt|Altstadt|Nähe)|^(?:Teilzeit|Vollzeit|Schichten|Ordnung|Betrieb)$
+relational: (?:bei|mit|von|über|auf|an) .*t$
+be = ist sind bleibt bleiben
+did = ist sind hat haben
+was = wurde wurden wird
+old: (?: vo[nm] .+?)?
+mid: (?P<q> (?:{recurring}|im \w+|am \w+|unter der Woche|meistens|oft))?
+changed = erhöht gesenkt geändert verschoben verlegt vorverlegt vorgezogen gesetzt angehoben reduziert gekürzt verkürzt
+    verlängert gestiegen gesunken gefallen angepasst aktualisiert umgestellt festgelegt aufgestockt hochgestuft
+    herabgestuft heraufgesetzt herabgesetzt gewachsen migriert gewechselt
+labels = Raum Zimmer Liegeplatz Etage Port Version Linie Gleis Tisch Platz Gebäude Wohnung Ticket Rechnung Auftrag
+    Nummer Nr\. Stufe Phase Sprint Halle Büro Klasse Projekt Station Tor
+department: \w*abteilung(?: \w+)?|Team \w+|\w+team|(?:Vertrieb|Marketing|Buchhaltung|Einkauf|Support|Entwicklung
+    |Controlling|Logistik|IT|Produktion)
+payment = Lastschrift Kreditkarte Überweisung Rechnung PayPal Vorkasse
+host = AWS Azure GCP Hetzner Heroku Vercel Netlify Ionos Strato Google_Cloud OVH
+premises = büro lager laden praxis werk filiale meeting feier konferenz workshop server drucker schlüssel auto boot
+    archiv labor werkstatt firma kurs studio sitzung besprechung messe tagung seminar
+pronoun = er sie es du ihr ihre sein seine man dein deine das$ dies$
+subject: (?:(?:der|die|das) (?:(?-i:[a-zäöü])\S* )*\S+(?: (?:des|der) \S+| von \S+)?(?: \d+)?
+    |(?-i:[A-ZÄÖÜ])\w+s (?-i:[A-ZÄÖÜ])\S+(?= .)|(?-i:[A-ZÄÖÜ])\S+)
+hedges = vielleicht wahrscheinlich eventuell vermutlich möglicherweise angeblich anscheinend wohl würden? wären? hätten?
+    sei wenn falls sobald ob hoff[et] hoffentlich glaub[et] denk[et] sagte? meinte? behauptet laut
+# Before an inflected adjective, "nicht" may deny that word alone: "nicht rostende Schrauben".
+doubts = {hedges} {increment} könnten? sollten? soll sollen weil dass obwohl aber sondern (?-i:oder) früher damals
+    ehemals einst plant überlegt bitte niemand nichts weder wer wo warum bald fast {unread}
+unread: (?:will|wollen|möchten?|wird
+    |werden) .*(?-i:\b[a-zäöüß]+e[lr]?n)(?<!geschlossen)(?<!ieben)(?<!oben)(?<!ehn)$|^es gibt|^(?:ist|sind|hat)
+    |nicht (?-i:[a-zäöüß]+(?:end|bar|lich|ig|isch|t)e[mnrs]? [A-ZÄÖÜ])\w+
+change_words = (?:ab_)?jetzt nun nunmehr inzwischen mittlerweile derzeit aktuell zurzeit momentan neuerdings
+    (?:immer_|nur_)?noch(?:_immer)? weiterhin nach_wie_vor stattdessen wieder schon bereits gerade kürzlich ab_sofort
+    eigentlich wirklich endlich mehr(?!_als) (?:neue|aktuelle)[rs]?(?=_.+_(?:ist|lautet|beträgt))
+    (?:neue|aktuelle)r?(?=_\w*(?:führer|leiter|chef|partner|CEO))
+additions = auch außerdem zusätzlich zudem ebenfalls nebenbei
+since: (?:seit|(?P<ahead>ab)) (?:dem )?(?:{day}|gestern|\d{4}(?! ?{unit}))|seit (?P<span>(?:{number}|eine[mr]) {period})
+until: (?<!läuft )(?<!gilt )(?<!gültig )bis (?:zum )?{day}(?!.*(?:gültig|verlängert|fällig|verschoben))(?!$)
+    |(?<=(?-i:[a-z])[^tg] )bis (?:zum )?{day}$
+articles = der die das den dem des
+indefinite: ein(?:e[mnrs]?)?
+vague: {pronoun}|(?:diese[mnrs]?|dies|etwas|alles|ihn|ihm|dich|dir|Zeug|Sachen?|Dinge?|Ideen?|hier|dort|da|so)
+no_subject: ^(?:und|dann|da|hier)|(?<=. )(?:du|es|er|man)
+second_verb: und (?:Xself|er|sie|es|{verb})
+qualifiers = in im am(?!_Main|_Rhein|_Neckar) an auf für bei beim mit ohne von vom pro je über unter vor nach bis seit
+    ab als per zum zur zu um während außer nur netto brutto heute morgen nachts inklusive zuzüglich {recurring} {aside}
+adverbs = meistens oft manchmal immer
+lead_ins = am im um für den der dem zum bei auf vom von
+single_nouns: \S*(?:arzt|ärztin|leiter(?:in)?|chef(?:in)?|prüfer(?:in)?|beauftragter?|trainer(?:in)?|bank|anbieter|kasse
+    |versicherung|datenbank|server|domain|url|nummer|code|pin|name|mutter|vater|schule|datum|termin|zeit|dosis
+    |temperatur|wert|ziel|prämie|kaution|intervall|betrag|summe|beitrag|satz|rabatt|timeout|angebot|grenze|gehalt|lohn
+    |rate|umsatz|marge|quote|pauschale|provision|hauptstadt|raum|region|editor|browser|kosten|schwelle)$
+plural_nouns = Schwester Bruder Sohn Tochter Kind(?:er)? Cousine? Tante Onkel Nichte Neffe Oma Opa Enkel(?:in)?
+    Freund(?:in)? Nachbar(?:in)? Mitbewohner(?:in)? Kolleg(?:e|in) Patient(?:in)? Mieter(?:in)? Hund Katze Kater
+word_nouns: (?:Lieblings|Standard)\w+(?<!en)$|bevorzugte[rs]? \w+$|\S*(?:status|zustand|phase|priorität|stufe|klasse
+    |passwort|modus|methode|format|farbe|branch)$
+professions: \S*(?:pfleger|schwester(?<=kenschwester)|arzt|ärztin|lehrer|ingenieur|entwickler|programmierer|designer
+    |anwalt|anwältin|buchhalter|analyst|koch|köchin|architekt|berater|autor|journalist|pilot|fahrer|mechaniker
+    |elektriker|tischler|bäcker|apotheker|forscher|professor|student|therapeut|musiker|fotograf|übersetzer|verkäufer
+    |techniker|assistent|hebamme|erzieher|sachbearbeiter)(?:in)?
+ranks: (?:Junior|Senior)\S*|\S*(?:leiter|chef|manager|direktor|praktikant|vorstand)(?:in)?
+traits = Linkshänder(?:in)? Diabetiker(?:in)? Diabetes Asthma farbenblind schwanger selbstständig arbeitslos
+    \w+intoleran[tz] Rentner(?:in)? Mutter Vater (?:Nicht)?raucher(?:in)? Führerschein
+pets: (?:Hund|Hündin|Katze|Kater|Kaninchen|Hamster|Papagei|Pferd|Schildkröte)(?=$| namens)
+guessed_verbs: (?-i:[a-zäöü][a-zäöüß]{2,}t)(?<!nicht)(?<!seit)(?<!samt)(?<!erst)(?<!jetzt)
+adding_words = befreundet zusammen zertifiziert geimpft beteiligt verwandt erhältlich vertreten engagiert kooperiert
+    spendet gilt_für reist
+single_words = versichert gehostet gemeldet registriert verschlüsselt abgeholt geleert trifft treffen zeigt_auf
+    abgerechnet gespeichert verschickt pendelt parkt schläft_i[mn] heizt probt geleast aufbewahrt zur_Arbeit Freigabe
+    freigegeben
+past: war|waren|wurden?|hatten?|(?:hat|haben) .*{participle}$|(?:ist|sind) .*(?:gegangen|gefahren|geflogen|gekommen
+    |gelaufen|gereist|gewesen|gezogen|passiert|gestorben|gefallen|gestiegen)
+markers = der die das den dem des ist sind und nicht mit von für auf bei im am um hat ein eine einen ich wir mein meine
+    jetzt nach zu wurde wird kein keine mehr wohnt lebt mag spricht kostet an
+noun manager: Chef(?:in)?|Vorgesetzter?|Leiter(?:in)?|Teamleiter(?:in)?
+noun project lead: Projektleiter(?:in)?|Projektleitung
+noun price: Kosten
+noun spouse: (?:Ehe)?(?:Frau|Mann)
+noun job title: Position
+noun subscription plan = Tarif Abo
+noun rent: Monatsmiete
+noun deadline = Deadline Abgabefrist
+noun doctor = Hausarzt Hausärztin
+noun dentist = Zahnarzt Zahnärztin
+noun landlord: Vermieter(?:in)?
+noun accountant: Steuerberater(?:in)?
+noun chair: Vorsitzender?
+value level: (?:sehr )?(?:niedrig|gering|mittel|hoch|erhöht|kritisch)|(?:gering|niedrig|mittler|hoh)es?
+value status = offen geöffnet geschlossen gelöst behoben ausstehend in_Bearbeitung in_Arbeit blockiert fertig erledigt
+    abgeschlossen pausiert storniert abgesagt aktiv inaktiv gesperrt gekündigt archiviert in_Prüfung
+value status? = angenommen unterschrieben abgelaufen freigegeben
+value decision = genehmigt bewilligt abgelehnt
+value delivery = versandt geliefert zugestellt
+value payment status = bezahlt unbezahlt überfällig beglichen
+value setting = aktiviert deaktiviert eingeschaltet ausgeschaltet abgeschaltet
+value availability = verfügbar lieferbar ausverkauft vergriffen auf_Lager online offline
+value obligation = verpflichtend Pflicht optional freiwillig erforderlich
+value permission = erlaubt verboten untersagt gestattet
+value visibility = öffentlich privat
+value validity = gültig ungültig
+value occupancy = frei belegt besetzt
+value marital status = ledig verheiratet geschieden verwitwet verlobt Single
+value diet: Vegetarier(?:in)?|Veganer(?:in)?|vegetarisch|vegan
+value colour? = rot blau grün gelb schwarz weiß grau silbern? braun orange lila
+value nationality = Deutscher? Österreicher(?:in)? Schweizer(?:in)? Spanier(?:in)? Italiener(?:in)?
+unit price = Euro Dollar Franken Pfund Cent
+unit share: Prozent
+unit duration: {period}
+unit size: Quadratmetern?|Gigabyte|Terabyte|Litern?
+unit weight: Kilo|(?:Kilo|Milli)?gramm|Tonnen?
+unit length: (?:Kilo|Zenti)?metern?
+unit temperature: Grad
+"""
 
 _RULES = r"""
 address: {s} wohn(?:t|en) (?:in der|am|an der|im) (?P<v>.+ \d+\w?(?: .*)?)
@@ -294,9 +320,7 @@ has: {s} (?:hat|haben) (?!.*{participle}$){v}
 LANGUAGE = Language(
     code="de",
     gap=" ",
-    markers="der die das den dem des ist sind und nicht mit von für auf bei im am um hat ein eine einen ich wir mein "
-    "meine jetzt nach zu wurde wird kein keine mehr wohnt lebt mag spricht kostet an",
-    classes=_CLASSES,
+    classes=classes(_CLASSES) | _FORMS,
     third_person=_third_person,
     spellings=(
         (r",? (?:statt|anstatt|anstelle von) \w+(?: \w+){0,2}$|, nicht (?:mehr )?\w+(?: \w+)?$", ""),
@@ -325,50 +349,5 @@ LANGUAGE = Language(
         r"{a} (?:von|vom|der|für|bei) (?!(?:19|20)\d\d$|{day}$){s}",
         r"(?P<s>Projekt|Kurs|Ticket)(?P<a>budget|preis|status)",
     ),
-    synonyms={
-        "manager": "Chef(?:in)?|Vorgesetzter?|Leiter(?:in)?|Teamleiter(?:in)?",
-        "project lead": "Projektleiter(?:in)?|Projektleitung",
-        "price": "Kosten",
-        "spouse": "(?:Ehe)?(?:Frau|Mann)",
-        "job title": "Position",
-        "subscription plan": "Tarif|Abo",
-        "rent": "Monatsmiete",
-        "deadline": "Deadline|Abgabefrist",
-        "doctor": "Hausarzt|Hausärztin",
-        "dentist": "Zahnarzt|Zahnärztin",
-        "landlord": "Vermieter(?:in)?",
-        "accountant": "Steuerberater(?:in)?",
-        "chair": "Vorsitzender?",
-    },
-    adjectives={
-        "level": "(?:sehr )?(?:niedrig|gering|mittel|hoch|erhöht|kritisch)|(?:gering|niedrig|mittler|hoh)es?",
-        "status": words("""offen geöffnet geschlossen gelöst behoben ausstehend in_Bearbeitung in_Arbeit blockiert
-            fertig erledigt abgeschlossen pausiert storniert abgesagt aktiv inaktiv gesperrt gekündigt archiviert
-            in_Prüfung"""),
-        "status?": words("angenommen unterschrieben abgelaufen freigegeben"),
-        "decision": "genehmigt|bewilligt|abgelehnt",
-        "delivery": "versandt|geliefert|zugestellt",
-        "payment status": "bezahlt|unbezahlt|überfällig|beglichen",
-        "setting": "aktiviert|deaktiviert|eingeschaltet|ausgeschaltet|abgeschaltet",
-        "availability": words("verfügbar lieferbar ausverkauft vergriffen auf_Lager online offline"),
-        "obligation": "verpflichtend|Pflicht|optional|freiwillig|erforderlich",
-        "permission": "erlaubt|verboten|untersagt|gestattet",
-        "visibility": "öffentlich|privat",
-        "validity": "gültig|ungültig",
-        "occupancy": "frei|belegt|besetzt",
-        "marital status": "ledig|verheiratet|geschieden|verwitwet|verlobt|Single",
-        "diet": "Vegetarier(?:in)?|Veganer(?:in)?|vegetarisch|vegan",
-        "colour?": words("rot blau grün gelb schwarz weiß grau silbern? braun orange lila"),
-        "nationality": words(r"Deutscher? Österreicher(?:in)? Schweizer(?:in)? Spanier(?:in)? Italiener(?:in)?"),
-    },
-    units={
-        "price": "Euro|Dollar|Franken|Pfund|Cent",
-        "share": "Prozent",
-        "duration": _PERIOD,
-        "size": "Quadratmetern?|Gigabyte|Terabyte|Litern?",
-        "weight": "Kilo|(?:Kilo|Milli)?gramm|Tonnen?",
-        "length": "(?:Kilo|Zenti)?metern?",
-        "temperature": "Grad",
-    },
     capitals_name=False,
 )

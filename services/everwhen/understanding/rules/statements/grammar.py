@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from everwhen.understanding.rules.statements.language import Language
+from everwhen.understanding.rules.statements.language import Language, rows
 
 Pattern = re.Pattern[str]
 
@@ -62,8 +62,9 @@ class Grammar:
 
     def __init__(self, language: Language) -> None:
         self.language, self.gap = language, language.gap
-        units = {name: f"{language.units[name]}|{symbols}" for name, symbols in _SYMBOLS.items()}
+        units = {name: f"{language.classes[f'unit {name}']}|{symbols}" for name, symbols in _SYMBOLS.items()}
         self._classes = language.classes | _SLOTS | _SHARED | {"gap": self.gap, "unit": "|".join(units.values())}
+        self._classes["state"] = "|".join(each for name, each in self._classes.items() if name.startswith("value "))
         self.units = {name: self.plain(f"(?<![a-zà-ÿ])(?:{unit})(?![a-zà-ÿ])") for name, unit in units.items()}
         end = r"(?![0-9a-zà-ÿ_@]|[-.][a-z0-9])" if self.gap else rf"{_UNSPACED_EDGE}(?![-.@][a-z0-9])"
         self.amount = self.plain(rf"(?<![0-9a-zà-ÿ_.@/#-]){_AMOUNT}{end}")
@@ -72,11 +73,13 @@ class Grammar:
             for rewrites in (language.spellings, language.word_order, language.dated_tenses)
         )
         self.negations = [(self.word(pattern), replacement) for pattern, replacement in language.negations]
-        lines = (line.split(": ", 1) for line in language.rules.strip().replace("\n    ", "").splitlines())
+        lines = (line.split(": ", 1) for line in rows(language.rules))
         self.rules = [Rule(name.lstrip("^!"), "^" in name, "!" in name, self.plain(pattern)) for name, pattern in lines]
         self.possessives = [self.plain(pattern) for pattern in language.possessives]
-        self.synonyms = {name: self.plain(pattern) for name, pattern in language.synonyms.items()}
-        self.adjectives = {name: self.word(pattern) for name, pattern in language.adjectives.items()}
+        self.synonyms, self.adjectives = (
+            {name.removeprefix(kind): self.word(each) for name, each in self._classes.items() if name.startswith(kind)}
+            for kind in ("noun ", "value ")
+        )
 
     def __getattr__(self, name: str) -> Pattern:
         if name not in self._classes:

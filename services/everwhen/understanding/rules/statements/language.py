@@ -19,8 +19,6 @@ class Language:
     code: str
     # What parts words: a blank, or nothing.
     gap: str
-    # Common words, parted by blanks, that tell this language from the others.
-    markers: str
     # The word classes. The English module says what each is for.
     classes: dict[str, str]
     # The text with the first person put into the third, under the given name.
@@ -37,11 +35,19 @@ class Language:
     rules: str
     # Patterns with the groups `s` (the holder) and `a` (the noun).
     possessives: tuple[str, ...]
-    # These three are by attribute: nouns that mean it, adjectives that are its values, and its units.
-    synonyms: dict[str, str]
-    adjectives: dict[str, str]
-    units: dict[str, str]
     capitals_name: bool = True
+
+
+def rows(table: str) -> list[str]:
+    """A line that starts with "#" is a comment, and an indented one goes on with the line above it."""
+    joined = re.sub(r"\n    (?=\|)", "", table.strip()).replace("\n    ", " ")
+    return [row for row in joined.splitlines() if not row.startswith("#")]
+
+
+def classes(table: str) -> dict[str, str]:
+    """From rows of "name: pattern" and of "name = words"."""
+    parts = (re.split("(: | = )", row, maxsplit=1) for row in rows(table))
+    return {name: text if sign == ": " else words(text) for name, sign, text in parts}
 
 
 def words(text: str) -> str:

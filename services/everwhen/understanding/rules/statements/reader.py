@@ -61,7 +61,7 @@ def _likely_grammars(sentence: str) -> list[Grammar]:
     if HAN_CHARACTER.search(sentence) and not grammar_of("en").finite.search(sentence):
         return [grammar_of("zh")]
     words = set(sentence.lower().split())
-    votes = {code: len(words & set(_LANGUAGES[code].markers.split())) for code in ("en", "de", "es")}
+    votes = {code: sum(bool(grammar_of(code).markers.fullmatch(word)) for word in words) for code in ("en", "de", "es")}
     return [grammar_of(code) for code, count in votes.items() if count == max(votes.values())]
 
 

@@ -3,7 +3,7 @@
 import re
 
 from everwhen.text.numbers import spanish_cardinals
-from everwhen.understanding.rules.statements.language import Language, words
+from everwhen.understanding.rules.statements.language import Language, classes, words
 
 # In the third person singular.
 _SCHEDULE = "abre cierra empieza comienza termina caduca vence renueva ejecuta realiza llega hace levanta"
@@ -12,9 +12,6 @@ _ADDING = """admite acepta soporta ofrece vende conoce enseña visita incluye co
 _OTHER = """quiere necesita requiere exige permite toma paga debe cobra guarda conserva almacena envía recibe gasta
     ahorra duerme fuma viaja va corre alquila factura procesa produce aprueba sale da usa utiliza come bebe juega vive
     cuesta mide tarda reúne puede aplica entrega cuenta dispone apunta lleva consume camina retiene cubre posee"""
-_MONTH = words("enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre")
-_WEEKDAY = words("lunes martes miércoles jueves viernes sábado domingo")
-_PERIOD = words("segundos? minutos? horas? días?(?:_hábiles|_laborables)? noches? semanas? mes(?:es)? trimestre años?")
 _REGULAR = """vive reside trabaja habla estudia usa utiliza paga gana cobra come bebe toma odia ama adora detesta
     necesita fuma toca practica gestiona lidera lleva vende acepta aprende debe corre pesa cocina enseña alquila"""
 _THIRD = (
@@ -63,131 +60,162 @@ def _forms(verbs: str) -> str:
     return f"(?<!la )(?<!de )(?<!una )(?:se )?{words(verbs)}n?"
 
 
-# Well-known places, since "works in" takes both a place and an employer.
-PLACES = words("""Madrid Barcelona Valencia Sevilla Bilbao Palma Málaga Zaragoza Granada Murcia Alicante Vigo Girona
-    Gerona Toledo Oviedo Gijón Santander Pamplona Vitoria Logroño Burgos León Salamanca Valladolid Segovia Ávila Soria
-    Zamora Cuenca Cáceres Badajoz Mérida Huelva Cádiz Córdoba Jaén Almería Albacete Castellón Tarragona Lleida Lérida
-    Huesca Teruel Lugo Ourense Pontevedra (?:A|La)_Coruña San_Sebastián Las_Palmas Tenerife Mallorca Menorca Ibiza
-    Marbella Getafe Cartagena Elche Jerez Galicia Asturias Cataluña Andalucía Navarra Canarias Guadalajara Monterrey
-    Puebla Cancún Tijuana Querétaro Ciudad_de_\\w+ Lima Cusco Arequipa Bogotá Medellín Cali Barranquilla Quito Guayaquil
-    Caracas Santiago Valparaíso Buenos_Aires Rosario Mendoza Montevideo Asunción La_Paz La_Habana San_José San_Juan
-    Londres París Berlín Lisboa Oporto Roma Milán Múnich Viena Zúrich Ginebra Bruselas Ámsterdam Dublín Nueva_York Miami
-    Tokio""")
-_CLASSES = {
+_FORMS = {
     "number": "{digits}(?: (?:millones|millón|mil)(?: de)?)?|"
     + words(" ".join(word for word in spanish_cardinals() if " " not in word and not word.startswith("un")))
     + "(?: mil| millones(?: de)?)?|cien|mil|un millón(?: de)?|una(?= vez| hora)",
-    "range": " ?– ?| a | y ",
-    "day": rf"(?:(?:\d\d?(?: al | y (?:el )?| hasta el | ?[-–] ?))?\d\d? de |(?:finales|principios|mediados) de )?"
-    rf"{_MONTH}(?: (?:de )?\d{{4}})?|(?:próximo )?{_WEEKDAY}"
-    rf"|\d{{4}}-\d\d-\d\d|\d\d?/\d\d?/\d{{2,4}}|próxim[oa] {_PERIOD}|(?<!la )mañana|hoy|día \d\d?"
-    r"|(?:(?<=en )|(?<=hasta )|(?<=desde ))(?:19|20)\d\d(?! ?{unit}\b)",
-    "clock": r"(?:\d\d?:\d\d|(?<=las ){hour}(?:\.\d\d)?(?= |$)|(?<=a la )una)(?: y (?:media|cuarto))?(?: h| horas)?"
-    "(?: de la (?:mañana|tarde|noche))?|mediodía|medianoche",
-    "hour": r"\d\d?|" + words("dos tres cuatro cinco seis siete ocho nueve diez once doce"),
-    "recurring": rf"(?:todos )?los (?:{_WEEKDAY}s?|días|fines de semana)|entre semana|cada (?:{_WEEKDAY}|{_PERIOD})"
-    "|a diario|diariamente|mensualmente|semanalmente|de lunes a viernes",
-    "link": r",? (?:a las |a la |y |al? )?| ?[-–] ?",
-    "per": f"(?:al|por|a la|la) {_PERIOD}|mensuales",
-    "purpose": "para|como",
-    "limit": "antes|después|hasta|partir",
-    "conjunction": "y(?= (?-i:[a-z]))(?! media| cuarto)",
-    "calendar": rf"\b{_MONTH}\b|\d[-/]\d|\d{{4}}",
-    "frequency": rf"cada {_PERIOD}|todos los días|a diario|(?:diaria|mensual|semanal)mente",
-    "dealing": "(?:pide|compra|reserva|transfiere|dona|envía|presta|encarga|ingresa|devuelve)n?",
-    "needing": "(?:necesit[ao]|necesitamos|requiere|permite)n?",
-    "occasion": r"^(?:vacaciones|viaje|guardia|turno|días? libres?|permiso|número de (?:pedido|factura|reserva))$",
-    "ago": "hace …",
-    "of": "… de ~",
-    "finite": "es|son|está|están|fue|fueron|era|ha|han|tiene|tienen|vive|trabaja|cuesta|gusta|habla",
-    "person": ".",
-    "people": words("espos[oa] marido mujer novi[oa] prometid[oa] madre padre mamá papá"),
-    "modifier": "(?!)",
-    "relative": words("hace pasad[oa] próxim[oa] est[ea] ayer anoche hoy (?<!la_)mañana pronto"),
-    "changes": words("ahora nuev[oa] en_vez en_lugar desde a_partir"),
-    "increment": r"{changed} (?:en |un )?{number}(?!.* (?:a|hasta) )|{number} ?{unit}(?: {per})? (?:más|menos)(?! IVA)",
-    "event_lead_in": "(?:en|el|la) $",
-    "lodging": words("hotel hostal pensión airbnb hospital residencia habitación hilton ibis"),
-    "no_home": "^(?:el )?(?:Proyecto|Equipo|Club) ",
-    "bill": "factura|recibo",
-    "region": words("""playa costa montaña campo centro afueras casco_antiguo Inglaterra Galicia Asturias Cataluña
-        Andalucía Aragón Extremadura Navarra País_Vasco Canarias Mallorca Jalisco"""),
-    "common": "^(?:el|la) (?:Norte|Sur)$",
-    "relational": r"\w+[ai]d[oa]s? (?:con|por|en|a|al|como) |en (?-i:[A-Z])",
-    "ha": "(?:ha|han) ",
-    "old": "(?: del? .+?)?",
-    "moved": "se (?:mudó|mudaron|trasladó|{ha}(?:mudado|trasladado)|fue a vivir|ha ido a vivir)|fue trasladad[oa]",
-    "switched": "(?:se )?(?:cambió|pasó|migró|{ha}(?:cambiado|pasado|migrado))",
-    "stem": words("""cambi aument baj aplaz retras adelant actualiz ampli ajust fij recort elev pas increment reprogram
-        prorrog modific migr rebaj"""),
-    "changed": "(?:se )?(?:{stem}(?:ó|aron)|(?<=se ){stem}a|aumenta|pasa|se pospone"
-    "|se reduce|subió|subieron|sube|baja|redujo|pospuso|movió|extendió"
-    "|(?:{ha}(?:sido )?|fue )(?:{stem}ad|subid|reducid|pospuest|movid|extendid)[oa])",
-    "street": "calle|avenida|plaza|paseo",
-    "city": PLACES,
-    "department": words("""marketing ventas finanzas contabilidad compras logística soporte recursos_humanos
-        informática"""),
-    "payment": words("tarjeta transferencia domiciliación efectivo PayPal Bizum cheque recibo débito"),
-    "premises": words(
-        "oficina almacén tienda fábrica clínica reunión fiesta taller servidor empresa"
-        " boda archivo curso congreso conferencia evento feria cena sede consulta"
-    ),
-    "pronoun": words("él ella ellos ellas tú usted su sus tu eso esto"),
-    "hedges": words("""quizás? tal_vez a_lo_mejor probablemente posiblemente puede_que si cuando piens[ao] esper[ao]
-        cre[eo] dicen? dijo según parece ojalá supuestamente algún_día"""),
-    "doubts": words(r"""{hedges} {increment} aunque porque pero que o antes(?!_de) antiguamente solía era eran estaba
-        tenía vivía \w{2,}aba(?<!acaba) podría debería sería gustaría querría haría planea nadie nada ni hay por_favor
-        casi quieren?_\w+[aei]r(?:se)? van?_a_\w+[aei]r(?:se)? (?!será|tendrá|celebrará)\w+[aei]rán?""")
-    # Before an adjective, "no" denies that word alone: "productos no perecederos".
-    + r"|(?<!ya )no (?:\w{3,}(?:(?<!m)os|as|es|ado|ido|ico|ivo|nte)|\w+ble)",
-    "change_words": words("""(?:a_partir_de_|desde_)?ahora(?:_mismo)? actualmente ya todavía aún hoy_en_día de_nuevo
-        en_cambio finalmente recientemente realmente en_la_actualidad (?<=el_)nuevo (?<=la_)nueva actual"""),
-    "additions": "también|además",
-    "since": r"(?:desde|(?P<ahead>a partir del?)) (?:el )?(?:{day}|ayer|\d{4})"
-    rf"|desde hace (?P<span>(?:{{number}}|una?) {_PERIOD})",
-    "until": r"(?<!d[oa] )(?<!vigente )(?<!dura )(?<!ó )hasta (?:el )?{day}",
-    "articles": "el|la|los|las",
-    "indefinite": "una?|unos|unas|otr[oa]|un[oa] de l[oa]s",
-    "vague": "{pronoun}|" + words("est[ae] es[ae] estos estas algo todo cosas? ideas? aquí allí ti"),
-    "no_subject": "^(?:y|entonces|aquí)|(?:me|te|le|lo|se)$",
     "second_verb": f"y (?:Xself|me|se|le|{words(' '.join(_THIRD))}|{_forms(f'{_SCHEDULE} {_ADDING} {_OTHER}')}(?= .))",
-    "qualifiers": words("en para por con sin durante desde hasta como al a entre antes después excepto solo cada hoy")
-    + r"|{recurring}|{aside}",
-    "adverbs": words("normalmente siempre a_veces a_menudo solo generalmente"),
-    "lead_ins": words("de del el la las a al en para"),
-    "single_nouns": "^"
-    + words("""banco aseguradora auditora? entrenadora? capital servidor dominio url número código nombre madre padre
-        novi[oa] colegio fecha hora horario dosis temperatura valor objetivo prima fianza intervalo importe total tasa
-        tipo descuento tiempo oferta margen comisión hipoteca máximo mínimo versión correo sala región editor navegador
-        base_de_datos jef[ea] directora? responsable pediatra umbral aforo ingresos facturación"""),
-    "plural_nouns": words("""herman[oa] hij[oa] prim[o] tí[oa] sobrin[oa] abuel[oa] niet[oa] amig[oa] vecin[oa]
-        compañer[oa] paciente alumn[oa] inquilin[oa] soci[oa] perr[oa] gat[oa]""")
-    + "s?",
-    "word_nouns": "(?:favorit|preferid|predeterminad)[oa]$|^"
-    + words("estado fase prioridad nivel contraseña modo método formato color rama categoría"),
-    "labels": words("""sala amarre planta puerto versión línea puerta mesa edificio piso factura pedido número nivel
-        fase aula"""),
-    "professions": words("""enfermer[oa] médic[oa] profesora? maestr[oa] ingenier[oa] desarrolladora? programadora? chef
-        diseñadora? abogad[oa] contable analista cociner[oa] arquitect[oa] consultora? escritora? periodista piloto
-        mecánic[oa] electricista dentista farmacéutic[oa] \\w+ólog[oa] investigadora? estudiante fotógraf[oa]
-        traductora? camarer[oa] técnic[oa] veterinari[oa] fisioterapeuta comercial"""),
-    "ranks": words("j[uú]nior s[eé]nior jef[ea] directora? gerente responsable becari[oa] president[ea] coordinadora?"),
-    "traits": words("""zurd[oa] diabétic[oa] celíac[oa] asmátic[oa] intolerante embarazada jubilad[oa] autónom[oa] madre
-        padre diabetes asma daltónic[oa]"""),
-    "pets": words("perr[oa] gat[oa] conejo hámster loro caballo tortuga") + "(?=$| llamad)",
     "schedule_verbs": _forms(_SCHEDULE),
     "adding_verbs": _forms(_ADDING),
     "other_verbs": _forms(_OTHER) + r"|se \w+[ae]n?",
-    "guessed_verbs": r"(?<!de )(?<!la )(?-i:[a-z]\w{2,}[ae]n?)(?<!para)(?<!entre)(?<!desde)(?<!hasta)(?<!sobre)"
-    r"(?<!cada)(?= (?:el|la|los|las|una?|a|al|en|con|cada|\d\w*)\b)",
-    "adding_words": words("""colabora certificad[oa] vacunad[oa] especializad[oa] participa dona viaja invierte opera
-        envía_a asiste"""),
-    "single_words": words(
-        "asegurad[oa] registrad[oa] empadronad[oa] cifrad[oa]s? reúnen?"
-        " recogen? almacenan? envía(?=_a_las) apunta aparca aprobación duerme_en ensaya al_(?:trabajo|colegio)_en"
-    ),
-    "past": r"fue|fueron|ha|han|tuvo|hizo|estuvo|(?-i:[a-z]\w+(?:ó|aron|ieron))",
 }
+_CLASSES = r"""
+month = enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+weekday = lunes martes miércoles jueves viernes sábado domingo
+period = segundos? minutos? horas? días?(?:_hábiles|_laborables)? noches? semanas? mes(?:es)? trimestre años?
+city = Madrid Barcelona Valencia Sevilla Bilbao Palma Málaga Zaragoza Granada Murcia Alicante Vigo Girona Gerona Toledo
+    Oviedo Gijón Santander Pamplona Vitoria Logroño Burgos León Salamanca Valladolid Segovia Ávila Soria Zamora Cuenca
+    Cáceres Badajoz Mérida Huelva Cádiz Córdoba Jaén Almería Albacete Castellón Tarragona Lleida Lérida Huesca Teruel
+    Lugo Ourense Pontevedra (?:A|La)_Coruña San_Sebastián Las_Palmas Tenerife Mallorca Menorca Ibiza Marbella Getafe
+    Cartagena Elche Jerez Galicia Asturias Cataluña Andalucía Navarra Canarias Guadalajara Monterrey Puebla Cancún
+    Tijuana Querétaro Ciudad_de_\w+ Lima Cusco Arequipa Bogotá Medellín Cali Barranquilla Quito Guayaquil Caracas
+    Santiago Valparaíso Buenos_Aires Rosario Mendoza Montevideo Asunción La_Paz La_Habana San_José San_Juan Londres
+    París Berlín Lisboa Oporto Roma Milán Múnich Viena Zúrich Ginebra Bruselas Ámsterdam Dublín Nueva_York Miami Tokio
+range: [ ]?– ?| a | y[ ]
+day: (?:(?:\d\d?(?: al | y (?:el )?| hasta el | ?[-–] ?))?\d\d? de |(?:finales|principios
+    |mediados) de )?{month}(?: (?:de )?\d{4})?|(?:próximo )?{weekday}|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}
+    |próxim[oa] {period}|(?<!la )mañana|hoy|día \d\d?|(?:(?<=en )|(?<=hasta )|(?<=desde ))(?:19|20)\d\d(?! ?{unit}\b)
+clock: (?:\d\d?:\d\d|(?<=las ){hour}(?:\.\d\d)?(?= |$)|(?<=a la )una)(?: y (?:media|cuarto))?(?: h
+    | horas)?(?: de la (?:mañana|tarde|noche))?|mediodía|medianoche
+hour: \d\d?|(?:dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|once|doce)
+recurring: (?:todos )?los (?:{weekday}s?|días|fines de semana)|entre semana|cada (?:{weekday}|{period})|a diario
+    |diariamente|mensualmente|semanalmente|de lunes a viernes
+link: ,? (?:a las |a la |y |al? )?| ?[-–] ?
+per: (?:al|por|a la|la) {period}|mensuales
+purpose = para como
+limit = antes después hasta partir
+conjunction: y(?= (?-i:[a-z]))(?! media| cuarto)
+calendar: \b{month}\b|\d[-/]\d|\d{4}
+frequency: cada {period}|todos los días|a diario|(?:diaria|mensual|semanal)mente
+dealing: (?:pide|compra|reserva|transfiere|dona|envía|presta|encarga|ingresa|devuelve)n?
+needing: (?:necesit[ao]|necesitamos|requiere|permite)n?
+occasion: ^(?:vacaciones|viaje|guardia|turno|días? libres?|permiso|número de (?:pedido|factura|reserva))$
+ago: hace …
+of: … de ~
+finite = es son está están fue fueron era ha han tiene tienen vive trabaja cuesta gusta habla
+person: .
+people = espos[oa] marido mujer novi[oa] prometid[oa] madre padre mamá papá
+modifier: (?!)
+relative = hace pasad[oa] próxim[oa] est[ea] ayer anoche hoy (?<!la_)mañana pronto
+changes = ahora nuev[oa] en_vez en_lugar desde a_partir
+increment: {changed} (?:en |un )?{number}(?!.* (?:a|hasta) )|{number} ?{unit}(?: {per})? (?:más|menos)(?! IVA)
+event_lead_in: (?:en|el|la) $
+lodging = hotel hostal pensión airbnb hospital residencia habitación hilton ibis
+no_home: ^(?:el )?(?:Proyecto|Equipo|Club)[ ]
+bill = factura recibo
+region = playa costa montaña campo centro afueras casco_antiguo Inglaterra Galicia Asturias Cataluña Andalucía Aragón
+    Extremadura Navarra País_Vasco Canarias Mallorca Jalisco
+common: ^(?:el|la) (?:Norte|Sur)$
+relational: \w+[ai]d[oa]s? (?:con|por|en|a|al|como) |en (?-i:[A-Z])
+ha: (?:ha|han)[ ]
+old: (?: del? .+?)?
+moved: se (?:mudó|mudaron|trasladó|{ha}(?:mudado|trasladado)|fue a vivir|ha ido a vivir)|fue trasladad[oa]
+switched: (?:se )?(?:cambió|pasó|migró|{ha}(?:cambiado|pasado|migrado))
+stem = cambi aument baj aplaz retras adelant actualiz ampli ajust fij recort elev pas increment reprogram prorrog
+    modific migr rebaj
+changed: (?:se )?(?:{stem}(?:ó|aron)|(?<=se ){stem}a|aumenta|pasa|se pospone|se reduce|subió|subieron|sube|baja|redujo
+    |pospuso|movió|extendió|(?:{ha}(?:sido )?|fue )(?:{stem}ad|subid|reducid|pospuest|movid|extendid)[oa])
+street = calle avenida plaza paseo
+department = marketing ventas finanzas contabilidad compras logística soporte recursos_humanos informática
+payment = tarjeta transferencia domiciliación efectivo PayPal Bizum cheque recibo débito
+premises = oficina almacén tienda fábrica clínica reunión fiesta taller servidor empresa boda archivo curso congreso
+    conferencia evento feria cena sede consulta
+pronoun = él ella ellos ellas tú usted su sus tu eso esto
+hedges = quizás? tal_vez a_lo_mejor probablemente posiblemente puede_que si cuando piens[ao] esper[ao] cre[eo] dicen?
+    dijo según parece ojalá supuestamente algún_día
+# Before an adjective, "no" denies that word alone: "productos no perecederos".
+doubts = {hedges} {increment} aunque porque pero que o antes(?!_de) antiguamente solía era eran estaba tenía vivía
+    \w{2,}aba(?<!acaba) podría debería sería gustaría querría haría planea nadie nada ni hay por_favor casi
+    quieren?_\w+[aei]r(?:se)? van?_a_\w+[aei]r(?:se)? (?!será|tendrá|celebrará)\w+[aei]rán? {unread}
+unread: (?<!ya )no (?:\w{3,}(?:(?<!m)os|as|es|ado|ido|ico|ivo|nte)|\w+ble)
+change_words = (?:a_partir_de_|desde_)?ahora(?:_mismo)? actualmente ya todavía aún hoy_en_día de_nuevo en_cambio
+    finalmente recientemente realmente en_la_actualidad (?<=el_)nuevo (?<=la_)nueva actual
+additions = también además
+since: (?:desde|(?P<ahead>a partir del?)) (?:el )?(?:{day}|ayer|\d{4})|desde hace (?P<span>(?:{number}|una?) {period})
+until: (?<!d[oa] )(?<!vigente )(?<!dura )(?<!ó )hasta (?:el )?{day}
+articles = el la los las
+indefinite: una?|unos|unas|otr[oa]|un[oa] de l[oa]s
+vague: {pronoun}|(?:est[ae]|es[ae]|estos|estas|algo|todo|cosas?|ideas?|aquí|allí|ti)
+no_subject: ^(?:y|entonces|aquí)|(?:me|te|le|lo|se)$
+qualifiers = en para por con sin durante desde hasta como al a entre antes después excepto solo cada hoy {recurring}
+    {aside}
+adverbs = normalmente siempre a_veces a_menudo solo generalmente
+lead_ins = de del el la las a al en para
+single_nouns: ^(?:base de datos|entrenadora?|aseguradora|temperatura|responsable|facturación|directora?|auditora?
+    |intervalo|descuento|navegador|servidor|novi[oa]|objetivo|comisión|hipoteca|pediatra|ingresos|capital|dominio
+    |colegio|horario|importe|versión|jef[ea]|número|código|nombre|fianza|tiempo|oferta|margen|máximo|mínimo|correo
+    |región|editor|umbral|banco|madre|padre|fecha|dosis|valor|prima|total|aforo|hora|tasa|tipo|sala|url)
+plural_nouns: (?:herman[oa]|hij[oa]|prim[o]|tí[oa]|sobrin[oa]|abuel[oa]|niet[oa]|amig[oa]|vecin[oa]|compañer[oa]
+    |paciente|alumn[oa]|inquilin[oa]|soci[oa]|perr[oa]|gat[oa])s?
+word_nouns: (?:favorit|preferid|predeterminad)[oa]$|^(?:estado|fase|prioridad|nivel|contraseña|modo|método|formato|color
+    |rama|categoría)
+labels = sala amarre planta puerto versión línea puerta mesa edificio piso factura pedido número nivel fase aula
+professions = enfermer[oa] médic[oa] profesora? maestr[oa] ingenier[oa] desarrolladora? programadora? chef diseñadora?
+    abogad[oa] contable analista cociner[oa] arquitect[oa] consultora? escritora? periodista piloto mecánic[oa]
+    electricista dentista farmacéutic[oa] \w+ólog[oa] investigadora? estudiante fotógraf[oa] traductora? camarer[oa]
+    técnic[oa] veterinari[oa] fisioterapeuta comercial
+ranks = j[uú]nior s[eé]nior jef[ea] directora? gerente responsable becari[oa] president[ea] coordinadora?
+traits = zurd[oa] diabétic[oa] celíac[oa] asmátic[oa] intolerante embarazada jubilad[oa] autónom[oa] madre padre
+    diabetes asma daltónic[oa]
+pets: (?:perr[oa]|gat[oa]|conejo|hámster|loro|caballo|tortuga)(?=$| llamad)
+guessed_verbs: (?<!de )(?<!la )(?-i:[a-z]\w{2,}[ae]n?)(?<!para|cada)(?<!entre|desde|hasta|sobre)(?= (?:el
+    |la|los|las|una?|a|al|en|con|cada|\d\w*)\b)
+adding_words = colabora certificad[oa] vacunad[oa] especializad[oa] participa dona viaja invierte opera envía_a asiste
+single_words = asegurad[oa] registrad[oa] empadronad[oa] cifrad[oa]s? reúnen? recogen? almacenan? envía(?=_a_las) apunta
+    aparca aprobación duerme_en ensaya al_(?:trabajo|colegio)_en
+past: fue|fueron|ha|han|tuvo|hizo|estuvo|(?-i:[a-z]\w+(?:ó|aron|ieron))
+markers = el la los las de del es son está en y con por para un una al se su mi ya ahora tiene vive trabaja le me ha que
+    soy tengo vivo habla cuesta usa
+noun manager: jef[ea]|responsable|supervisora?|gerente|encargad[oa]|líder
+noun director: directora?
+noun managing director: directora? general
+noun chair: president[ea]
+noun price = coste costo
+noun spouse: espos[oa]|marido|mujer
+noun job title = cargo puesto
+noun subscription plan: plan
+noun rent: alquiler mensual
+noun doctor: médic[oa](?: de cabecera)?
+noun dentist: dentista
+noun landlord: caser[oa]
+noun accountant: contable|gestora?
+noun contact person: contacto(?: principal)?
+noun deadline: plazo(?: de entrega)?|fecha de entrega
+value level: (?:muy )?(?:baj|medi|moderad|alt|elevad|crític)[oa]
+value status: (?:abiert|cerrad|resuelt|bloquead|terminad|completad|finalizad|cancelad|activ|inactiv|suspendid)[oa]s?
+    |pendientes?|en (?:curso|pausa|revisión|marcha|proceso)
+value status?: (?:aceptad|firmad|caducad)[oa]s?
+value decision: (?:aprobad|rechazad|denegad)[oa]s?
+value delivery: (?:enviad|entregad)[oa]s?
+value payment status: (?:pagad|impagad|vencid)[oa]s?|pendiente de pago
+value setting: (?:activad|desactivad|habilitad|deshabilitad|encendid|apagad)[oa]s?
+value availability: disponibles?|agotad[oa]s?|en stock|en línea|caíd[oa]
+value obligation: obligatori[oa]s?|opcional(?:es)?|voluntari[oa]
+value permission: (?:permitid|prohibid)[oa]s?
+value visibility: (?:públic|privad)[oa]
+value occupancy: libre|ocupad[oa]
+value marital status: (?:solter|casad|divorciad|viud|separad)[oa]
+value diet: (?:vegetarian|vegan)[oa]
+value colour? = roj[oa] azul verde amarill[oa] negr[oa] blanc[oa] gris marrón naranja
+value nationality = española? mexican[oa] argentin[oa] alem[aá]na? franc[eé]sa? italian[oa] chilen[oa]
+unit price: euros?|dólar(?:es)?|pesos?|libras?|céntimos
+unit share: por ciento
+unit duration: {period}
+unit size: metros cuadrados|gigas|litros?
+unit weight: kilos?|(?:kilo|mili)?gramos?|toneladas?
+unit length: (?:kiló|centí)?metros?
+unit temperature: grados
+"""
 
 _RULES = r"""
 address: {s} (?:viven?|residen?) en (?P<v>(?:la |el )?{street} .+)
@@ -274,9 +302,7 @@ has: {s} tienen? (?!que ){v}
 LANGUAGE = Language(
     code="es",
     gap=" ",
-    markers="el la los las de del es son está en y con por para un una al se su mi ya ahora tiene vive trabaja le me "
-    "ha que soy tengo vivo habla cuesta usa",
-    classes=_CLASSES,
+    classes=classes(_CLASSES) | _FORMS,
     third_person=_third_person,
     spellings=(
         (r",? en (?:vez|lugar) de \w+(?: \w+){0,2}$|, no (?:en|el|la|a|de|por|(?=(?-i:[A-Z0-9]))) ?\w+(?: \w+)?$", ""),
@@ -300,49 +326,4 @@ LANGUAGE = Language(
         "(?P<s>sus?|tus?) {a}",
         r"{a} (?:del|de l[ao]s?|de(?= (?-i:[A-Z]))(?! IVA)|para) (?!(?:19|20)\d\d$|{day}$){s}",
     ),
-    synonyms={
-        "manager": "jef[ea]|responsable|supervisora?|gerente|encargad[oa]|líder",
-        "director": "directora?",
-        "managing director": "directora? general",
-        "chair": "president[ea]",
-        "price": "coste|costo",
-        "spouse": "espos[oa]|marido|mujer",
-        "job title": "cargo|puesto",
-        "subscription plan": "plan",
-        "rent": "alquiler mensual",
-        "doctor": "médic[oa](?: de cabecera)?",
-        "dentist": "dentista",
-        "landlord": "caser[oa]",
-        "accountant": "contable|gestora?",
-        "contact person": "contacto(?: principal)?",
-        "deadline": "plazo(?: de entrega)?|fecha de entrega",
-    },
-    adjectives={
-        "level": "(?:muy )?(?:baj|medi|moderad|alt|elevad|crític)[oa]",
-        "status": words("abiert cerrad resuelt bloquead terminad completad finalizad cancelad activ inactiv suspendid")
-        + "[oa]s?|pendientes?|en (?:curso|pausa|revisión|marcha|proceso)",
-        "status?": words("aceptad firmad caducad") + "[oa]s?",
-        "decision": "(?:aprobad|rechazad|denegad)[oa]s?",
-        "delivery": "(?:enviad|entregad)[oa]s?",
-        "payment status": "(?:pagad|impagad|vencid)[oa]s?|pendiente de pago",
-        "setting": "(?:activad|desactivad|habilitad|deshabilitad|encendid|apagad)[oa]s?",
-        "availability": "disponibles?|agotad[oa]s?|en stock|en línea|caíd[oa]",
-        "obligation": "obligatori[oa]s?|opcional(?:es)?|voluntari[oa]",
-        "permission": "(?:permitid|prohibid)[oa]s?",
-        "visibility": "(?:públic|privad)[oa]",
-        "occupancy": "libre|ocupad[oa]",
-        "marital status": "(?:solter|casad|divorciad|viud|separad)[oa]",
-        "diet": "(?:vegetarian|vegan)[oa]",
-        "colour?": words("roj[oa] azul verde amarill[oa] negr[oa] blanc[oa] gris marrón naranja"),
-        "nationality": words("española? mexican[oa] argentin[oa] alem[aá]na? franc[eé]sa? italian[oa] chilen[oa]"),
-    },
-    units={
-        "price": "euros?|dólar(?:es)?|pesos?|libras?|céntimos",
-        "share": "por ciento",
-        "duration": _PERIOD,
-        "size": "metros cuadrados|gigas|litros?",
-        "weight": "kilos?|(?:kilo|mili)?gramos?|toneladas?",
-        "length": "(?:kiló|centí)?metros?",
-        "temperature": "grados",
-    },
 )

@@ -16,10 +16,9 @@ _TYPES = (
     {suffix: kind for kind, suffixes in chinese.SUFFIXES.items() for suffix in suffixes}
     | dict.fromkeys(chinese.CITIES, "place")
     | dict.fromkeys(chinese.COMPANIES, "company")
-    | dict.fromkeys(chinese.WORK_THINGS, "thing")
 )
 _SUFFIXES = re.compile(f"(?:{_any_of(suffix for group in chinese.SUFFIXES.values() for suffix in group)})+")
-_KNOWN = re.compile(_any_of(chinese.CITIES | chinese.COMPANIES | chinese.WORK_THINGS))
+_KNOWN = re.compile(_any_of(chinese.CITIES | chinese.COMPANIES))
 _STEM_START = re.compile(f"[^\u4e00-\u9fffA-Za-z]|[{chinese.FUNCTION_CHARACTERS}]|{_any_of(chinese.FUNCTION_WORDS)}")
 _PERSON = re.compile(
     f"(?<![^\\W{chinese.BEFORE_PERSON}])(?:"

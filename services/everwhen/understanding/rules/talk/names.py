@@ -7,7 +7,7 @@ from everwhen.text.keys import OWNER_KEY, marks_of, subject_key
 from everwhen.text.languages import HAN_CHARACTER, language_of, speaks_of_self
 from everwhen.text.names import english, german, spanish
 from everwhen.text.sentences import sentences
-from everwhen.understanding.rules.talk.capitals import capitalised_names
+from everwhen.understanding.rules.talk.capitals import Sentence
 from everwhen.understanding.rules.talk.chinese_names import chinese_names
 
 _MOST_NAMES = 50
@@ -40,7 +40,7 @@ def find_names(text: str, speaker: str = "") -> list[Name]:
     forms: dict[str, str] = {}
     for number, sentence in enumerate(sentences(text)):
         is_chinese = not sentence.isascii() and HAN_CHARACTER.search(sentence)
-        found = list(chinese_names(sentence) if is_chinese else capitalised_names(sentence, words))
+        found = list(chinese_names(sentence) if is_chinese else Sentence(sentence, words).names())
         if found and speaker and speaks_of_self(sentence, language):
             found, speaker = [*found, (speaker, "person")], ""
         for written, kind in found:
