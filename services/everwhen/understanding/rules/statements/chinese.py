@@ -50,8 +50,8 @@ changes = 现在 目前 新 改 换 不是 起
 increment: (?:涨价?|降价?|增加|减少|提高|降低|上调|下调|[多少贵]了|便宜)了?{number}(?!.*[到至])
 event_lead_in: [在于]$
 lodging = 酒店 宾馆 旅[馆店] 饭店 民宿 青旅 招待所 医院 汉庭 如家 希尔顿
-no_home: (?:研发中心|部门|小组|项目|协会|车间)$
 bill = 发票 账单
+no_home: (?:研发中心|部门|小组|项目|协会|车间)$
 region: [广山][东西]|[湖河][南北]|浙江|江[苏西]|四川|云南|福建|安徽|陕西|辽宁|新疆|国外|外地|.+省|.{2}区
 common: 的|.有(?!限)|晚上|白天|夜[里间班]|周末|远程|努力|^了|(?:公寓|宿舍|别墅|房子|家|楼|郊区|市中心|乡下|附近|海边
     |一起|二手.)里?$
@@ -110,18 +110,15 @@ noun subscription plan: 套餐
 noun rent: 月租金?
 value level: [低中高](?:风险|等|级)?
 value status = 进行中 处理中 待处理 审核中 完成 解决 关闭 开放 营业 暂停 取消 冻结 正常 激活 终止 注销 结束 开启中
-value status? = 签署 过期
 value decision = 批准 通过 拒绝 驳回 待审批 待审核
 value delivery = 待发货 发货 送达 签收
 value payment status = 付款 支付 付清 逾期
 value setting = 启用 禁用 停用 开启
 value availability = 有货 缺货 售罄 在线 离线 可用
-value obligation = 必须 必填 可选 强制
 value visibility = 公开 私有
-value validity = 有效 无效
 value marital status = 单身 已婚 未婚 结婚 离婚 离异
 value diet = 素食者 素食主义者 纯素食者
-value colour?: [红蓝绿黄黑白灰银棕紫]色
+value colour: [红蓝绿黄黑白灰银棕紫]色
 value nationality: (?:中国|美国|英国|德国|法国|日本|加拿大)人
 unit price: [美欧日港]?元|块钱?|英镑
 unit share: 折
@@ -130,8 +127,23 @@ unit size: 平方米|平米|毫?升
 unit weight: 公斤|千克|毫?克|斤|吨
 unit length = 公里 厘米 米
 unit temperature = 摄氏度 度
+dating: 自…起|从…起|直到…|…|…|…
 """
-
+_REWRITES = r"""
+spelling: ，而?不是[^，]{1,8}$ →
+spelling: (?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff]) →
+spelling: 戒([烟酒])了 → 不抽\1
+spelling: 不抽酒 → 不喝酒
+spelling: 正在(?=..中) →
+negation: 不再|并非 →
+negation: 不(?![动锈同良足断错少超低得])|没(?=有)|没有?|尚未|未(?![来婚]) →
+tense: 一直 →
+possessive: {s}的?(?P<a>最(?:喜欢|爱).+)
+possessive: (?P<s>.+)的{a}
+possessive: (?P<s>Xself|[他她你]们?){a}
+possessive: (?P<s>..+?)(?P<a>风险等级|截止日期|负责人|价格|售价|预算|状态|优先级|版本号?|手机号码?|电话号码|总经理
+    |首席..官|CEO)
+"""
 _RULES = r"""
 address: {s}(?:居住|住)在(?P<v>.+[路街道巷].*\d+号.*)
 residence: {s}(?:居住|定居|生活|住)[在于]{v}
@@ -139,15 +151,13 @@ residence: {s}在{v}(?:居住|生活|定居|住)
 headquarters: {s}的?总部(?:位于|设在|设于|在){v}
 ^location: (?P<s>.*{premises}){old}(?:搬迁|搬|迁|改|移|换)[到至往在]了?(?P<v>(?!{day}|{clock}).+)
 ^residence: {s}{old}(?:搬家|搬|移居|迁居)[到去至回]了?{v}
-^end: {s}(?:延长|续签|续约)[到至]了?(?P<v>{day})
+^end date: {s}(?:延长|续签|续约)[到至]了?(?P<v>{day})
 ^department: {s}被?{old}(?:调|转)[到至入去]了?(?P<v>.+(?:部|部门|组|团队|科))(?:工作)?
 department: {s}在(?P<v>.+(?:部|部门|组|团队|科))(?:工作|上班|任职)
-^assignment: {s}被?{old}(?:重新)?(?:(?<![上下微])调|分配|指派)[到给至]了?(?!{number}|{when}){v}
-plan: {s}(?:使用|用|订阅)(?:的是|了)?{v}套餐
-payment: {s}(?:通过|使用|用|以){v}(?:付款|支付|结算)
+payment method: {s}(?:通过|使用|用|以){v}(?:付款|支付|结算)
 ^runs: {s}{old}(?:升级|更新|降级)[到至为]了?(?P<v>[a-z]+ ?\d\S*)
 ^tool: {s}[把将](?P<p>.+?){old}(?:迁移|切换|换)[到成至为]了?{v}
-^job: {s}被?{old}(?:晋升|提拔|升职|升)[为任成]了?{v}
+^job title: {s}被?{old}(?:晋升|提拔|升职|升)[为任成]了?{v}
 ^manager: {s}(?:改由|转由|交给了?){v}(?:负责|管理)?
 measures: {s}(?:是|属于|被?[列评定]为)(?P<v>[低中高])(?P<a>风险|优先级)(?:客户|等级)?
 ^set: {x}[把将]{s}{old}{changed}了?{v}
@@ -155,8 +165,6 @@ measures: {s}(?:是|属于|被?[列评定]为)(?P<v>[低中高])(?P<a>风险|优
 ^switched: {s}{old}(?:改用|换用|换成|切换到|迁移到)了?{v}
 ^employer: {s}{old}(?:跳槽[到去至]|入职|加入(?!.*(?:会|队|组|俱乐部|社|项目|群)))了?{v}
 ^!employer: {s}从{v}(?:离职|辞职)
-^!employer: {s}离开了(?P<v>.+(?:公司|贸易|科技|集团|银行|物流))
-^is: {s}(?:被任命为|出任|成为|当上|接任|当选)了?{v}
 employer: {s}(?:就职于|任职于|供职于|受雇于){v}
 workplace: {s}在(?P<v>{city}|家)(?:工作|上班|办公)
 employer: {s}在{v}(?:工作|上班|任职)
@@ -167,8 +175,8 @@ manager: {s}由{v}(?:负责|管理|领导|主管|接手|接管)
 ^manager: {v}(?:接手|接管)了?{s}
 manager: {v}(?:负责管理|负责(?!人)|掌管|主管(?![是为的])|管理(?![员费层系])){s}(?<![是为])
 owner: {s}归{v}所有
-birthplace: {s}(?:出生[在于]|生于)(?!\d){v}
-birthdate: {s}(?:出生于|生于){v}
+place of birth: {s}(?:出生[在于]|生于)(?!\d){v}
+date of birth: {s}(?:出生于|生于){v}
 origin: {s}来自{v}
 name: {s}(?:名叫|叫做|叫){v}
 age: {s}(?:今年)?(?P<v>{number})岁
@@ -176,25 +184,25 @@ school: {s}在(?!{city}[上读就]){v}(?:上学|读书|就读)
 school: {s}就读于{v}
 studies: {s}(?:在学习?|学习){v}
 allergy: {s}对{v}过敏
-condition: {s}患有{v}
+medical condition: {s}患有{v}
 is: (?P<s>.+最(?:喜欢|爱)\w{0,2}的.+?)是{v}
 prefers: {s}(?:更喜欢|偏好(?![是的])|偏爱){v}
 likes: {s}(?:很|非常|特别)?(?:喜欢|喜爱|热爱|爱(?=[吃喝看听]))(?!的)[吃喝]?{v}
 !likes: {s}(?:很|非常|特别)?(?:讨厌|厌恶)[吃喝]?{v}
-speaks: {s}(?:会说|会讲|能说|说|讲|会)(?P<v>\w{1,5}[语文话])
+language spoken: {s}(?:会说|会讲|能说|说|讲|会)(?P<v>\w{1,5}[语文话])
 salary: {s}(?:挣|赚){v}
 weight: {s}重(?P<v>{number}.+)
-staff: {s}(?:有|拥有)(?P<v>{number})[名个位]?员工
-opening: {s}(?P<v>{when})(?:开门|开始营业|开放)
-closing: {s}(?P<v>{when})(?:关门|打烊|关闭|停止营业)
-start: {s}[在于]?(?P<v>{when})(?:开始|启动|开课|开工)
-end: {s}[在于]?(?P<v>{when})(?:结束|到期|过期|失效)
-end: {s}的?有效期[至到]{v}
+number of employees: {s}(?:有|拥有)(?P<v>{number})[名个位]?员工
+opening time: {s}(?P<v>{when})(?:开门|开始营业|开放)
+closing time: {s}(?P<v>{when})(?:关门|打烊|关闭|停止营业)
+start date: {s}[在于]?(?P<v>{when})(?:开始|启动|开课|开工)
+end date: {s}[在于]?(?P<v>{when})(?:结束|到期|过期|失效)
+end date: {s}的?有效期[至到]{v}
 deadline: {s}[在于]?(?P<v>{when})截止
 when: {s}(?:定[在于]|安排在|计划[在于]|[在于])?(?P<v>{when})(?:举行|召开|进行)
 when: {s}(?:定[在于]|安排在|在){v}
 port: {s}(?:运行在|监听|使用)(?:端口)? ?(?P<v>\d+) ?(?:端口)?上?
-host: {s}(?:部署|托管)在{v}上?
+hosting provider: {s}(?:部署|托管)在{v}上?
 runs: {s}运行(?:的是|在|着)?(?!时间){v}上?
 location: {s}(?:位于|坐落[在于]|存放在|存储在|保存在|放在|停在|设在){v}
 location: {s}在(?P<v>.*(?:[楼层室里]|号楼?))
@@ -205,7 +213,7 @@ class: {s}(?:是|为|处于|被评为|属于){v}(?:的|状态)
 is: {s}(?:是|(?<![因认作行成以])为){v}(?<!的)
 price: {s}(?:售价|卖|要价|收费){v}
 measures: {s}(?:达到了?|高达|达|共计){v}
-drives: {s}开(?P<v>一辆.+)
+vehicle: {s}开(?P<v>一辆.+)
 plays: {s}会?(?:弹|踢|打(?=.{1,2}球)){v}
 eats: {s}吃{v}
 drinks: {s}喝{v}
@@ -214,31 +222,4 @@ has: {s}(?:养了?|养着|(?<![持享含所])有(?![效限])){v}
 ^class: {s}(?:很|较|偏|被)?(?P<v>{state})
 is: (?P<s>.*(?:费|价格?|租金?|工资|薪|预算|额度?|体重|身高|余额|库存))(?P<v>(?:{per})?{number}.*)
 """
-
-LANGUAGE = Language(
-    code="zh",
-    gap="",
-    classes=classes(_CLASSES),
-    third_person=_third_person,
-    spellings=(
-        ("，而?不是[^，]{1,8}$", ""),
-        ("^(?:对了|其实|另外)，", ""),
-        ("(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff])", ""),
-        ("戒([烟酒])了", r"不抽\1"),
-        ("不抽酒", "不喝酒"),
-        ("正在(?=..中)", ""),
-        ("吸烟", "抽烟"),
-    ),
-    negations=(("不再|并非", ""), ("不(?![动锈同良足断错少超低得])|没(?=有)|没有?|尚未|未(?![来婚])", "")),
-    dated_tenses=(("一直", ""),),
-    word_order=(),
-    datings=("自…起", "从…起", "直到…", "…", "…", "…"),
-    rules=_RULES,
-    possessives=(
-        "{s}的?(?P<a>最(?:喜欢|爱).+)",
-        "(?P<s>.+)的{a}",
-        "(?P<s>Xself|[他她你]们?){a}",
-        "(?P<s>..+?)(?P<a>风险等级|截止日期|负责人|价格|售价|预算"
-        "|状态|优先级|版本号?|手机号码?|电话号码|总经理|首席..官|CEO)",
-    ),
-)
+LANGUAGE = Language("zh", classes(_CLASSES), _REWRITES, _RULES, _third_person)

@@ -31,12 +31,12 @@ class Clause:
 
 def plain_clause(grammar: Grammar, sentence: str, reference: datetime) -> Clause | None:
     """None if the sentence does not plainly assert one thing."""
-    spelt, datings = _rewritten(grammar.spellings, sentence), grammar.language.datings
+    spelt, datings = grammar.rewritten("spelling", sentence), grammar.language.classes["dating"].split("|")
     text = grammar.language.third_person(spelt, SELF)
     changes = bool(grammar.changes.search(sentence))
     since, start = _date(grammar, grammar.since, text, reference, "past")
     if start:
-        text = _rewritten(grammar.dated_tenses, joined(text.replace(since, "", 1)))
+        text = grammar.rewritten("tense", joined(text.replace(since, "", 1)))
         dating = datings[start.period_from > reference]
         sentence = spelt = _written_out(grammar, spelt, since, [dating] * 3, start)
     until, end = _date(grammar, grammar.until, text, reference, "future")
@@ -45,19 +45,20 @@ def plain_clause(grammar: Grammar, sentence: str, reference: datetime) -> Clause
     if grammar.doubts.search(text) or (start and end and end.period_to <= start.period_from):
         return None
     negations = 0
-    for pattern, replacement in grammar.negations:
+    for pattern, replacement in grammar.rewrites["negation"]:
         text, count = pattern.subn(replacement, text)
         negations += count
     # "A customer does not pay" denies nothing of another, and "no fuma y bebe" only its first half.
     if negations > 1 or (negations and (grammar.indefinite.match(text) or grammar.conjunction.search(text))):
         return None
     text, additions = grammar.additions.subn("", text)
-    text = joined(_rewritten(grammar.word_order, joined(grammar.change_words.sub("", text))))
+    text = joined(grammar.rewritten("order", joined(grammar.change_words.sub("", text))))
     return Clause(text, sentence, negations == 1, additions > 0, changes, start, end)
 
 
 def as_dated_events(grammar: Grammar, clause: Clause, reference: datetime) -> Iterator[Clause]:
     """The clause without each date on which its event may have happened."""
+    datings = grammar.language.classes["dating"].split("|")[3:]
     for date in find_dates(clause.text, reference, prefer="past")[:2]:
         lead_in = grammar.event_lead_in.search(clause.text, 0, date.start)
         before, after = clause.text[: lead_in.start() if lead_in else date.start], clause.text[date.end :]
@@ -65,9 +66,9 @@ def as_dated_events(grammar: Grammar, clause: Clause, reference: datetime) -> It
         last = before.strip().rpartition(" ")[2]
         is_bound = grammar.qualifiers.fullmatch(last) or grammar.lead_ins.fullmatch(last) or after.startswith("的")
         if date.period_from <= reference and not is_bound:
-            text = joined(_rewritten(grammar.word_order, joined(before + after.removeprefix(","))))
+            text = joined(grammar.rewritten("order", joined(before + after.removeprefix(","))))
             phrase = clause.text[len(before) : date.end]
-            sentence = _written_out(grammar, clause.sentence, phrase, list(grammar.language.datings[3:]), date)
+            sentence = _written_out(grammar, clause.sentence, phrase, datings, date)
             yield replace(clause, text=text, sentence=sentence, start=date)
 
 
@@ -94,9 +95,3 @@ def _written_out(grammar: Grammar, sentence: str, phrase: str, datings: list[str
     written = format_skeleton(("yMMMMd", "yMMMM", "y")[unit], first, locale=grammar.language.code)
     written = datings[unit].replace("…", written)
     return sentence.replace(phrase, written[0].upper() + written[1:] if sentence.startswith(phrase) else written, 1)
-
-
-def _rewritten(rewrites: list[tuple[Pattern, str]], text: str) -> str:
-    for pattern, replacement in rewrites:
-        text = pattern.sub(replacement, text)
-    return text

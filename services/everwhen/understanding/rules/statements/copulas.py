@@ -1,22 +1,14 @@
 """Reads "A is B", where the kind of B decides whether A is an attribute, a thing, or the holder of a role."""
 
 import re
-from dataclasses import replace
 
 from everwhen.text.attributes import known_attribute, usual_cardinality
 from everwhen.text.keys import attribute_key
-from everwhen.understanding.rules.statements import phrases
+from everwhen.understanding.rules.statements import phrases, relations
 from everwhen.understanding.rules.statements.grammar import Grammar
 from everwhen.understanding.rules.statements.language import SELF
 from everwhen.understanding.rules.statements.phrases import Measure, bare, joined
-from everwhen.understanding.rules.statements.relations import (
-    COMPANIES,
-    NUMERIC,
-    PLACES,
-    ROLES,
-    SINGLE_WHEN_DEFINITE,
-    WORD_VALUED,
-)
+from everwhen.understanding.rules.statements.relations import NUMERIC, PLACES, ROLES, SINGLE_WHEN_DEFINITE, WORD_VALUED
 from everwhen.understanding.rules.statements.statement import OWNER, Cardinality, Reading
 
 _LONGEST_WORD_VALUE = 4
@@ -64,7 +56,10 @@ def _attribute(grammar: Grammar, holder: str, noun: str, value: str, count: Card
         # Each order has a number of its own.
         count = "unknown"
     lasting = noun_cardinality(grammar, noun) is not None or (holder != SELF and phrases.is_name(grammar, holder))
-    return Reading(holder or OWNER, name, value, count, joined(qualifier, rest), lasting=lasting)
+    kind = "person" if is_role(grammar, noun) and not grammar.pets.search(noun) else relations.value_type(name)
+    is_thing = value[:1].isupper() and not (name in WORD_VALUED or name.endswith("name") or grammar.day.match(value))
+    kind = kind if kind not in ("", "thing") else "thing" * is_thing
+    return Reading(holder or OWNER, name, value, count, joined(qualifier, rest), value_type=kind, lasting=lasting)
 
 
 def is_role(grammar: Grammar, noun: str) -> bool:
@@ -89,9 +84,7 @@ def _is_alone(grammar: Grammar, measure: Measure) -> bool:
 
 def _timed(grammar: Grammar, left: str, holder: str, noun: str, right: str) -> Reading | None:
     time = phrases.find_time(grammar, right)
-    if time is None or not _is_alone(grammar, time):
-        return None
-    if time.after and not grammar.qualifiers.match(time.after):
+    if time is None or not _is_alone(grammar, time) or (time.after and not grammar.qualifiers.match(time.after)):
         return None
     name = phrases.built_in(grammar, noun)
     if name in _DATE_ATTRIBUTES or name.endswith(" date"):
@@ -136,25 +129,23 @@ def _role(grammar: Grammar, left: str, holder: str, noun: str, right: str) -> Re
     # "Priya's mentor" is as definite as "the mentor of Priya".
     definite = definite or right.startswith(of)
     is_possessed = bool(grammar.gap and of and right.startswith(of) and phrases.is_name(grammar, of))
-    if not (is_role(grammar, role) or (count and definite) or is_possessed):
+    is_rank = definite or phrases.built_in(grammar, role) or grammar.ranks.search(role)
+    if not is_rank or not (is_role(grammar, role) or (count and definite) or is_possessed):
         return None
     # Without "the", "is owner of" and "is engineer at" leave room for others.
     if not definite and phrases.built_in(grammar, role) in SINGLE_WHEN_DEFINITE:
         count = "unknown"
-    if not definite and not (phrases.built_in(grammar, role) or grammar.ranks.search(role)):
-        return None
     if grammar.professions.search(role) and not grammar.gap and not phrases.built_in(grammar, role):
         count = "unknown" if count == "one" else "many"
     of, qualifier = phrases.without_qualifier(grammar, of) if grammar.gap else (of, "")
-    return _typed(grammar, _attribute(grammar, of, role, left, count or "unknown", qualifier), role)
+    return _attribute(grammar, of, role, left, count or "unknown", qualifier)
 
 
 def _classed(grammar: Grammar, left: str, holder: str, noun: str, right: str) -> Reading | None:
     """Adjectives that exclude one another ("open", "closed") share a slot, and no other adjective does."""
     right = bare(grammar, right)
     for kind, adjectives in grammar.adjectives.items():
-        match = adjectives.search(right)
-        if match is None:
+        if (match := adjectives.search(right)) is None:
             continue
         before, after = right[: match.start()].strip(), right[match.end() :].strip()
         if any(part and not grammar.qualifiers.match(part) for part in (before, after)):
@@ -162,11 +153,8 @@ def _classed(grammar: Grammar, left: str, holder: str, noun: str, right: str) ->
         rest, name = joined(before, after), phrases.built_in(grammar, noun)
         if name in WORD_VALUED or grammar.word_nouns.search(noun):
             return _attribute(grammar, holder, noun, match[0], noun_cardinality(grammar, noun) or "one", rest)
-        # The words of a class that ends in "?" go together with some others of that slot: approved and active.
-        count: Cardinality = "many" if kind == "nationality" else "unknown" if kind.endswith("?") else "one"
-        kind = kind.rstrip("?")
-        if kind == "status" and count == "one" and grammar.bill.match(bare(grammar, left)):
-            kind = "payment status"
+        count: Cardinality = "many" if kind == "nationality" else "unknown" if kind == "colour" else "one"
+        kind = "payment status" if kind == "status" and grammar.bill.match(bare(grammar, left)) else kind
         if kind == "nationality" and is_attribute(grammar, noun):
             return None
         return Reading(bare(grammar, left), kind, match[0], count, rest, lasting=kind in _LASTING_CLASSES)
@@ -181,38 +169,22 @@ def _named(grammar: Grammar, holder: str, noun: str, right: str, set_to: bool) -
     value, rest = phrases.without_qualifier(grammar, right)
     if name in NUMERIC and not any(sign.isdigit() or sign == "@" for sign in value):
         return None
-    may_be_name = noun[:1].isupper() or not grammar.gap
+    is_description = any(each.fullmatch(bare(grammar, value)) for each in (grammar.professions, grammar.traits))
+    is_proper = phrases.is_name(grammar, bare(grammar, value)) and not is_description
     takes_words = name in WORD_VALUED or bool(grammar.word_nouns.search(head))
     if takes_words or (set_to and count):
         if len(value.split()) > _LONGEST_WORD_VALUE or grammar.traits.fullmatch(value):
             count = "unknown" if count == "one" else count
-    elif not _is_proper(grammar, bare(grammar, value)) or (count is None and not holder and may_be_name):
+    elif not is_proper or (not (count or holder) and (noun[:1].isupper() or not grammar.gap)):
         return None
     elif grammar.indefinite.match(right):
-        if is_role(grammar, head) or not grammar.language.capitals_name:
+        if is_role(grammar, head) or not grammar.capitals_name:
             return None
         count = count or "unknown"
     elif count == "one" and is_role(grammar, head) and not grammar.person.match(value):
         # It may describe the holder of the role rather than name another.
         count = "unknown"
-    return _typed(grammar, _attribute(grammar, holder, noun, bare(grammar, value), count or "unknown", rest), head)
-
-
-def _is_proper(grammar: Grammar, value: str) -> bool:
-    is_description = grammar.professions.fullmatch(value) or grammar.traits.fullmatch(value)
-    return phrases.is_name(grammar, value) and not is_description
-
-
-def _typed(grammar: Grammar, reading: Reading, noun: str) -> Reading:
-    if reading.attribute in PLACES:
-        return replace(reading, value_type="place")
-    if reading.attribute in COMPANIES:
-        return replace(reading, value_type="company")
-    if is_role(grammar, noun) and not grammar.pets.search(noun):
-        holder = "company" if reading.attribute in ("CEO", "CFO", "CTO", "managing director") else ""
-        return replace(reading, subject_type=holder, value_type="person")
-    is_entity = reading.attribute not in WORD_VALUED and reading.value[:1].isupper()
-    return replace(reading, value_type="thing" if is_entity and not reading.attribute.endswith("name") else "")
+    return _attribute(grammar, holder, noun, bare(grammar, value), count or "unknown", rest)
 
 
 def _described(grammar: Grammar, left: str, right: str) -> Reading | None:
@@ -222,7 +194,7 @@ def _described(grammar: Grammar, left: str, right: str) -> Reading | None:
     if _heads(grammar, grammar.professions, value) or _heads(grammar, grammar.ranks, value):
         # A nurse may be a writer too, but no one is junior and senior.
         count: Cardinality = "one" if grammar.ranks.search(value) else "unknown"
-        return Reading(bare(grammar, left), "job title", value, count, rest, subject_type="person", lasting=True)
+        return Reading(bare(grammar, left), "job title", value, count, rest, lasting=True)
     if phrases.find_amount(grammar, right) or phrases.find_time(grammar, right) or grammar.relational.match(right):
         return None
     lasting = bool(grammar.gap and grammar.traits.search(value))

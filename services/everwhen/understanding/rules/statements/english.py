@@ -13,10 +13,8 @@ _OTHER = """want need require allow permit take pay owe charge hold seat fit sto
     save sleep smoke commute travel walk drive fly rent lease bill invoice sit stay point connect listen log back cost
     last measure produce process approve sign audit insure wear leave depart go do give return time use own have eat
     drink play live exercise employ limit expect accrue deploy build call check retry cache sync publish host share"""
-_VERBS = frozenset(
-    f"{_SCHEDULE} {_ADDING} {_OTHER} enjoy adore hate dislike prefer reside study earn manage lead weigh suffer "
-    "come belong depend rely oversee head bank subscribe".split()
-)
+_STATIVE = "enjoy adore hate dislike prefer reside study earn manage lead weigh suffer come belong depend rely oversee"
+_VERBS = frozenset(f"{_SCHEDULE} {_ADDING} {_OTHER} {_STATIVE} head bank subscribe".split())
 
 
 def _third(verb: str) -> str:
@@ -54,18 +52,15 @@ def _third_person(text: str, name: str) -> str:
 
 
 _FORMS = {
-    "number": "{digits}(?:k|m|bn)?(?: (?:thousand|million|billion))?|"
-    + words(" ".join(word for word in english_cardinals() if " " not in word and "-" not in word))
-    + "(?: (?:hundred|thousand|million))?|zero|twice|once",
-    "second_verb": "and (?:Xself|he|she|it|we|they|you|"
-    + words(" ".join(_third(verb) for verb in sorted(_VERBS)))
-    + "(?= .))",
+    "cardinal": words(" ".join(word for word in english_cardinals() if word.isalpha())),
+    "second_verb": f"and (?:Xself|he|she|it|we|they|you|{words(' '.join(map(_third, sorted(_VERBS))))}(?= .))",
     # For frames: verbs whose time is single, verbs whose objects add up, and words that give several values or one.
     "schedule_verbs": _forms(_SCHEDULE),
     "adding_verbs": _forms(_ADDING),
     "other_verbs": _forms(_OTHER) + r"|must|can",
 }
 _CLASSES = r"""
+number: {digits}(?:k|m|bn)?(?: (?:thousand|million|billion))?|{cardinal}(?: hundred| thousand| million)?|zero|twice|once
 month = January February March April May June July August September October November December Jan Feb Mar Apr Jun Jul
     Aug Sep Sept Oct Nov Dec
 weekday: (?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day
@@ -112,8 +107,8 @@ increment: (?:{changed}|(?:in|de)creases|rises|drops|(?:is|are) (?:up|down))(?: 
 event_lead_in: (?:(?:back )?in|on|about|around|over|almost) (?:the )?$
 # What is no home, though one stays there; what is neither a home nor an employer; and what contains towns.
 lodging = [hm]otel hostel inn resort airbnb hospital dorm hilton marriott hyatt sheraton ibis room suite
-no_home: ^(?:Project|Team) |\b(?:Club|Society|Committee|Choir|Party|Union)$
 bill = invoice bill
+no_home: ^(?:Project|Team) |\b(?:Club|Society|Committee|Choir|Party|Union)$
 region = England Scotland Wales UK US USA America Holland Bavaria Catalonia Tuscany Ontario Queensland California Texas
     Florida Ohio Oregon Colorado Illinois Michigan Arizona Virginia Massachusetts \w+shire coast seaside countryside
     suburbs outskirts mountains (?:city_|town_)?cent(?:re|er) old_town
@@ -143,7 +138,7 @@ doubts = {hedges} {increment} (?-i:may) could would should (?-i:will) shall beca
     whose where why how what used_to formerly previously once_(?!an?|per|every|daily) wants?_to plans?_to planning_to
     going_to considering intends? supposed_to about_to please let's either neither nor nobody nothing or back_then
     at_the_time almost {unread}
-unread: \w+'(?:ll|d)|^(?:do|does|did|is|are|can|there|here)
+unread: \w+'(?:ll|d)|won't|^(?:do|does|did|is|are|can|there|here)
 # These leave the slot as it is.
 change_words = now currently still instead again already just recently nowadays these_days at_the_moment right_now
     for_now at_present presently actually really anymore any_more any_longer from_now_on officially finally absolutely
@@ -161,9 +156,8 @@ vague = it its this that these those he she they you your his her their them him
     everything everyone someone stuff things? one(?!_) such to$ all both so_much ideas? suggestions? options? tips?
     advice ways? lots? bit more
 # What shows that a phrase is no subject, and that a value runs on into another clause.
-no_subject: (?<=. )(?:you|it|them|that|can|must|got|to \w+ \S+'s|(?:sound|look|feel|seem)s?)|(?:\w+'s|and|him|her|your
-    |his|their|the)$|^(?:and|so|then|plus|thanks|helps|\w{3,}ing (?:an?|the|up|on|to|with|those|your|Xself)|(?:sound
-    |look|feel)s)
+no_subject: (?<=. )(?:you|it|them|that|can|must|got)|(?:\w+'s|and|him|her|your|his|their|the)$
+    |^(?:and|so|then|plus|\w{3,}ing (?:an?|the|up|on|to|with|those|your|Xself))
 qualifiers = in on at for during with without from per over under when before after until since as by via to except
     every each only part-time full-time weekly daily monthly yearly annually remotely sometimes mostly today tonight
     tomorrow (?:this|next|last)_(?:week|month|year|summer|winter) {aside}
@@ -216,22 +210,16 @@ noun rent: monthly rent
 value level: (?:very )?(?:low|medium|moderate|high|critical)
 value status = open closed resolved reopened pending in_progress blocked done finished completed? on_hold cancell?ed
     active inactive suspended paused frozen terminated archived under_review in_review ongoing
-value status? = accepted signed expired deprecated live draft
 value decision = approved rejected declined denied
-value delivery = shipped delivered
 value payment status = paid unpaid overdue outstanding
 value setting: enabled|disabled|(?:turned |switched )?o(?:n|ff)$
 value availability = available unavailable in_stock out_of_stock sold_out online offline up$ down$
 value obligation = mandatory optional required compulsory voluntary
 value permission = allowed permitted forbidden prohibited banned
 value visibility = public private
-value validity = valid invalid
-value verification = verified unverified
-value result = passing failing
-value occupancy = vacant occupied
 value marital status = single married divorced widowed engaged
 value diet = vegetarian vegan pescatarian
-value colour? = red blue green yellow black white grey gray silver brown orange purple pink
+value colour = red blue green yellow black white grey gray silver brown orange purple pink
 value nationality = American British English Irish German Austrian Swiss French Spanish Italian Dutch Polish Swedish
     Norwegian Danish Chinese Japanese Indian Canadian Mexican Brazilian Australian Turkish
 unit price: euros?|dollars?|pounds?|francs?|yuan|yen|cents?
@@ -241,16 +229,47 @@ unit size: square met(?:re|er)s?|square feet|(?:giga|mega|tera)bytes?|lit(?:re|e
 unit weight: kilos?|(?:kilo|milli)?grams?|tons?|tonnes?
 unit length: (?:kilo|centi)?met(?:re|er)s?|miles?|feet|inches
 unit temperature: degrees
+# How a date is written for a past start, a start ahead, an end, and an event on a day, in a month and in a year.
+dating: since …|from …|until …|on …|in …|in …
 """
-
+_REWRITES = r"""
+spelling: \b(?:can't|cannot) stand\b → hates
+spelling: \b(?:can't|cannot)\b → can not
+spelling: (?<!wo)n't\b → _not
+spelling: (?<=\d) (am)\b → \1
+spelling: \b(it|he|she|that|there|what)'s\b → \1 is
+spelling: (?<=\w)'s(?= (?:an?|the|not|no longer|now|allergic|living|working|married|based) ) → _is
+spelling: (?<=\ws)'  → 's_
+spelling: ((?:has|have|'ve) (?:been|lived|worked|had|owned|used)\b(?! (?:\w+ed|set|cut) ).*) for ((?:{number}
+    |an?) (?:week|month|year)s?)(?: now)?$ → \1 since \2 ago
+spelling: ^there (?:is|are) ((?:now |currently )?{number} .+?) (?:in|on|at) (.+)$ → \2 has \1
+spelling: \b(?:has |have )?(?:stopped|quit|gave up|given up) (?:smoking)\b → no longer smokes
+spelling: \b(?:has |have )?(?:stopped|quit|gave up|given up) (eat|drink|play|work|pay|sell|offer)ing\b → not \1s
+spelling: ,? (?:instead of|rather than) \w+(?: \w+){0,2}$|, not \w+(?: \w+)?$ →
+spelling: ^(?:(?:actually|well|yes|yeah|oh|so|btw|by the way|fyi|update|note)[,:]|and)  →
+negation: (?:does|do) (?:not|no longer) have → has
+negation: (?:does|do) not(?: really)? like → likes
+negation: (?:does|do) not →
+negation: not|no longer|never →
+negation: no(?= [a-z]) →
+tense: \b(?:(?:has|have) been|will be)\b → is
+tense: \b(?:has|have) had\b → has
+tense: \b(?:has|have) (work|own|play|live|use|manage|like|love)e?d\b → \1s
+tense: \bwill  →
+order: ^((?:on|in|at|for|during|every|as) [^,]+), (.+)$ → \2 \1
+possessive: (?P<s>.+)'s {a}
+possessive: (?P<s>his|her|their|its|your) {a}
+possessive: (?P<a>(?:head|director|VP|number|date|place|source) of \w+) (?:of|at|for) {s}
+possessive: {a} (?:of|for|at) (?!(?:19|20)\d\d$|{day}$){s}
+possessive: (?P<s>(?-i:[A-Z])\S*(?: (?-i:[A-Z0-9])\S*)*|project|course|ticket|contract|order
+    |account) (?P<a>(?-i:deadline|budget|price|status|version|priority|owner|lead))
+"""
 _RULES = r"""
 residence: {s} (?:lives?|resides?|{be} (?:living|residing)) in {v}
 address: {s} (?:lives?|resides?) (?:at|on) (?P<v>\d.+|.+ (?:Street|Road|Avenue|Lane).*)
-^set: {s} {moved}{old} to (?P<v>(?:the )?(?:{day}|{clock}|{recurring}|{number}(?!\w| [A-Z])).*)
-^end: {s} {was}(?:extended|renewed) (?:until|to|through) {v}
-^plan: {s} {did}(?:upgraded|downgraded|switched|moved|changed){old} to (?P<v>.+?) (?:plan|tier)
-plan: {s} (?:{be} on|subscribes? to|{be} subscribed to|has|have) (?P<v>(?:the|an?) \w+) (?:plan|tier)
-department: {s} (?:{be}|works?) in {v} department
+^end date: {s} {was}(?:extended|renewed) (?:until|to|through) {v}
+^subscription plan: {s} {did}(?:upgraded|downgraded|switched|moved|changed){old} to (?P<v>.+?) (?:plan|tier)
+subscription plan: {s} (?:{be} on|subscribes? to|{be} subscribed to|has|have) (?P<v>(?:the|an?) \w+) (?:plan|tier)
 department: {s} works? in (?P<v>{department})
 ^address: {s} {did}moved{old} to (?P<v>\d+\w? (?-i:[A-Z]).+|.+ (?:Street|Road|Avenue|Lane).*)
 headquarters: {s}'s (?:headquarters|head office|HQ) {be} (?:located )?in {v}
@@ -258,27 +277,25 @@ headquarters: {s} (?:{be} headquartered|has its (?:headquarters|head office)) in
 ^location: (?P<s>(?:the|\S+'s) .*?{premises}) {moved}{old} to {v}
 ^set: (?P<s>(?:the|\S+'s) .+?) (?:{moved}|{was}?migrated){old} to (?P<v>(?!room).+)
 ^residence: {s} {did}(?:moved|relocated|emigrated)(?: back)?{old} to {v}
-^set: {s} {did}(?:switched|moved) (?:its|their|his|her|Xself's) {a}{old} to {v}
+^hourly rate: {s} {did}{changed} \S+ (?:hourly )?rate{old} to {v} (?:an|per) hour
+^set: {s} {did}(?:{changed}|switched|moved) (?:its|their|his|her|Xself's) {a}{old} to {v}
 ^tool: {s} {did}(?:moved|migrated|switched|ported) (?P<p>(?!from|to|over|back|jobs).+?){old} to {v}
 ^switched: {s} {did}(?:switched|migrated|changed)(?: over| back)?{old} to {v}
-^rate: {s} {did}{changed} \S+ (?:hourly )?rate{old} to {v} (?:an|per) hour
-^set: {s} {did}{changed} (?:its|their|his|her|Xself's) {a}{old} to {v}
 ^set: {article}?\S+ {did}{changed} (?P<s>(?:the|\S+'s) .+?){old} to {v}
 ^version: {s} {was}?(?:upgraded|updated|downgraded|bumped){old} to (?:version |v){v}
 version: {s} (?:{be} (?:on|at)|runs?|runs? on) version {v}
 ^set: (?P<s>(?:the|\S+'s) .*(?:branch|name)) {was}renamed to {v}
 ^set: {s} (?:{was}|{did}){changed}(?: by {x})?{old} (?:to|until|(?<=rescheduled )for) {v}
-^job: {s} {was}(?:promoted|demoted){old} to {v}
+^job title: {s} {was}(?:promoted|demoted){old} to {v}
 ^is: {s} (?:{was}(?:appointed|named|elected|made)|{did}(?:became|become|took over as|taken over as))(?: as)? {v}
-^assignment: {s} {was}(?:re)?assigned{old} to {v}
-assignment: {s} {be} assigned to {v}
+^assigned to: {s} {was}(?:re)?assigned{old} to {v}
+assigned to: {s} {be} assigned to {v}
 ^employer: {s} (?:{did}(?:joined|started (?:working |a job |a new job )?at)|{was}hired by) {v}
 ^!employer: {s} {did}(?:left|quit|resigned from|retired from|(?:quit|left) \S+ job at) (?P<v>(?-i:[A-Z]).*)
-^!is: {s} {did}(?:stepped down|resigned|retired) as {v}
 ^is: {s} {did}(?:replaced|succeeded) {x} as {v}
 ^!uses: {s} {did}(?:stopped using|dropped|ditched) {v}
 ^!owns: {s} {did}sold (?:his|her|their|its|Xself's|the) {v}
-job: {s} (?:works?|{be} (?:working|employed)) as {v}
+job title: {s} (?:works?|{be} (?:working|employed)) as {v}
 employer: {s} (?:works? at|{be} (?:working at|employed (?:by|at))) {v}
 works for: {s} (?:works?|{be} working) for {v}
 workplace: {s} (?:works?|{be} working) (?:in|from|out of) {v}
@@ -288,50 +305,48 @@ manager: {s} {be} (?:managed|led|run|headed|handled) by {v}
 manager: {v} (?:manages|leads|heads|oversees|chairs|{be} (?:in charge of|responsible for|managing|leading)) {s}
 owner: {s} (?:{be} (?:wholly |fully )?owned by|belongs? to) {v}
 ^owner: {s} {was}(?:acquired by|bought by|sold to) {v}
-birthplace: {s} (?:was|were) born in (?!{day}){v}
-birthdate: {s} (?:was|were) born {v}
+place of birth: {s} (?:was|were) born in (?!{day}){v}
+date of birth: {s} (?:was|were) born {v}
 origin: {s} (?:{be}|comes?) (?:originally )?from {v}
 name: {s} {be} (?:called|named) {v}
 age: {s} (?:{be}|turned) (?P<v>{number}) years? old
 age: (?P<s>(?-i:[A-Z][a-z]+)) {be} (?P<v>\d\d?)
 spouse: {s} {be} married to {v}
-^spouse: {s} (?:{did}married|got married to) {v}
 partner: {s} {be} (?:dating|engaged to) {v}
 school: {s} (?:goes to|attends) (?P<v>.*(?:School|Primary|Academy|College|University|High).*)
-school: {s} (?:studies|study|{be} (?:studying|enrolled)) at {v}
 studies: {s} (?:studies|study|{be} (?:studying|learning)) {v}
 allergy: {s} (?:{be} allergic to|(?:has|have) an allergy to) {v}
 allergy: {s} (?:has|have) an? {v} allergy
-condition: {s} (?:suffers? from|{was}diagnosed with) {v}
+medical condition: {s} (?:suffers? from|{was}diagnosed with) {v}
 likes: {s} (?:likes|loves?|enjoys?|adores?|{be} (?:fond|an? (?:big |huge )?fan) of) {v}
 !likes: {s} (?:hates?|dislikes?|detests?|loathes?) {v}
 prefers: {s} prefers? {v}
-speaks: {s} (?:speaks?|{be} fluent in) {v}
-payment: {s} pays? (?:by|via|with|in(?= cash)) {v}
-rate: {s} (?:charges?|bills?) {v} (?:an|per) hour
+language spoken: {s} (?:speaks?|{be} fluent in) {v}
+payment method: {s} pays? (?:by|via|with|in(?= cash)) {v}
+hourly rate: {s} (?:charges?|bills?) {v} (?:an|per) hour
 salary: {s} (?:earns?|{be} paid) {v}
 price: {s} (?:costs?|{be} priced at|sells? for) {v}
 weight: {s} weighs? {v}
 duration: {s} (?:lasts?|takes?(?= \S+ (?:minute|hour|day|week|month))) {v}
-staff: {s} (?:has|have|employs?) (?P<v>(?:\w+ )?{number}) (?:employees|staff|people)
-opening: {s} opens? {v}
-closing: {s} (?:closes?|shuts?) {v}
-start: {s} (?:starts?|begins?|kicks? off) {v}
-end: {s} (?:ends?|expires?|finish(?:es)?|(?:{be} valid|runs?|lasts?) (?:until|through)) {v}
+number of employees: {s} (?:has|have|employs?) (?P<v>(?:\w+ )?{number}) (?:employees|staff|people)
+opening time: {s} opens? {v}
+closing time: {s} (?:closes?|shuts?) {v}
+start date: {s} (?:starts?|begins?|kicks? off) {v}
+end date: {s} (?:ends?|expires?|finish(?:es)?|(?:{be} valid|runs?|lasts?) (?:until|through)) {v}
 when: (?P<s>.*(?:review|audit|inspection|check-?up|renewal|release|delivery)) {be} due {v}
 deadline: {s} {be} due {v}
 when: {s} (?:{be} (?:planned|scheduled|set|booked|slated|held)|takes? place) {v}
 port: {s} (?:runs?|listens?|{be} (?:running|listening)) on port {v}
-host: {s} (?:{be} (?:hosted|deployed) (?:on|by|at|with|in)|runs? (?:on|in)(?= {host}$)) {v}
+hosting provider: {s} (?:{be} (?:hosted|deployed) (?:on|by|at|with|in)|runs? (?:on|in)(?= {host}$)) {v}
 runs: {s} (?:runs?|{be} running)(?: on)? {v}
 floor: {s} (?:{be}|sits?|works?) on (?:the (?=.* floor$)|floor ){v}(?: floor)?
 location: {s} (?:{be} (?:located|based|situated|stored|kept|parked|held)|takes? place) (?:in|at
     |on) (?!(?:the )?(?:{day}|{clock}|{recurring})){v}
 location: (?P<s>(?:the|\S+'s) .*?{premises}) {be} (?:in|at) (?!(?:the )?(?:{day}|{clock}|{recurring})){v}
-location: (?P<s>(?:the|\S+'s) .+?) {be} (?:in |inside |(?=under|behind))(?!(?:the )?(?:{day}
-    |{clock}|{recurring}))(?P<v>(?:\w+ )?the .+)
+location: (?P<s>(?:the|\S+'s) .+?) {be} (?:in |inside |(?=under|behind))(?!(?:the )?(?:{day}|{clock}
+    |{recurring}))(?P<v>(?:\w+ )?the .+)
 uses: {s} (?:uses?|{be} using) {v}
-drives: {s} drives? (?P<v>an? .+)
+vehicle: {s} drives? (?P<v>an? .+)
 plays: {s} plays? {v}
 eats: {s} eats? {v}
 drinks: {s} drinks? {v}
@@ -347,62 +362,4 @@ is: {s} {be} (?!\w+ing\b(?<!pending)(?<!ongoing)(?<!failing)(?<!passing)(?<!Beij
 was: {s} (?:was|were) {v}
 has: {s} (?:has|have)(?: got)? (?!\w+ed\b|been|to |\w+en\b(?<!teen)(?<!seven)(?<! ten)(?<!children)|{past_verb}\b){v}
 """
-
-LANGUAGE = Language(
-    code="en",
-    gap=" ",
-    classes=classes(_CLASSES) | _FORMS,
-    third_person=_third_person,
-    spellings=(
-        (r"\b(?:can't|cannot) stand\b", "hates"),
-        (r"\b(?:can't|cannot)\b", "can not"),
-        (r"\bwon't\b", "will not"),
-        (r"n't\b", " not"),
-        # Apart from its hour, this would be read as the verb.
-        (r"(?<=\d) (am)\b", r"\1"),
-        (r"\b(it|he|she|that|there|what)'s\b", r"\1 is"),
-        (r"\b(they|you)'re\b", r"\1 are"),
-        (r"(?<=\w)'s(?= (?:an?|the|not|no longer|now|allergic|living|working|married|based) )", " is"),
-        (r"(?<=\ws)' ", "'s "),
-        (r"\bwill (?:now )?(take place|be held)\b", "takes place"),
-        (
-            r"((?:has|have|'ve) (?:been|lived|worked|had|owned|used)\b(?! (?:\w+ed|set|cut) ).*)"
-            r" for ((?:{number}|an?) (?:week|month|year)s?)(?: now)?$",
-            r"\1 since \2 ago",
-        ),
-        (r"^there (?:is|are) ((?:now |currently )?{number} .+?) (?:in|on|at) (.+)$", r"\2 has \1"),
-        (r"\bcan speak\b", "speaks"),
-        (r"\b(?:has |have )?(?:stopped|quit|gave up|given up) (?:smoking)\b", "no longer smokes"),
-        (r"\b(?:has |have )?(?:stopped|quit|gave up|given up) (eat|drink|play|work|pay|sell|offer)ing\b", r"not \1s"),
-        (r"\b(?:has |have )?(?:stopped|quit) taking\b", "no longer takes"),
-        (r"\b(?:has |have )?(?:stopped|quit) (learning|studying|living|managing|leading|dating)\b", r"is not \1"),
-        (r",? (?:instead of|rather than) \w+(?: \w+){0,2}$|, not \w+(?: \w+)?$", ""),
-        (r"^(?:(?:actually|well|yes|yeah|oh|so|btw|by the way|fyi|update|note)[,:]|and) ", ""),
-    ),
-    negations=(
-        (r"(?:does|do) (?:not|no longer) have", "has"),
-        (r"(?:does|do) not(?: really)? like", "likes"),
-        (r"(?:does|do) not", ""),
-        ("not|no longer|never", ""),
-        ("no(?= [a-z])", ""),
-    ),
-    dated_tenses=(
-        (r"\b(?:has|have) been\b", "is"),
-        (r"\b(?:has|have) had\b", "has"),
-        (r"\b(?:has|have) (work|own|play)ed\b", r"\1s"),
-        (r"\b(?:has|have) (live|use|manage|like|love)d\b", r"\1s"),
-        (r"\bwill be\b", "is"),
-        (r"\bwill ", ""),
-    ),
-    word_order=((r"^((?:on|in|at|for|during|every|as) [^,]+), (.+)$", r"\2 \1"),),
-    datings=("since …", "from …", "until …", "on …", "in …", "in …"),
-    rules=_RULES,
-    possessives=(
-        r"(?P<s>.+)'s {a}",
-        "(?P<s>his|her|their|its|your) {a}",
-        r"(?P<a>(?:head|director|VP|number|date|place|source) of \w+) (?:of|at|for) {s}",
-        r"{a} (?:of|for|at) (?!(?:19|20)\d\d$|{day}$){s}",
-        r"(?P<s>(?-i:[A-Z])\S*(?: (?-i:[A-Z0-9])\S*)*|project|course|ticket|contract|order|account) "
-        r"(?P<a>(?-i:deadline|budget|price|status|version|priority|owner|lead))",
-    ),
-)
+LANGUAGE = Language("en", classes(_CLASSES) | _FORMS, _REWRITES, _RULES, _third_person)

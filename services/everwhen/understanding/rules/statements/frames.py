@@ -117,22 +117,24 @@ def _amount_cardinality(grammar: Grammar, verb: str, amount: phrases.Measure, us
 
 def _is_label(grammar: Grammar, amount: phrases.Measure) -> bool:
     """Whether a number names something ("line 5", "Python 3.12") rather than counting it."""
-    if phrases.dimension(grammar, amount.value):
-        return False
-    if amount.after.startswith(("码", "寸", "号", "路", "端口")):
-        return True
+    if (measured := phrases.dimension(grammar, amount.value)) or amount.after.startswith(("码", "寸", "号", "路")):
+        return not measured
     last = amount.before.rpartition(" ")[2]
-    after_name = grammar.language.capitals_name and last[:1].isupper()
+    after_name = grammar.capitals_name and last[:1].isupper()
     is_alone = not amount.after or bool(grammar.qualifiers.match(amount.after) and grammar.gap)
     return after_name or (is_alone and not grammar.per.match(amount.after) and bool(amount.before))
 
 
 def _name(grammar: Grammar, predicate: str) -> tuple[int, int] | None:
     """The span of the last name or number, or else of what the last preposition governs."""
-    names = [name for name in _NAME.finditer(predicate) if name[0] != SELF and _is_name(grammar, predicate, name)]
+    names = [name for name in _NAME.finditer(predicate) if name[0] != SELF]
+    if not grammar.capitals_name:
+        # Where every noun has a capital, only one that follows a preposition is taken for a name.
+        leads = (_without_closing_article(grammar, predicate[: name.start()]).split()[-1:] for name in names)
+        names = [name for name, lead in zip(names, leads, strict=True) if grammar.qualifiers.fullmatch("".join(lead))]
     if name := names[-1] if names else _LAST_NUMBER.search(predicate):
         return name.span()
-    prepositions = list(grammar.qualifiers.finditer(predicate)) if grammar.language.capitals_name else []
+    prepositions = list(grammar.qualifiers.finditer(predicate)) if grammar.capitals_name else []
     # One thing serves many purposes.
     if prepositions and grammar.purpose.fullmatch(prepositions[-1][0]):
         return None
@@ -144,9 +146,3 @@ def _name(grammar: Grammar, predicate: str) -> tuple[int, int] | None:
 def _without_closing_article(grammar: Grammar, text: str) -> str:
     head, _, last = text.strip().rpartition(" ")
     return head if grammar.article.fullmatch(last + " ") else text
-
-
-def _is_name(grammar: Grammar, predicate: str, name: re.Match[str]) -> bool:
-    """Where every noun has a capital, only one that follows a preposition is taken for a name."""
-    last = _without_closing_article(grammar, predicate[: name.start()]).strip().rpartition(" ")[2]
-    return grammar.language.capitals_name or bool(grammar.qualifiers.fullmatch(last))

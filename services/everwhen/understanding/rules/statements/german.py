@@ -5,26 +5,12 @@ import re
 from everwhen.text.numbers import german_cardinals
 from everwhen.understanding.rules.statements.language import Language, classes, words
 
-# Stems; each stands for its forms in -t, -et, -en and -n.
-_SCHEDULE = "öffn schließ beginn start end läuft lauf erfolg erschein verfällt steh komm"
-_ADDING = """unterstütz akzeptier biet verkauf kenn unterricht besuch enthält enthalt sammel liefer betreu lies schreib
-    berät exportier importier trainier schwimm koch arbeit behandel beliefer pfleg administrier züchte prüf beherrsch"""
-_OTHER = """will woll möcht brauch benötig verlang erforder erlaub nimm nehm zahl bezahl schuld berechn hält fass
-    speicher send erhält erhalt bekomm mach schläf rauch pendel reis geh fähr fahr flieg miet verarbeit produzier
-    genehmig träg gib gilt gelt trifft treff muss müss darf dürf kann könn nutz verwend besitz trink iss spiel wohn leb
-    kost spar beschäftig erwart gewähr sicher zeig verbrauch umfass bleib wird werd läss bring ruf leit lieg find"""
-_THIRD = dict(
-    pair.split(":")
-    for pair in """bin:ist sind:ist habe:hat hab:hat haben:hat spreche:spricht sprechen:spricht esse:isst essen:isst
+_IRREGULAR = """bin:ist sind:ist habe:hat hab:hat haben:hat spreche:spricht sprechen:spricht esse:isst essen:isst
     nehme:nimmt nehmen:nimmt fahre:fährt fahren:fährt lese:liest laufe:läuft schlafe:schläft trage:trägt halte:hält
     treffe:trifft treffen:trifft gebe:gibt geben:gibt mögen:mag können:kann wollen:will müssen:muss werde:wird
-    werden:wird wurde:wurde wurden:wurde waren:war hatte:hatte hatten:hatte möchte:möchte würde:würde
-    könnte:könnte sollte:sollte wollte:wollte wäre:wäre hätte:hätte""".split()  # noqa: SIM905
-)
-
-
-def _forms(stems: str) -> str:
-    return f"(?-i:{words(stems)}(?:e?t|e?n)?)"
+    werden:wird wurde:wurde wurden:wurde waren:war hatte:hatte hatten:hatte möchte:möchte würde:würde könnte:könnte
+    sollte:sollte wollte:wollte wäre:wäre hätte:hätte"""
+_THIRD = dict(pair.split(":") for pair in _IRREGULAR.split())
 
 
 def _third(verb: str) -> str:
@@ -34,31 +20,35 @@ def _third(verb: str) -> str:
     return stem + ("et" if stem.endswith(("t", "d", "chn", "ffn")) else "t")
 
 
-_SUBJECT_FIRST = re.compile(r"^(?:[Ii]ch|[Ww]ir) (\w+)(?: (?:mich|uns)\b)?")
-_VERB_FIRST = re.compile(r"\b(\w+) (?:ich|wir)\b(?: (?:mich|uns)\b)?")
+_SUBJECT_FIRST = re.compile(r"^(?:[Ii]ch|[Ww]ir) (\w+)( mich\b| uns\b)?")
+_VERB_FIRST = re.compile(r"\b(\w+) (?:ich|wir)\b( mich\b| uns\b)?")
 _USER = re.compile(r"^(?:Der (?:Nutzer|Benutzer|User)|Die (?:Nutzerin|Benutzerin))(?= [a-z])")
 _POSSESSIVE = re.compile(r"\b(?:[Mm]ein|[Uu]nser)(?:e[mnrs]?)?(?= )")
 
 
 def _third_person(text: str, name: str) -> str:
-    def reflexive(match: re.Match[str]) -> str:
-        return " sich" if match[0].endswith((" mich", " uns")) else ""
-
-    text = _SUBJECT_FIRST.sub(lambda match: f"{name} {_third(match[1])}{reflexive(match)}", text)
-    text = _VERB_FIRST.sub(lambda match: f"{_third(match[1])} {name}{reflexive(match)}", text)
+    text = _SUBJECT_FIRST.sub(lambda match: f"{name} {_third(match[1])}{' sich' * bool(match[2])}", text)
+    text = _VERB_FIRST.sub(lambda match: f"{_third(match[1])} {name}{' sich' * bool(match[2])}", text)
     return _POSSESSIVE.sub(f"{name}s", _USER.sub(name, text))
 
 
 _FORMS = {
-    "number": r"{digits}(?: (?:Millionen|Million|Mio\.?|Milliarden|Mrd\.?))?|"
-    + words(" ".join(word for word in german_cardinals() if not word.startswith("ein") and "und" not in word))
-    + "(?:mal|hundert|tausend| Millionen)?|einmal|hundert|tausend",
-    "verb": f"{{finite}}|{_forms(f'{_SCHEDULE} {_ADDING} {_OTHER}')}|(?-i:betrug|lag)",
-    "schedule_verbs": _forms(_SCHEDULE),
-    "adding_verbs": _forms(_ADDING),
-    "other_verbs": _forms(_OTHER),
+    "cardinal": words(" ".join(word for word in german_cardinals() if not word.startswith("ein") and "und" not in word))
 }
 _CLASSES = r"""
+number: {digits}(?: (?:Millionen|Million|Mio\.?|Milliarden|Mrd\.?))?|{cardinal}(?:mal|hundert|tausend| Millionen)?
+    |einmal|hundert|tausend
+verb: {finite}|{verbs}|(?-i:betrug|lag)
+schedule = öffn schließ beginn start end läuft lauf erfolg erschein verfällt steh komm
+adding = unterstütz akzeptier biet verkauf kenn unterricht besuch enthält enthalt sammel liefer betreu lies schreib
+    berät exportier importier trainier schwimm koch arbeit behandel beliefer pfleg administrier züchte prüf beherrsch
+other = will woll möcht brauch benötig verlang erforder erlaub nimm nehm zahl bezahl schuld berechn hält fass speicher
+    send erhält erhalt bekomm mach schläf rauch pendel reis geh fähr fahr flieg miet verarbeit produzier genehmig träg
+    gib gilt gelt trifft treff muss müss darf dürf kann könn nutz verwend besitz trink iss spiel wohn leb kost spar
+    beschäftig erwart gewähr sicher zeig verbrauch umfass bleib wird werd läss bring ruf leit lieg find
+schedule_verbs: (?-i:{schedule}(?:e?t|e?n)?)
+adding_verbs: (?-i:{adding}(?:e?t|e?n)?)
+other_verbs: (?-i:{other}(?:e?t|e?n)?)
 month = Januar Jänner Februar März April Mai Juni Juli August September Oktober November Dezember
 weekday = Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonnabend Sonntag
 period = Sekunden? Minuten? Stunden? (?:Werk|Arbeits)?Tag(?:en?)? Nacht Wochen? Monat(?:en?)? Quartal Jahr(?:en?)?
@@ -97,8 +87,8 @@ increment: um {number} ?{unit}?(?!.* auf ).* {changed}|(?:steigt|sinkt|fällt|si
     |{number} ?{unit}(?: {per})? (?:mehr|weniger|höher|niedriger|teurer|billiger|günstiger)
 event_lead_in: (?:im(?: Jahr)?|am) $
 lodging = \w*hotel hostel pension airbnb \w*(?:krankenhaus|wohnheim|wohnung|zimmer) wg hilton ibis
-no_home: (?:liste|agenda|tagesordnung|speisekarte)$|(?:ung|heit|keit|schaft|team|verein)$|Projekt[ ]
 bill: Rechnung
+no_home: (?:liste|agenda|tagesordnung|speisekarte)$|(?:ung|heit|keit|schaft|team|verein)$|Projekt[ ]
 region = See Meer Küste Stadtrand Zentrum Altstadt Innenstadt Bergen England Niederlanden USA Bayern Sachsen Hessen
     Thüringen Brandenburg Niedersachsen NRW Baden-Württemberg Schleswig-Holstein Tirol Steiermark Kärnten
 common: ^(?:der|dem|die) (?:Stadt|Land|Innenstadt|Altstadt|Nähe)|^(?:Teilzeit|Vollzeit|Schichten|Ordnung|Betrieb)$
@@ -116,7 +106,6 @@ labels = Raum Zimmer Liegeplatz Etage Port Version Linie Gleis Tisch Platz Gebä
 department: \w*abteilung(?: \w+)?|Team \w+|\w+team|(?:Vertrieb|Marketing|Buchhaltung|Einkauf|Support|Entwicklung
     |Controlling|Logistik|IT|Produktion)
 payment = Lastschrift Kreditkarte Überweisung Rechnung PayPal Vorkasse
-host = AWS Azure GCP Hetzner Heroku Vercel Netlify Ionos Strato Google_Cloud OVH
 premises = büro lager laden praxis werk filiale meeting feier konferenz workshop server drucker schlüssel auto boot
     archiv labor werkstatt firma kurs studio sitzung besprechung messe tagung seminar
 pronoun = er sie es du ihr ihre sein seine man dein deine das$ dies$
@@ -189,20 +178,16 @@ noun chair: Vorsitzender?
 value level: (?:sehr )?(?:niedrig|gering|mittel|hoch|erhöht|kritisch)|(?:gering|niedrig|mittler|hoh)es?
 value status = offen geöffnet geschlossen gelöst behoben ausstehend in_Bearbeitung in_Arbeit blockiert fertig erledigt
     abgeschlossen pausiert storniert abgesagt aktiv inaktiv gesperrt gekündigt archiviert in_Prüfung
-value status? = angenommen unterschrieben abgelaufen freigegeben
 value decision = genehmigt bewilligt abgelehnt
 value delivery = versandt geliefert zugestellt
 value payment status = bezahlt unbezahlt überfällig beglichen
 value setting = aktiviert deaktiviert eingeschaltet ausgeschaltet abgeschaltet
 value availability = verfügbar lieferbar ausverkauft vergriffen auf_Lager online offline
-value obligation = verpflichtend Pflicht optional freiwillig erforderlich
-value permission = erlaubt verboten untersagt gestattet
 value visibility = öffentlich privat
-value validity = gültig ungültig
 value occupancy = frei belegt besetzt
 value marital status = ledig verheiratet geschieden verwitwet verlobt Single
 value diet: Vegetarier(?:in)?|Veganer(?:in)?|vegetarisch|vegan
-value colour? = rot blau grün gelb schwarz weiß grau silbern? braun orange lila
+value colour = rot blau grün gelb schwarz weiß grau silbern? braun orange lila
 value nationality = Deutscher? Österreicher(?:in)? Schweizer(?:in)? Spanier(?:in)? Italiener(?:in)?
 unit price = Euro Dollar Franken Pfund Cent
 unit share: Prozent
@@ -211,21 +196,32 @@ unit size: Quadratmetern?|Gigabyte|Terabyte|Litern?
 unit weight: Kilo|(?:Kilo|Milli)?gramm|Tonnen?
 unit length: (?:Kilo|Zenti)?metern?
 unit temperature: Grad
+dating: seit …|ab …|bis …|am …|im …|im Jahr …
 """
-
+_REWRITES = r"""
+spelling: ,? (?:statt|anstatt|anstelle von) \w+(?: \w+){0,2}$|, nicht (?:mehr )?\w+(?: \w+)?$ →
+spelling: \bhat (?:mit dem Rauchen aufgehört|aufgehört zu rauchen) → raucht nicht
+negation: nicht|nie|niemals|kein(?:e[mnrs]?)? →
+order: ^({verb}) ({subject}) → \2 \1
+order: ^((?:am|im|an|in|für|bei|um|{recurring})\b.*?) ({verb}) ({subject})(.*?)((?: (?:geöffnet|geschlossen
+    |statt))?)$ → \3 \2\4 \1\5
+possessive: (?P<s>(?:sein|ihr|dein)e?) {a}
+possessive: (?P<s>(?-i:[A-ZÄÖÜ])\w+(?: (?-i:[A-Z])\w+)?)(?:(?<!prei)(?<!statu)(?<!kur)s
+    |(?<=[sxz])') (?P<a>(?:(?-i:[a-zäöü]{3,}e[rs]?) )?(?-i:[A-ZÄÖÜ]).*)
+possessive: {a} (?:des|eines) (?P<s>.+?)(?:(?<=[szxgh])es|s)?
+possessive: {a} (?:von|vom|der|für|bei) (?!(?:19|20)\d\d$|{day}$){s}
+possessive: (?P<s>Projekt|Kurs|Ticket)(?P<a>budget|preis|status)
+"""
 _RULES = r"""
 address: {s} wohn(?:t|en) (?:in der|am|an der|im) (?P<v>.+ \d+\w?(?: .*)?)
 residence: {s} (?:wohn|leb)(?:t|en){mid} (?:in|auf(?= (?-i:[A-Z]))) {v}
-^address: {s} {be}{old} in die (?P<v>.+ \d+\w?) (?:um)?gezogen
 ^headquarters: {s} hat (?:seinen|ihren|den) (?:Haupt|Firmen)?sitz{old} nach {v} verlegt
 headquarters: {s} (?:hat (?:seinen|ihren|den) (?:Haupt|Firmen)?sitz|sitzt(?= in (?!{labels})\w+$)) in {v}
 ^location: (?P<s>.*{premises}) (?:{be}|{was}){old} (?:nach|in|ins) {v} (?:(?:um)?gezogen|verlegt)
 ^residence: {s} {be}{old} (?:zurück )?(?:nach|in(?= die| den)) {v} (?:(?:um|zurück)?gezogen|ausgewandert|übersiedelt)
-^end: {s} {was} bis {v} verlängert
-plan: {s} (?:hat|nutzt|ist im) (?P<v>\w+(?: \w+)?)[- ](?:Tarif|Plan|Paket|Abo)
+^end date: {s} {was} bis {v} verlängert
 department: {s} (?:arbeitet|ist) (?:im|in) (?P<v>(?:der )?{department})
 ^switched: {s} {did}(?P<q> für .+?)?{old} (?:auf|zu(?=.* umge)) {v} (?:umgestiegen|umgestellt|gewechselt|migriert)
-^employer: {s} {did} (?:beruflich|(?P<q>als \S+)){old} (?:zu|zur|zum) {v} gewechselt
 ^employer: {s} (?:hat bei {v} angefangen)
 ^!employer: {s} hat (?:bei (?=.* gekündigt)|(?=.* verlassen)){v} (?:gekündigt|verlassen)
 version: {s} (?:läuft (?:auf|mit|in)|hat|ist auf|ist in) (?:der )?Version {v}
@@ -233,24 +229,22 @@ version: {s} (?:läuft (?:auf|mit|in)|hat|ist auf|ist in) (?:der )?Version {v}
 ^set: {s} (?:{was}|{be}|hat sich){old}(?: um .+?)? (?:auf|zu|bis|in) {v} {changed}
 ^set: {article}?\S+ (?:hat|haben) (?P<s>(?:den|die|das) .+?)(?: von (?:{number}|{day}).*?)? auf {v} {changed}
 ^set: {s} (?:steigt|stieg|sinkt|sank|fiel|(?:erhöht|verschiebt|ändert|verringert)e? sich){old} auf {v}
-^job: {s} (?:{was}|{be}){old} zu[mr] {v} (?:befördert|aufgestiegen)
-^is: {s} {was} zu[mr] {v} (?:ernannt|gewählt|bestellt)
-assignment: {s} {be} {v} (?:zugewiesen|zugeordnet|zugeteilt)
-job: {s} arbeite(?:t|n) als {v}
+^job title: {s} (?:{was}|{be}){old} zu[mr] {v} (?:befördert|aufgestiegen)
+job title: {s} arbeite(?:t|n) als {v}
 employer: {s} arbeite(?:t|n){mid} (?:bei|beim) {v}
 works for: {s} arbeite(?:t|n){mid} für {v}
-job: {s} {be} als {v} (?:tätig|angestellt|beschäftigt)
+job title: {s} {be} als {v} (?:tätig|angestellt|beschäftigt)
 employer: {s} {be} (?:bei|beim|für) {v} (?:angestellt|beschäftigt|tätig)
 workplace: {s} arbeite(?:t|n){mid} (?:in|im) {v}
 manager: {s} berichtet an {v}
 manager: {s} (?:wird|werden) von {v} (?:geleitet|verwaltet|geführt|verantwortet)
-^manager: {v} (?:hat|haben) (?:die (?:Leitung|Verantwortung) (?:von|für|der|des) )?{s}(?: von \w+)? übernommen
+^manager: {v} (?:hat|haben) (?:die Leitung (?:von|der|des) )?{s}(?: von \w+)? übernommen
 manager: {v} (?:leitet|verwaltet|verantwortet|übernimmt|führt(?= (?:das|die|den) )) {s}
 manager: {v} {be} für {s} (?:zuständig|verantwortlich)
 manager: {v} {be} (?:zuständig|verantwortlich) für {s}
 owner: {s} gehört {v}
-birthplace: {s} (?:wurde|ist) in {v} geboren
-birthdate: {s} (?:wurde|ist) {v} geboren
+place of birth: {s} (?:wurde|ist) in {v} geboren
+date of birth: {s} (?:wurde|ist) {v} geboren
 origin: {s} (?:kommt|stammt) aus {v}
 name: {s} heißt {v}
 age: {s} {be} (?P<v>{number}) Jahre alt
@@ -262,50 +256,47 @@ studies: {s} (?:studiert|lernt) {v}
 allergy: {s} (?:{be}|reagiert) allergisch (?:gegen|auf) {v}
 allergy: {s} (?:{be}|reagiert) (?:gegen|auf) {v} allergisch
 allergy: {s} hat (?:eine )?(?P<v>\w+?)-?allergie
-condition: {s} leidet (?:an|unter) {v}
+medical condition: {s} leidet (?:an|unter) {v}
 likes: {s} (?:mag|mögen|liebt|lieben) {v}
 likes: {s} (?:isst|trinkt|hört) gerne? {v}
 !likes: {s} (?:hasst|hassen|verabscheut) {v}
 prefers: {s} bevorzug(?:t|en) {v}
-speaks: {s} (?:spricht|sprechen) (?:fließend )?{v}
-payment: {s} (?:be)?zahl(?:t|en) (?:per|mit(?= .*(?:{payment}|karte|Pay))|via|(?=bar$)) ?{v}
+language spoken: {s} (?:spricht|sprechen) (?:fließend )?{v}
+payment method: {s} (?:be)?zahl(?:t|en) (?:per|mit(?= .*(?:{payment}|karte|Pay))|via|(?=bar$)) ?{v}
 salary: {s} verdien(?:t|en) {v}
 price: {s} kost(?:et|en) {v}
 weight: {s} wieg(?:t|en) {v}
 duration: {s} dauer(?:t|n) {v}
-staff: {s} (?:hat|beschäftigt) (?P<v>(?:\w+ )?{number}) (?:Mitarbeiter(?:innen)?|Mitarbeitende|Angestellte|Beschäftigte)
-opening: {s} (?:öffnet|öffnen) {v}
-opening: {s} macht {v} auf
-closing: {s} (?:schließt|schließen) {v}
-closing: {s} macht {v} zu
-start: {s} (?:beginnt|beginnen|startet) {v}
-start: {s} fängt {v} an
-end: {s} (?:endet|enden|(?:läuft|gilt) bis) {v}
-end: {s} läuft {v} (?:ab|aus)
-end: {s} {be} bis {v} gültig
+number of employees: {s} (?:hat|beschäftigt) (?P<v>(?:\w+ )?{number}) (?:Mitarbeiter(?:innen)?|Mitarbeitende
+    |Angestellte|Beschäftigte)
+opening time: {s} (?:öffnet|öffnen) {v}
+opening time: {s} macht {v} auf
+closing time: {s} (?:schließt|schließen) {v}
+closing time: {s} macht {v} zu
+start date: {s} (?:beginnt|beginnen|startet) {v}
+start date: {s} fängt {v} an
+end date: {s} (?:endet|enden|(?:läuft|gilt) bis) {v}
+end date: {s} läuft {v} (?:ab|aus)
+end date: {s} {be} bis {v} gültig
 deadline: {s} {be} (?:bis )?{v} fällig
 when: {s} {be} {v} (?:geplant|angesetzt|vorgesehen|terminiert)
 when: {s} finde[tn] {v} statt
 floor: {s} (?:{be}|sitzt|liegt|befindet sich) (?:im|in der) {v} (?:Stock|Stockwerk|Etage|OG)
 location: {s} finde[tn] (?:in|im) {v} statt
 port: {s} (?:läuft|lauscht|hört) auf Port {v}
-host: {s} (?:wird|ist) (?:bei|auf|von) {v} gehostet
-host: {s} (?:läuft|liegt) (?:bei|auf) (?P<v>{host})
+hosting provider: {s} (?:wird|ist) (?:bei|auf|von) {v} gehostet
 runs: {s} (?:läuft|laufen) (?:auf|mit|unter) {v}
 measures: {s} (?:beträgt|betragen|lieg(?:t|en) bei|beläuft sich auf|steht bei) {v}
 measures: {s} {be} auf {v} (?:begrenzt|beschränkt|festgelegt|eingestellt|gesetzt)
 was: {s} (?:betrug|betrugen|war|waren) {v}
 set: {s} (?:lautet|steht auf) {v}
 location: {s} (?:befinde[tn] sich|liegt|liegen|steht|stehen|sitzt) (?:in|im|am|an|auf) {v}
-location: (?P<s>.*{premises}) {be} (?:in|im) (?!{day}){v}
-uses: {s} (?:nutz|benutz|verwende)(?:t|e?n) (?P<q>(?:für|als) (?:(?:die|den|das) )?\S+) {v}
 uses: {s} (?:nutz|benutz|verwende)(?:t|e?n) {v}
-drives: {s} fährt (?P<v>eine?n? .+)
+vehicle: {s} fährt (?P<v>eine?n? .+)
 plays: {s} spiel(?:t|en) {v}
 eats: {s} (?:isst|essen) {v}
 drinks: {s} trink(?:t|en) {v}
 owns: {s} besitz(?:t|en) {v}
-^!owns: {s} hat (?:seine?n?|ihre?n?|Xselfs) {v} verkauft
 measures: {s} (?:ist|wird|wurde|gilt|hat) (?:als |eine? )?(?P<v>(?:gering|niedrig|mittler|hoh)es?) (?P<a>\w+)(?: \w+t)?
 measures: {s} (?:hat|haben) eine?n? {a} von {v}
 set: {s} hat (?:die|den|das) (?P<a>\S*(?:nummer|status|adresse|priorität|stufe|klasse)) {v}
@@ -316,38 +307,4 @@ is: {s} {be} (?!.*{participle}$){v}
 class: {s} {be} {v}(?<! geboren)
 has: {s} (?:hat|haben) (?!.*{participle}$){v}
 """
-
-LANGUAGE = Language(
-    code="de",
-    gap=" ",
-    classes=classes(_CLASSES) | _FORMS,
-    third_person=_third_person,
-    spellings=(
-        (r",? (?:statt|anstatt|anstelle von) \w+(?: \w+){0,2}$|, nicht (?:mehr )?\w+(?: \w+)?$", ""),
-        (r"\bhat (?:mit dem Rauchen aufgehört|aufgehört zu rauchen)", "raucht nicht"),
-        (r"^es gibt ((?:jetzt )?{number} .+?) (?:im|in|bei) (.+)$", r"\2 hat \1"),
-        (r"^(?:übrigens|also|ja|ach ja)[,:] ", ""),
-        (r"\bdes (Projekt|Kunde|Server|Ticket|Team|Vertrag)(?:s|n|es) (?=(?-i:[A-Z0-9]))", r"von \1 "),
-    ),
-    negations=(("nicht|nie|niemals|kein(?:e[mnrs]?)?", ""),),
-    dated_tenses=(),
-    word_order=(
-        (r"^({verb}) ({subject})", r"\2 \1"),
-        (
-            r"^((?:am|im|an|in|für|bei|um|{recurring})\b.*?) ({verb}) ({subject})(.*?)"
-            r"((?: (?:geöffnet|geschlossen|statt))?)$",
-            r"\3 \2\4 \1\5",
-        ),
-    ),
-    datings=("seit …", "ab …", "bis …", "am …", "im …", "im Jahr …"),
-    rules=_RULES,
-    possessives=(
-        "(?P<s>(?:sein|ihr|dein)e?) {a}",
-        r"(?P<s>(?-i:[A-ZÄÖÜ])\w+(?: (?-i:[A-Z])\w+)?)(?:(?<!prei)(?<!statu)(?<!kur)s|(?<=[sxz])') (?P<a>"
-        r"(?:(?-i:[a-zäöü]{3,}e[rs]?) )?(?-i:[A-ZÄÖÜ]).*)",
-        r"{a} (?:des|eines) (?P<s>.+?)(?:(?<=[szxgh])es|s)?",
-        r"{a} (?:von|vom|der|für|bei) (?!(?:19|20)\d\d$|{day}$){s}",
-        r"(?P<s>Projekt|Kurs|Ticket)(?P<a>budget|preis|status)",
-    ),
-    capitals_name=False,
-)
+LANGUAGE = Language("de", classes(_CLASSES) | _FORMS, _REWRITES, _RULES, _third_person)

@@ -1,8 +1,10 @@
 """A language's data, compiled."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
+from everwhen.text.names.words import listed
 from everwhen.understanding.rules.statements.language import Language, rows
 
 Pattern = re.Pattern[str]
@@ -22,18 +24,7 @@ _SHARED = {
     "year": r"(?<!\d)(?:19|20)\d\d(?!\d)|\bQ[1-4]\b|{day}",
 }
 # These may match within a word.
-_UNBOUNDED = {
-    "article",
-    "adverb",
-    "lead_in",
-    "year",
-    "person",
-    "no_home",
-    "common",
-    "relational",
-    "calendar",
-    "occasion",
-}
+_UNBOUNDED = listed("article adverb lead_in year person no_home common relational calendar occasion")
 _SYMBOLS = {
     "price": "[€$£¥]|eur|usd|gbp|chf|cny|rmb",
     "share": "%",
@@ -61,21 +52,20 @@ class Grammar:
     """Each word class is an attribute: the pattern for one of its words, compiled at its first use."""
 
     def __init__(self, language: Language) -> None:
-        self.language, self.gap = language, language.gap
+        self.language, self.gap, self.capitals_name = language, " " * (language.code != "zh"), language.code != "de"
         units = {name: f"{language.classes[f'unit {name}']}|{symbols}" for name, symbols in _SYMBOLS.items()}
         self._classes = language.classes | _SLOTS | _SHARED | {"gap": self.gap, "unit": "|".join(units.values())}
         self._classes["state"] = "|".join(each for name, each in self._classes.items() if name.startswith("value "))
         self.units = {name: self.plain(f"(?<![a-zà-ÿ])(?:{unit})(?![a-zà-ÿ])") for name, unit in units.items()}
         end = r"(?![0-9a-zà-ÿ_@]|[-.][a-z0-9])" if self.gap else rf"{_UNSPACED_EDGE}(?![-.@][a-z0-9])"
         self.amount = self.plain(rf"(?<![0-9a-zà-ÿ_.@/#-]){_AMOUNT}{end}")
-        self.spellings, self.word_order, self.dated_tenses = (
-            [(self.plain(pattern), replacement) for pattern, replacement in rewrites]
-            for rewrites in (language.spellings, language.word_order, language.dated_tenses)
-        )
-        self.negations = [(self.word(pattern), replacement) for pattern, replacement in language.negations]
+        self.rewrites: dict[str, list[tuple[Pattern, str]]] = defaultdict(list)
+        for stage, _, rewrite in (row.partition(": ") for row in rows(language.rewrites)):
+            pattern, _, replacement = rewrite.partition(" →")
+            compiled = (self.word if stage == "negation" else self.plain)(pattern)
+            self.rewrites[stage].append((compiled, replacement.strip().replace("_", " ")))
         lines = (line.split(": ", 1) for line in rows(language.rules))
         self.rules = [Rule(name.lstrip("^!"), "^" in name, "!" in name, self.plain(pattern)) for name, pattern in lines]
-        self.possessives = [self.plain(pattern) for pattern in language.possessives]
         self.synonyms, self.adjectives = (
             {name.removeprefix(kind): self.word(each) for name, each in self._classes.items() if name.startswith(kind)}
             for kind in ("noun ", "value ")
@@ -86,6 +76,11 @@ class Grammar:
             raise AttributeError(name)
         pattern = self.__dict__[name] = (self.plain if name in _UNBOUNDED else self.word)(self._classes[name])
         return pattern
+
+    def rewritten(self, stage: str, text: str) -> str:
+        for pattern, replacement in self.rewrites[stage]:
+            text = pattern.sub(replacement, text)
+        return text
 
     def plain(self, pattern: str) -> Pattern:
         return re.compile(self._expanded(pattern), re.IGNORECASE)

@@ -59,14 +59,8 @@ def of_its_kind(grammar: Grammar, reading: Reading, *, changes: bool) -> Reading
     return None if is_named and reading.cardinality != "many" and not _is_whole_name(grammar, reading) else reading
 
 
-def is_name(value: str) -> bool:
-    """Whether all of it is written as a name."""
-    return bool(_NAME.fullmatch(value)) and SELF not in value and not _TWO_SENTENCES.search(value)
-
-
 def is_company(name: str) -> bool:
-    name = name.lower()
-    return name in known.COMPANIES | chinese.COMPANIES or has_company_word(name)
+    return name.lower() in known.COMPANIES or name in chinese.COMPANIES or has_company_word(name)
 
 
 def has_company_word(name: str) -> bool:
@@ -92,7 +86,8 @@ def _is_whole_name(grammar: Grammar, reading: Reading) -> bool:
         is_plain = not any(tag[0] in "rpdcuyt" for tag in word_classes(value)) or is_company(value)
         return is_plain and not grammar.common.search(value) and not reading.qualifier.startswith("，")
     is_known = value in known.PLACES or value in known.COMPANIES
-    return is_known or (is_name(value) and not grammar.day.fullmatch(value) and not grammar.common.search(value))
+    is_name = _NAME.fullmatch(value) and SELF not in value and not _TWO_SENTENCES.search(value)
+    return is_known or (bool(is_name) and not grammar.day.fullmatch(value) and not grammar.common.search(value))
 
 
 def _employer(reading: Reading) -> Reading | None:

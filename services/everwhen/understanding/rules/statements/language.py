@@ -1,41 +1,27 @@
-"""The shape of what one language knows about statements.
+"""The notation of what one language knows about statements: tables of regular expressions that ignore case.
 
-Every string is a regular expression that ignores case, and `{name}` stands for the word class of that name. In rules,
-`{s}` is the subject, `{v}` the value, `{a}` an attribute noun, `{q}` a qualifier and `{x}` something that is set aside.
+`{name}` stands for the word class of that name. In rules, `{s}` is the subject, `{v}` the value, `{a}` an attribute
+noun, `{q}` a qualifier and `{x}` something that is set aside.
 """
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 # Stands for the speaker while a sentence is read, so that no speaker's name can change the reading.
 SELF = "Xself"
 
-Rewrites = tuple[tuple[str, str], ...]
 
-
-@dataclass(frozen=True)
-class Language:
+class Language(NamedTuple):
     code: str
-    # What parts words: a blank, or nothing.
-    gap: str
-    # The word classes. The English module says what each is for.
+    # The English module says what each is for. "noun X" means attribute X, "value X" is one of its values.
     classes: dict[str, str]
+    # Rows of "stage: pattern → replacement". Spellings come first, tenses once a start is named, and order last.
+    rewrites: str
+    # Rows of "relation: pattern", tried in order. "^" marks an event that sets the state, and "!" a verb that denies.
+    rules: str
     # The text with the first person put into the third, under the given name.
     third_person: Callable[[str, str], str]
-    # Contractions and the like, undone before anything else.
-    spellings: Rewrites
-    negations: Rewrites
-    # Applied once a start is named: "has lived" is then "lives".
-    dated_tenses: Rewrites
-    word_order: Rewrites
-    # How a date is written for a past start, a start ahead, an end, and an event on a day, in a month and in a year.
-    datings: tuple[str, str, str, str, str, str]
-    # Lines of "relation: pattern", tried in order. "^" marks an event that sets the state, and "!" a verb that denies.
-    rules: str
-    # Patterns with the groups `s` (the holder) and `a` (the noun).
-    possessives: tuple[str, ...]
-    capitals_name: bool = True
 
 
 def rows(table: str) -> list[str]:

@@ -1,8 +1,7 @@
 """Takes noun phrases and values apart."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from everwhen.text.attributes import known_attribute
 from everwhen.text.keys import attribute_key
@@ -12,16 +11,16 @@ from everwhen.understanding.rules.statements.language import SELF
 _LONGEST_SUBJECT = 9
 _LONGEST_UNSPACED_SUBJECT = 24
 _LONGEST_UNSPACED_NAME = 3
+_Kind = Literal["date", "time", "recurrence", "amount"]
 _BREAK = re.compile(r'[,;:] |[，；：—"“”„«»]| [-–] ')
 _TITLE = re.compile(r"^(?:doctora?|señora?|doña|don) ")
 _CODE = re.compile(r"[^\s\u3400-\u9fff]*?(?:[0-9@/_]|\w\.\w|[a-z][A-Z])\S*")
 
 
-@dataclass(frozen=True)
-class Measure:
+class Measure(NamedTuple):
     """A time or an amount, and the words around it."""
 
-    kind: Literal["date", "time", "recurrence", "amount"]
+    kind: _Kind
     before: str
     value: str
     after: str
@@ -93,7 +92,7 @@ def holder_and_noun(grammar: Grammar, phrase: str) -> tuple[str, str]:
     """Splits "Marea's CEO" and "the CEO of Marea". The holder is empty if the phrase names none."""
     phrase = bare(grammar, phrase)
     if not built_in(grammar, phrase):
-        for possessive in grammar.possessives:
+        for possessive, _ in grammar.rewrites["possessive"]:
             # "Initial" in "initial budget" holds nothing.
             if (match := possessive.fullmatch(phrase)) and not grammar.modifier.fullmatch(match["s"]):
                 return bare(grammar, match["s"]), bare(grammar, match["a"])
@@ -102,11 +101,9 @@ def holder_and_noun(grammar: Grammar, phrase: str) -> tuple[str, str]:
 
 def built_in(grammar: Grammar, noun: str) -> str:
     """The name of the built-in attribute that this noun means, if any."""
-    for name, pattern in grammar.synonyms.items():
-        if pattern.fullmatch(noun):
-            return name
     attribute = known_attribute(attribute_key(noun))
-    return attribute.name if attribute else ""
+    synonyms = (name for name, pattern in grammar.synonyms.items() if pattern.fullmatch(noun))
+    return next(synonyms, attribute.name if attribute else "")
 
 
 def dimension(grammar: Grammar, amount: str) -> str:
@@ -115,13 +112,10 @@ def dimension(grammar: Grammar, amount: str) -> str:
 
 def find_time(grammar: Grammar, text: str) -> Measure | None:
     """The first date or time of day. A recurrence ("on Sundays") is the value only where there is neither."""
-    habits = [match.span() for match in grammar.habit.finditer(text)]
-    masked = text
-    for start, end in habits:
-        masked = masked[:start] + "\0" * (end - start) + masked[end:]
+    masked = grammar.habit.sub(lambda habit: "\0" * len(habit[0]), text)
     if match := grammar.time.search(masked):
         return _measure(grammar, "date" if grammar.day.search(match[0]) else "time", text, match.span())
-    return _measure(grammar, "recurrence", text, habits[0]) if habits else None
+    return _measure(grammar, "recurrence", text, habit.span()) if (habit := grammar.habit.search(text)) else None
 
 
 def find_amount(grammar: Grammar, text: str) -> Measure | None:
@@ -134,16 +128,10 @@ def find_amount(grammar: Grammar, text: str) -> Measure | None:
         and not grammar.indefinite.fullmatch(match[0])
         and (dimension(grammar, match[0]) or not grammar.label.search(text, 0, match.start()))
     ]
-    if not amounts:
-        return None
-    amount = amounts[0]
-    if amount.start():
-        amount = next((match for match in amounts if dimension(grammar, match[0])), amount)
-    return _measure(grammar, "amount", text, amount.span())
+    amounts.sort(key=lambda match: bool(match.start()) and not dimension(grammar, match[0]))
+    return _measure(grammar, "amount", text, amounts[0].span()) if amounts else None
 
 
-def _measure(
-    grammar: Grammar, kind: Literal["date", "time", "recurrence", "amount"], text: str, span: tuple[int, int]
-) -> Measure:
+def _measure(grammar: Grammar, kind: _Kind, text: str, span: tuple[int, int]) -> Measure:
     before = grammar.lead_in.sub("", text[: span[0]])
     return Measure(kind, before.strip(), text[span[0] : span[1]].strip(), text[span[1] :].strip())

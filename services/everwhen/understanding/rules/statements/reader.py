@@ -16,6 +16,7 @@ from everwhen.understanding.rules.statements.grammar import Grammar
 from everwhen.understanding.rules.statements.kinds import of_its_kind
 from everwhen.understanding.rules.statements.language import SELF
 from everwhen.understanding.rules.statements.phrases import joined
+from everwhen.understanding.rules.statements.relations import subject_type
 from everwhen.understanding.rules.statements.statement import OWNER, Reading, Statement
 from everwhen.understanding.rules.statements.triples import read_triple
 from everwhen.understanding.rules.statements.voices import foreign_spans
@@ -101,7 +102,7 @@ def _statement(grammar: Grammar, clause: Clause, reading: Reading, speaker: str)
         valid_from=clause.start.period_from if clause.start else None,
         valid_to=clause.end.period_to if clause.end else None,
         begins_by=clause.start.period_to if clause.start else None,
-        subject_type="person" if reading.subject == SELF else reading.subject_type,
+        subject_type="person" if reading.subject == SELF else subject_type(reading.attribute),
         value_type=reading.value_type,
         text=grammar.language.third_person(clause.sentence, SELF).replace(SELF, name) if speaker else clause.sentence,
         lasting=reading.lasting and not grammar.vague.search(joined(reading.subject, reading.value, reading.qualifier)),

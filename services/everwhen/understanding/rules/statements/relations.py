@@ -1,94 +1,58 @@
-"""What the verbs of all languages mean: the attribute that each sets, and how many values it holds."""
+"""What is known of the attributes that verbs and nouns set, in all languages."""
 
-from dataclasses import dataclass
-from typing import Literal
-
-from everwhen.text.attributes.vocabulary import listed
 from everwhen.understanding.rules.statements.statement import Cardinality
 
 
-@dataclass(frozen=True)
-class Relation:
-    attribute: str
-    cardinality: Cardinality
-    subject_type: str = ""
-    value_type: str = ""
-    takes: Literal["anything", "name", "amount", "time"] = "anything"
-    lasting: bool = True
+def _names(names: str) -> frozenset[str]:
+    return frozenset(" ".join(name.split()) for name in names.split(","))
 
 
-RELATIONS = {
-    "residence": Relation("residence", "one", "person", "place"),
-    "address": Relation("address", "one", "", "place"),
-    "location": Relation("location", "one", "", "place"),
-    "floor": Relation("floor", "one"),
-    "origin": Relation("origin", "unknown", "person", "place", "name"),
-    "condition": Relation("medical condition", "many", "person", "thing"),
-    "headquarters": Relation("headquarters", "one", "company", "place", "name"),
-    "birthplace": Relation("place of birth", "one", "person", "place", "name"),
-    "birthdate": Relation("date of birth", "one", "person", takes="time"),
-    "name": Relation("name", "one", takes="name"),
-    "age": Relation("age", "one", "person", takes="amount"),
-    "spouse": Relation("spouse", "one", "person", "person", "name"),
-    "partner": Relation("partner", "unknown", "person", "person", "name"),
-    "employer": Relation("employer", "one", "person", "company"),
-    # One also works for a person or a client.
-    "works for": Relation("employer", "doubted", "person", "company"),
-    "workplace": Relation("workplace", "one", "person", "place", "name"),
-    "job": Relation("job title", "one", "person"),
-    "department": Relation("department", "one", "person", "thing"),
-    "assignment": Relation("assigned to", "one", "", "project", "name"),
-    "manager": Relation("manager", "one", "", "person"),
-    "owner": Relation("owner", "unknown", "", "person", "name"),
-    "school": Relation("school", "one", "person", "company", "name"),
-    "studies": Relation("studies", "many", "person", "thing"),
-    "salary": Relation("salary", "one", "person", takes="amount"),
-    "rate": Relation("hourly rate", "one", "person", takes="amount"),
-    "price": Relation("price", "one", "thing", takes="amount"),
-    "weight": Relation("weight", "one", takes="amount"),
-    "duration": Relation("duration", "one", takes="amount", lasting=False),
-    "staff": Relation("number of employees", "one", "company", takes="amount"),
-    "payment": Relation("payment method", "one"),
-    "plan": Relation("subscription plan", "one"),
-    "risk": Relation("risk level", "one", "company"),
-    "opening": Relation("opening time", "one", takes="time"),
-    "closing": Relation("closing time", "one", takes="time"),
-    "start": Relation("start date", "one", takes="time"),
-    "end": Relation("end date", "one", takes="time"),
-    "deadline": Relation("deadline", "one", takes="time"),
-    "likes": Relation("likes", "many", "person", "thing"),
-    "prefers": Relation("prefers", "many", "person", "thing"),
-    "allergy": Relation("allergy", "many", "person", "thing"),
-    "speaks": Relation("language spoken", "many", "person", "thing", "name"),
-    "plays": Relation("plays", "many", "person", "thing"),
-    "eats": Relation("eats", "many", "person", "thing"),
-    "drinks": Relation("drinks", "many", "person", "thing"),
-    "drives": Relation("vehicle", "unknown", "person", "thing"),
-    "owns": Relation("owns", "many", "", "thing"),
-    "has": Relation("has", "many", "", "thing", lasting=False),
-    "uses": Relation("uses", "many", "", "thing"),
-    # A change of tool that names no purpose ends one of several values, and a statement cannot say which.
-    "switched": Relation("uses", "unknown", "", "thing"),
-    "runs": Relation("runs", "unknown", "thing", "thing", "name"),
-    "host": Relation("hosting provider", "one", "thing", "company", "name"),
-    "port": Relation("port", "doubted", "thing", takes="amount"),
-    "version": Relation("version", "one", "thing", takes="amount"),
-}
+# The attributes of verbs hold one value, but for these.
+_MANY = _names("""medical condition, studies, likes, prefers, allergy, language spoken, plays, eats, drinks, owns, has,
+    uses, pet""")
+# A change of tool that names no purpose does not say which it ends. One also works for a person or a client.
+_UNKNOWN, _DOUBTED = _names("origin, partner, owner, vehicle, switched, runs"), _names("works for, port")
+# What a verb's value must be.
+TAKES_NAME = _names("""origin, headquarters, place of birth, name, spouse, partner, workplace, assigned to, owner,
+    school, runs, hosting provider""")
+TAKES_AMOUNT = _names("age, salary, hourly rate, price, weight, duration, number of employees, port, version")
+TAKES_TIME = _names("date of birth, opening time, closing time, start date, end date, deadline")
 
 # Built-in attributes that may hold several values, but hold one where a sentence says "the … is".
-SINGLE_WHEN_DEFINITE = listed("""contact person, owner, assignee, team, role, diet, payment method, licence, discount,
-    revenue, IBAN, database, operating system, hosting provider, port, repository, colour, passport number, opening
-    hours, tax residence, legal representative, IP address, occupation""")
+SINGLE_WHEN_DEFINITE = _names("""contact person, owner, assignee, team, role, diet, payment method, licence, discount,
+    revenue, IBAN, database, operating system, hosting provider, port, repository, colour, passport number,
+    opening hours, tax residence, legal representative, IP address, occupation""")
 # Built-in attributes whose values are ordinary words, not names or amounts.
-WORD_VALUED = listed("""status, phase, priority, risk level, KYC status, PEP status, sanctions status, pronouns, marital
-    status, job title, occupation, role, department, diet, payment method, colour, subscription plan, favourite colour,
-    favourite food, industry, currency, gender, hobby, source of funds, goal, allergy, medication, credit rating,
+WORD_VALUED = _names("""status, phase, priority, risk level, KYC status, PEP status, sanctions status, pronouns, diet,
+    marital status, job title, occupation, role, department, payment method, colour, subscription plan, favourite food,
+    favourite colour, industry, currency, gender, hobby, source of funds, goal, allergy, medication, credit rating,
     payment terms, legal form""")
-ROLES = listed("""CEO, CFO, CTO, manager, managing director, legal representative, founder, owner, spouse, project lead,
+# Built-in attributes whose values are numbers or dates, so that a word said of one is only a remark.
+NUMERIC = _names("""price, rent, salary, budget, hourly rate, daily rate, revenue, credit limit, deadline, age, weight,
+    height, discount, phone number, mobile number, email, birthday, stock level""")
+# By the type of their values, and then of their subjects.
+ROLES = _names("""CEO, CFO, CTO, manager, managing director, legal representative, founder, owner, spouse, project lead,
     account manager, contact person, beneficial owner, assignee, maintainer, child, board member, friend, colleague,
     partner, parent, sibling, shareholder, employee, doctor, dentist, landlord, accountant, chair, director""")
-# Built-in attributes whose values are numbers or dates, so that a word said of one is only a remark.
-NUMERIC = listed("""price, rent, salary, budget, hourly rate, daily rate, revenue, credit limit, deadline, age, weight,
-    height, discount, phone number, mobile number, email, birthday, stock level""")
-PLACES = frozenset({"residence", "headquarters", "location", "city", "country", "hometown", "place of birth"})
-COMPANIES = frozenset({"employer", "supplier", "customer", "parent company", "subsidiary", "hosting provider"})
+PLACES = _names("residence, headquarters, location, city, country, hometown, place of birth, origin, workplace")
+_COMPANIES = _names("employer, supplier, customer, parent company, subsidiary, hosting provider, school")
+_OF_COMPANIES = _names("CEO, CFO, CTO, managing director, headquarters, number of employees")
+_OF_PERSONS = (_MANY - {"owns", "has", "uses"}) | _names("""residence, origin, place of birth, date of birth, age,
+    spouse, partner, employer, workplace, job title, department, school, salary, hourly rate, vehicle""")
+
+
+def verb_cardinality(relation: str) -> Cardinality:
+    if relation in _DOUBTED:
+        return "doubted"
+    return "many" if relation in _MANY else "unknown" if relation in _UNKNOWN else "one"
+
+
+def subject_type(attribute: str) -> str:
+    return "person" if attribute in _OF_PERSONS else "company" if attribute in _OF_COMPANIES else ""
+
+
+def value_type(attribute: str) -> str:
+    """Empty where the attribute does not tell."""
+    typed = (PLACES, "place"), (_COMPANIES, "company"), (ROLES, "person"), ({"address"}, "place")
+    things = _MANY | {"vehicle", "runs", "department", "assigned to"}
+    return next((kind for attributes, kind in (*typed, (things, "thing")) if attribute in attributes), "")

@@ -5,29 +5,15 @@ import re
 from everwhen.text.numbers import spanish_cardinals
 from everwhen.understanding.rules.statements.language import Language, classes, words
 
-# In the third person singular.
-_SCHEDULE = "abre cierra empieza comienza termina caduca vence renueva ejecuta realiza llega hace levanta"
-_ADDING = """admite acepta soporta ofrece vende conoce enseña visita incluye contiene colecciona cultiva suministra lee
-    escribe asesora exporta importa entrena nada cocina trabaja atiende administra mantiene revisa cría sabe imparte"""
-_OTHER = """quiere necesita requiere exige permite toma paga debe cobra guarda conserva almacena envía recibe gasta
-    ahorra duerme fuma viaja va corre alquila factura procesa produce aprueba sale da usa utiliza come bebe juega vive
-    cuesta mide tarda reúne puede aplica entrega cuenta dispone apunta lleva consume camina retiene cubre posee"""
 _REGULAR = """vive reside trabaja habla estudia usa utiliza paga gana cobra come bebe toma odia ama adora detesta
     necesita fuma toca practica gestiona lidera lleva vende acepta aprende debe corre pesa cocina enseña alquila"""
-_THIRD = (
-    {verb[:-1] + "o": verb for verb in _REGULAR.split()}
-    | {verb + "mos": verb for verb in _REGULAR.split()}
-    | dict(
-        pair.split(":")
-        for pair in """
-            soy:es somos:es estoy:está estamos:está tengo:tiene tenemos:tiene he:ha hemos:ha prefiero:prefiere
-            preferimos:prefiere vivimos:vive juego:juega conduzco:conduce dirijo:dirige quiero:quiere sigo:sigue
-            voy:va nací:nació dejé:dejó empecé:empezó mudé:mudó mudamos:mudó cambié:cambió cambiamos:cambió
-            migramos:migró pasamos:pasó casé:casó incorporé:incorporó trasladé:trasladó llamo:llama padezco:padece
-            fui:fue vendí:vendió acabo:acaba encargo:encarga ofrecemos:ofrece abrimos:abre cerramos:cierra
-        """.split()  # noqa: SIM905
-    )
-)
+_IRREGULAR = """soy:es somos:es estoy:está estamos:está tengo:tiene tenemos:tiene he:ha hemos:ha prefiero:prefiere
+    preferimos:prefiere vivimos:vive juego:juega conduzco:conduce dirijo:dirige quiero:quiere sigo:sigue voy:va
+    nací:nació dejé:dejó empecé:empezó mudé:mudó mudamos:mudó cambié:cambió cambiamos:cambió migramos:migró pasamos:pasó
+    casé:casó incorporé:incorporó trasladé:trasladó llamo:llama padezco:padece fui:fue vendí:vendió acabo:acaba
+    encargo:encarga ofrecemos:ofrece abrimos:abre cerramos:cierra"""
+_THIRD = {first: verb for verb in _REGULAR.split() for first in (verb[:-1] + "o", verb + "mos")}
+_THIRD |= dict(pair.split(":") for pair in _IRREGULAR.split())
 # The subject is left out, so a first-person verb counts only where it opens the sentence: "trabajo" is a noun too.
 _FIRST_PERSON = re.compile(
     r"^((?:(?:ahora(?: mismo)?|hoy en día|actualmente|también|desde [\w ]{1,25}?|hace \w+ \w+|ayer),? )?)"
@@ -56,20 +42,23 @@ def _third_person(text: str, name: str) -> str:
     return _POSSESSIVE.sub(possessed, _FIRST_PERSON.sub(subject, text))
 
 
-def _forms(verbs: str) -> str:
-    return f"(?<!la )(?<!de )(?<!una )(?:se )?{words(verbs)}n?"
-
-
 _FORMS = {
-    "number": "{digits}(?: (?:millones|millón|mil)(?: de)?)?|"
-    + words(" ".join(word for word in spanish_cardinals() if " " not in word and not word.startswith("un")))
-    + "(?: mil| millones(?: de)?)?|cien|mil|un millón(?: de)?|una(?= vez| hora)",
-    "second_verb": f"y (?:Xself|me|se|le|{words(' '.join(_THIRD))}|{_forms(f'{_SCHEDULE} {_ADDING} {_OTHER}')}(?= .))",
-    "schedule_verbs": _forms(_SCHEDULE),
-    "adding_verbs": _forms(_ADDING),
-    "other_verbs": _forms(_OTHER) + r"|se \w+[ae]n?",
+    "cardinal": words(" ".join(word for word in spanish_cardinals() if " " not in word and not word.startswith("un")))
 }
+_FORMS["first_person"] = words(" ".join(_THIRD))
 _CLASSES = r"""
+number: {digits}(?: (?:millones|millón|mil)(?: de)?)?|{cardinal}(?: mil| millones(?: de)?)?|cien|mil
+    |un millón(?: de)?|una(?= vez| hora)
+second_verb: y (?:Xself|me|se|le|{first_person}|{verbs}(?= .))
+schedule = abre cierra empieza comienza termina caduca vence renueva ejecuta realiza llega hace levanta
+adding = admite acepta soporta ofrece vende conoce enseña visita incluye contiene colecciona cultiva suministra lee
+    escribe asesora exporta importa entrena nada cocina trabaja atiende administra mantiene revisa cría sabe imparte
+other = quiere necesita requiere exige permite toma paga debe cobra guarda conserva almacena envía recibe gasta ahorra
+    duerme fuma viaja va corre alquila factura procesa produce aprueba sale da usa utiliza come bebe juega vive cuesta
+    mide tarda reúne puede aplica entrega cuenta dispone apunta lleva consume camina retiene cubre posee
+schedule_verbs: (?<!la )(?<!de )(?<!una )(?:se )?{schedule}n?
+adding_verbs: (?<!la )(?<!de )(?<!una )(?:se )?{adding}n?
+other_verbs: (?<!la )(?<!de )(?<!una )(?:se )?{other}n?|se \w+[ae]n?
 month = enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
 weekday = lunes martes miércoles jueves viernes sábado domingo
 period = segundos? minutos? horas? días?(?:_hábiles|_laborables)? noches? semanas? mes(?:es)? trimestre años?
@@ -111,8 +100,8 @@ changes = ahora nuev[oa] en_vez en_lugar desde a_partir
 increment: {changed} (?:en |un )?{number}(?!.* (?:a|hasta) )|{number} ?{unit}(?: {per})? (?:más|menos)(?! IVA)
 event_lead_in: (?:en|el|la) $
 lodging = hotel hostal pensión airbnb hospital residencia habitación hilton ibis
-no_home: ^(?:el )?(?:Proyecto|Equipo|Club)[ ]
 bill = factura recibo
+no_home: ^(?:el )?(?:Proyecto|Equipo|Club)[ ]
 region = playa costa montaña campo centro afueras casco_antiguo Inglaterra Galicia Asturias Cataluña Andalucía Aragón
     Extremadura Navarra País_Vasco Canarias Mallorca Jalisco
 common: ^(?:el|la) (?:Norte|Sur)$
@@ -194,19 +183,17 @@ noun deadline: plazo(?: de entrega)?|fecha de entrega
 value level: (?:muy )?(?:baj|medi|moderad|alt|elevad|crític)[oa]
 value status: (?:abiert|cerrad|resuelt|bloquead|terminad|completad|finalizad|cancelad|activ|inactiv|suspendid)[oa]s?
     |pendientes?|en (?:curso|pausa|revisión|marcha|proceso)
-value status?: (?:aceptad|firmad|caducad)[oa]s?
 value decision: (?:aprobad|rechazad|denegad)[oa]s?
 value delivery: (?:enviad|entregad)[oa]s?
 value payment status: (?:pagad|impagad|vencid)[oa]s?|pendiente de pago
 value setting: (?:activad|desactivad|habilitad|deshabilitad|encendid|apagad)[oa]s?
 value availability: disponibles?|agotad[oa]s?|en stock|en línea|caíd[oa]
 value obligation: obligatori[oa]s?|opcional(?:es)?|voluntari[oa]
-value permission: (?:permitid|prohibid)[oa]s?
 value visibility: (?:públic|privad)[oa]
 value occupancy: libre|ocupad[oa]
 value marital status: (?:solter|casad|divorciad|viud|separad)[oa]
 value diet: (?:vegetarian|vegan)[oa]
-value colour? = roj[oa] azul verde amarill[oa] negr[oa] blanc[oa] gris marrón naranja
+value colour = roj[oa] azul verde amarill[oa] negr[oa] blanc[oa] gris marrón naranja
 value nationality = española? mexican[oa] argentin[oa] alem[aá]na? franc[eé]sa? italian[oa] chilen[oa]
 unit price: euros?|dólar(?:es)?|pesos?|libras?|céntimos
 unit share: por ciento
@@ -215,42 +202,53 @@ unit size: metros cuadrados|gigas|litros?
 unit weight: kilos?|(?:kilo|mili)?gramos?|toneladas?
 unit length: (?:kiló|centí)?metros?
 unit temperature: grados
+dating: desde …|a partir de …|hasta …|el …|en …|en …
 """
-
+_REWRITES = r"""
+spelling: ,? en (?:vez|lugar) de \w+(?: \w+){0,2}$|, no (?:en|el|la|a|de|por|(?=(?-i:[A-Z0-9]))) ?\w+(?: \w+)?$ →
+spelling: \bsiguen? siendo\b → es
+spelling: \bsigo (viv|trabaj|us|pag)(?:ie|a)ndo\b → \1o
+spelling: \bsigue(n?) (?=\w+[dtv][oa]s?\b|pendiente|en ) → está\1_
+spelling: \b(?:dejó|ha dejado) de ser\b → no es
+spelling: \b(?:dejó|ha dejado) de (\w+[ae])r\b → no \1
+negation: no|nunca|tampoco →
+tense: \bserá\b → es
+tense: \bcostará\b → cuesta
+order: ^((?:en|para|los|durante) [^,]+), (.+)$ → \2 \1
+order: ^({recurring}) (.+)$ → \2 \1
+possessive: (?P<s>sus?|tus?) {a}
+possessive: {a} (?:del|de l[ao]s?|de(?= (?-i:[A-Z]))(?! IVA)|para) (?!(?:19|20)\d\d$|{day}$){s}
+"""
 _RULES = r"""
 address: {s} (?:viven?|residen?) en (?P<v>(?:la |el )?{street} .+)
 residence: {s} (?:viven?|residen?|están? viviendo) en {v}
-^address: {s} {moved}{old} a (?P<v>(?:la )?{street} .+)
 ^set: {s} (?:{changed}|{moved}){old} (?:al?|para|hasta) (?P<v>(?:el |las? |los )?(?:{day}|{clock}|{recurring}).*)
 headquarters: {s} tiene su sede (?:central )?en {v}
 department: {s} (?:trabaja|está) en el (?:departamento|equipo) (?:de )?{v}
 ^location: (?P<s>(?:el|la) {premises}.*?) {moved}{old} al? {v}
 ^residence: {s} {moved}{old} a {v}
-plan: {s} (?:tiene|está en|usa) (?:el plan|la tarifa) {v}
+subscription plan: {s} (?:tiene|está en|usa) (?:el plan|la tarifa) {v}
 version: {s} (?:está en|usa|tiene|ejecuta) la versión {v}
 ^set: {s} {changed} su {a}{old} a {v}
 ^set: {s} {changed}{old} (?:al?|hasta) {v}
 ^set: {article}?\S+ {changed} (?P<s>(?:el|la) .+?)(?: del? (?:{number}|{day}).*?)? al? {v}
 ^switched: (?P<s>(?!el |la ).+?) {switched}{old} a (?P<v>(?-i:[A-Z]).*)
-^job: {s} (?:(?:fue|ha sido) (?:ascendid|promovid)[oa]|ascendió|ha ascendido){old} a {v}
-^is: {s} (?:(?:fue|ha sido) (?:nombrad|elegid|designad)[oa]|pasó a ser|ha pasado a ser|se convirtió en) {v}
-assignment: {s} está asignad[oa] al? {v}
-^employer: {s} (?:se (?:incorporó|unió|ha incorporado|ha unido) a|(?:empezó|ha empezado|comenzó) a trabajar (?:en|para)
-    |fichó por|ha fichado por|(?:fue|ha sido) contratad[oa] por) {v}
+^job title: {s} (?:(?:fue|ha sido) (?:ascendid|promovid)[oa]|ascendió|ha ascendido){old} a {v}
+^employer: {s} (?:se (?:incorporó|unió|ha incorporado|ha unido) a|(?:empezó|ha empezado|comenzó) a trabajar (?:en
+    |para)|fichó por|ha fichado por|(?:fue|ha sido) contratad[oa] por) {v}
 ^!employer: {s} (?:dejó|ha dejado|se fue de|se ha ido de|renunció a) (?P<v>(?-i:[A-Z]).*)
 department: {s} trabaja en (?P<v>{department})
-job: {s} trabajan? (?:como|de) {v}
-workplace: {s} trabajan? (?:desde|en(?= (?:{city}|{region}|España|México)(?:$| (?-i:[a-z])))
-    |en(?= (?:casa|remoto|la oficina)\b)) {v}
+job title: {s} trabajan? (?:como|de) {v}
+workplace: {s} trabajan? (?:desde|en(?= (?:{city}|{region}|España|México)(?:$| (?-i:[a-z])))|en(?= (?:casa|remoto
+    |la oficina)\b)) {v}
 employer: {s} (?:trabajan?|está trabajando) en (?!el proyecto){v}
 works for: {s} (?:trabajan?|está trabajando) para {v}
 manager: {s} (?:reporta a|(?:está|es) (?:dirigid|gestionad|liderad)[oa] por) {v}
-^manager: {v} (?:asumió|ha asumido|se (?:hizo|ha hecho) cargo del?)(?: la (?:dirección|gestión) del?)? {s}
 manager: {v} (?:dirige|gestiona|lidera|coordina|lleva(?= (?:el|la|las|los) )|se encarga del?|está a cargo del?
     |es (?:el |la )?responsable del?) {s}
 owner: {s} (?:pertenece al?|es propiedad del?) {v}
-birthplace: {s} nació en (?!{day}){v}
-birthdate: {s} nació {v}
+place of birth: {s} nació en (?!{day}){v}
+date of birth: {s} nació {v}
 origin: {s} es de (?P<v>(?-i:[A-Z]).*)
 name: {s} se llama {v}
 age: {s} tiene (?P<v>{number}) años
@@ -259,24 +257,24 @@ partner: {s} sale con {v}
 school: {s} estudia en (?!{city}$){v}
 studies: {s} (?:estudian?|aprende|está (?:aprendiendo|estudiando)) {v}
 allergy: {s} (?:es alérgic[oa]|tiene alergia) al? {v}
-condition: {s} (?:padece(?: de)?|sufre(?: de)?) {v}
+medical condition: {s} (?:padece(?: de)?|sufre(?: de)?) {v}
 likes: al? {s} les? (?:gustan?|encantan?|apasionan?)(?: mucho)? {v}
 !likes: {s} (?:odia|detesta|aborrece) {v}
 prefers: {s} prefieren? {v}
-speaks: {s} hablan? (?!con |de |por ){v}
-payment: {s} pagan? (?:por|con|mediante|en(?= efectivo)) (?P<v>{payment}.*)
+language spoken: {s} hablan? (?!con |de |por ){v}
+payment method: {s} pagan? (?:por|con|mediante|en(?= efectivo)) (?P<v>{payment}.*)
 salary: {s} (?:ganan?|cobra(?=.* al (?:mes|año)$)) {v}
 price: {s} (?:cuestan?|valen?) {v}
 weight: {s} pesan? {v}
 duration: {s} duran? {v}
-staff: {s} (?:tiene|cuenta con|emplea a) (?P<v>(?:\w+ )?{number}) (?:empleados|trabajadores|personas)
-opening: {s} abren? {v}
-closing: {s} cierran? {v}
-start: {s} (?:empiezan?|comienzan?|arranca) {v}
-end: {s} (?:terminan?|acaban?|finalizan?|caducan?|expiran?|vencen?|(?:es válid[oa]|está vigente|dura) hasta) {v}
+number of employees: {s} (?:tiene|cuenta con|emplea a) (?P<v>(?:\w+ )?{number}) (?:empleados|trabajadores|personas)
+opening time: {s} abren? {v}
+closing time: {s} cierran? {v}
+start date: {s} (?:empiezan?|comienzan?|arranca) {v}
+end date: {s} (?:terminan?|acaban?|finalizan?|caducan?|expiran?|vencen?|(?:es válid[oa]|está vigente|dura) hasta) {v}
 when: {s} (?:está (?:previst|programad|planead|fijad|planificad)[oa]|se celebra(?:rá)?|t(?:iene|endrá) lugar|será) {v}
 port: {s} (?:escucha|corre|se ejecuta|funciona) en el puerto {v}
-host: {s} (?:está alojad[oa]|se aloja) en {v}
+hosting provider: {s} (?:está alojad[oa]|se aloja) en {v}
 runs: {s} (?:ejecuta|(?:corre|funciona|se ejecuta)(?: con| en| sobre)?) {v}
 measures: {s} (?:asciende a|está (?:fijad|limitad)[oa] (?:en|a)|está en|se sitúa en) {v}
 was: {s} (?:fue|fueron|ascendió a|ascendieron a) {v}
@@ -284,46 +282,16 @@ floor: {s} (?:está|se sienta|trabaja) en (?:la|el) (?:(?=.* (?:planta|piso)$)|p
 class: {s} están? {v}
 location: (?P<s>(?:el|la|los|las) .+?) están? en {v}
 location: {s} (?:están? (?:ubicad|situad|guardad|aparcad)[oa]s?|se encuentran?|se celebra|queda) en {v}
-location: {s} están? (?P<v>(?:debajo|detrás|encima|dentro) del? .+)
 uses: {s} (?:usan?|utilizan?) {v}
-drives: {s} conduce (?P<v>una? .+)
+vehicle: {s} conduce (?P<v>una? .+)
 plays: {s} (?:juega al?|toca|practica) {v}
 eats: {s} come {v}
 drinks: {s} bebe {v}
 owns: {s} posee {v}
-^!owns: {s} (?:vendió|ha vendido) su {v}
 measures: {s} tienen? una? {a} de {v}
 measures: {s} tienen? (?:una? )?{a} (?P<v>(?:alt|medi|baj|crític|moderad)[oa])
 ^class: {s} (?:fue|ha sido|se ha) {v}
 is: {s} (?:es|son|están?) (?!\w+ndo\b){v}
 has: {s} tienen? (?!que ){v}
 """
-
-LANGUAGE = Language(
-    code="es",
-    gap=" ",
-    classes=classes(_CLASSES) | _FORMS,
-    third_person=_third_person,
-    spellings=(
-        (r",? en (?:vez|lugar) de \w+(?: \w+){0,2}$|, no (?:en|el|la|a|de|por|(?=(?-i:[A-Z0-9]))) ?\w+(?: \w+)?$", ""),
-        (r"\bsiguen? siendo\b", "es"),
-        (r"\bsigue (trabaj|us|pag|cost)ando\b", r"\1a"),
-        (r"\bsigue viviendo\b", "vive"),
-        (r"\bsigo (viv|trabaj|us|pag)(?:ie|a)ndo\b", r"\1o"),
-        (r"\bsigo siendo\b", "soy"),
-        (r"\bsigue(n?) (?=\w+[dtv][oa]s?\b|pendiente|en )", r"está\1 "),
-        (r"\b(?:dejó|ha dejado) de ser\b", "no es"),
-        (r"\b(?:dejó|ha dejado) de (\w+[ae])r\b", r"no \1"),
-        (r"^((?:ahora )?)hay ((?:ahora )?{number} .+?) en (.+)$", r"\3 \1tiene \2"),
-        (r"^(?:bueno|pues|por cierto|sí)[,:] ", ""),
-    ),
-    negations=(("no|nunca|tampoco", ""),),
-    dated_tenses=((r"\bserá\b", "es"), (r"\bcostará\b", "cuesta")),
-    word_order=((r"^((?:en|para|los|durante) [^,]+), (.+)$", r"\2 \1"), (r"^({recurring}) (.+)$", r"\2 \1")),
-    datings=("desde …", "a partir de …", "hasta …", "el …", "en …", "en …"),
-    rules=_RULES,
-    possessives=(
-        "(?P<s>sus?|tus?) {a}",
-        r"{a} (?:del|de l[ao]s?|de(?= (?-i:[A-Z]))(?! IVA)|para) (?!(?:19|20)\d\d$|{day}$){s}",
-    ),
-)
+LANGUAGE = Language("es", classes(_CLASSES) | _FORMS, _REWRITES, _RULES, _third_person)

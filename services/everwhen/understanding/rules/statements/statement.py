@@ -52,6 +52,5 @@ class Reading:
     denies: bool = False
     # Whether the value is a limit: "before ten".
     bounds: bool = False
-    subject_type: str = ""
     value_type: str = ""
     lasting: bool = False

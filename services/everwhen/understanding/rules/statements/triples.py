@@ -3,12 +3,11 @@
 import re
 from dataclasses import replace
 
-from everwhen.understanding.rules.statements import phrases
+from everwhen.understanding.rules.statements import phrases, relations
 from everwhen.understanding.rules.statements.copulas import is_attribute, is_role, noun_cardinality, read_copula
 from everwhen.understanding.rules.statements.grammar import Grammar, Rule
 from everwhen.understanding.rules.statements.language import SELF
 from everwhen.understanding.rules.statements.phrases import bare, joined
-from everwhen.understanding.rules.statements.relations import RELATIONS, Relation
 from everwhen.understanding.rules.statements.statement import Reading
 
 _CAR = re.compile(
@@ -59,7 +58,7 @@ def _related(grammar: Grammar, name: str, subject: str, value: str, parts: dict[
     is_measure = name in ("price", "duration") and is_attribute(grammar, phrases.holder_and_noun(grammar, subject)[1])
     if name == "is" or is_measure:
         return read_copula(grammar, subject, value)
-    if name == "start" and (time := phrases.find_time(grammar, value)) and time.kind == "time":
+    if name == "start date" and (time := phrases.find_time(grammar, value)) and time.kind == "time":
         # What starts at nine is at nine, and can be moved to ten.
         name = "when"
     if name in ("set", "when", "was", "measures", "class"):
@@ -67,22 +66,20 @@ def _related(grammar: Grammar, name: str, subject: str, value: str, parts: dict[
         return reading if reading and _suits(grammar, name, reading, joined(subject, *parts.values())) else None
     if name == "tool":
         # "Billing moved to Postgres", said by someone who uses it for billing.
-        reading = _reading(grammar, RELATIONS["uses"], subject, value)
+        reading = _reading(grammar, "uses", subject, value)
         return reading and replace(reading, qualifier=f"for {bare(grammar, parts['p'])}", cardinality="one")
-    relation = RELATIONS[name]
     amount = name in ("has", "owns", "uses", "eats", "drinks", "plays") and phrases.find_amount(grammar, value)
     if amount and (not amount.before or phrases.dimension(grammar, amount.value) == "share"):
         # In "two cats" the number is what varies.
         return None
-    if name in ("has", "owns") and grammar.pets.search(value) and len(value.split()) <= 5:
-        relation = Relation("pet", "many", "person", "thing")
-    if name == "name" and grammar.plural_nouns.search(subject):
+    is_pet = name in ("has", "owns") and grammar.pets.search(value) and len(value.split()) <= 5
+    reading = _reading(grammar, "pet" if is_pet else name, subject, value)
+    if reading and name == "name" and grammar.plural_nouns.search(subject):
         # "My son" may be another son.
-        relation = replace(relation, cardinality="unknown")
-    if name == "drives" and _CAR.search(value):
+        return replace(reading, cardinality="unknown")
+    if reading and name == "vehicle" and _CAR.search(value):
         # One has one car, beside the bus that one drives.
-        relation = replace(relation, cardinality="one")
-    reading = _reading(grammar, relation, subject, value)
+        return replace(reading, cardinality="one")
     if reading and name == "runs" and (versioned := _VERSIONED.fullmatch(value)):
         # One version of one product runs at a time, beside any other product.
         return replace(reading, qualifier=versioned[1], cardinality="one")
@@ -101,28 +98,29 @@ def _suits(grammar: Grammar, name: str, reading: Reading, sentence: str) -> bool
     return name != "was" or bool(grammar.year.search(sentence.replace(reading.value, "")))
 
 
-def _reading(grammar: Grammar, relation: Relation, subject: str, value: str) -> Reading | None:
-    attribute, count = relation.attribute, relation.cardinality
+def _reading(grammar: Grammar, relation: str, subject: str, value: str) -> Reading | None:
+    attribute = {"works for": "employer", "switched": "uses"}.get(relation, relation)
+    count, kind = relations.verb_cardinality(relation), relations.value_type(attribute)
     subject, rest = bare(grammar, subject), ""
-    if relation.takes in ("amount", "time"):
-        measure = (phrases.find_time if relation.takes == "time" else phrases.find_amount)(grammar, value)
+    if (is_timed := relation in relations.TAKES_TIME) or relation in relations.TAKES_AMOUNT:
+        measure = (phrases.find_time if is_timed else phrases.find_amount)(grammar, value)
         if measure is None or (measure.before and not grammar.qualifiers.match(measure.before)):
             return None
         value, rest = measure.value, measure.rest
         if measure.kind == "time":
             attribute = attribute.replace(" date", " time")
-        elif relation.takes == "time" and attribute.endswith(" time"):
+        elif is_timed and attribute.endswith(" time"):
             # "Opens on Mondays" is one of several days, and "opens on Monday at nine" may be too.
             attribute = attribute.replace(" time", " day")
             count = "many" if attribute == "closing day" and grammar.calendar.search(value) else "unknown"
     elif attribute == "manager":
         subject, rest = phrases.without_qualifier(grammar, subject) if grammar.gap else (subject, "")
     elif count != "many" or attribute == "uses":
-        if grammar.time.fullmatch(value) or grammar.habit.match(value) or (value.isdigit() and relation.value_type):
+        if grammar.time.fullmatch(value) or grammar.habit.match(value) or (value.isdigit() and kind):
             return None
         value, rest = phrases.without_qualifier(grammar, value)
     is_name = phrases.is_name(grammar, value)
-    if relation.takes == "name" and count != "many" and not is_name:
+    if relation in relations.TAKES_NAME and not is_name:
         return None
     if attribute == "location":
         time = phrases.find_time(grammar, value)
@@ -138,5 +136,5 @@ def _reading(grammar: Grammar, relation: Relation, subject: str, value: str) -> 
         rest = joined("(numbered)", rest) if value[-1].isdigit() else rest
     if attribute == "job title" and not (grammar.professions.search(value) or grammar.ranks.search(value)):
         count = "unknown"
-    reading = Reading(subject, attribute, bare(grammar, value), count, rest, lasting=relation.lasting)
-    return replace(reading, subject_type=relation.subject_type, value_type=relation.value_type)
+    lasting = relation not in ("has", "duration")
+    return Reading(subject, attribute, bare(grammar, value), count, rest, value_type=kind, lasting=lasting)

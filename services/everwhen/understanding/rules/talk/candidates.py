@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from everwhen.text.keys import subject_key
 from everwhen.text.names import chinese, english, german, spanish
 
-_MOST_CANDIDATES = 200
-_MOST_CHARACTERS = 1000
-_MOST_WORDS = 4
-_MOST_CHINESE_CHARACTERS = 6
+_MOST_CANDIDATES, _MOST_CHARACTERS = 200, 1000
+_MOST_WORDS, _MOST_CHINESE_CHARACTERS = 4, 6
 _STOP_WORDS = english.WORDS.stop_words | german.WORDS.stop_words | spanish.WORDS.stop_words
 _CHINESE_RUN = re.compile("[\u4e00-\u9fff]+")
 _WORD = re.compile(r"(?:(?<!\w)\.)?[^\W\u4e00-\u9fff]+(?:['’.&@/-][^\W\u4e00-\u9fff]+)*(?:\+\+|#)?|&")
@@ -21,12 +20,8 @@ _key = lru_cache(maxsize=8192)(subject_key)
 
 def name_candidates(query: str) -> list[str]:
     """The keys of up to four words in a row, or two to six Chinese characters; shorter ones first, 200 at most."""
-    keys: dict[str, None] = {}
-    for phrase in _phrases(query[:_MOST_CHARACTERS].lower()):
-        keys[_key(phrase)] = None
-        if len(keys) == _MOST_CANDIDATES:
-            break
-    return list(keys)
+    phrases = islice(_phrases(query[:_MOST_CHARACTERS].lower()), 2 * _MOST_CANDIDATES)
+    return list(dict.fromkeys(map(_key, phrases)))[:_MOST_CANDIDATES]
 
 
 def _phrases(query: str) -> Iterator[str]:
