@@ -123,13 +123,10 @@ def _role(grammar: Grammar, left: str, holder: str, noun: str, right: str) -> Re
         return None
     of, role = phrases.holder_and_noun(grammar, right)
     count = noun_cardinality(grammar, role)
-    definite = bool(grammar.article.match(right))
-    if not of and not (definite and (count or is_role(grammar, role))):
-        return None
     # "Priya's mentor" is as definite as "the mentor of Priya".
-    definite = definite or right.startswith(of)
+    definite = bool(grammar.article.match(right) or (of and right.startswith(of)))
     is_possessed = bool(grammar.gap and of and right.startswith(of) and phrases.is_name(grammar, of))
-    is_rank = definite or phrases.built_in(grammar, role) or grammar.ranks.search(role)
+    is_rank = definite or (of and (phrases.built_in(grammar, role) or grammar.ranks.search(role)))
     if not is_rank or not (is_role(grammar, role) or (count and definite) or is_possessed):
         return None
     # Without "the", "is owner of" and "is engineer at" leave room for others.
@@ -153,7 +150,7 @@ def _classed(grammar: Grammar, left: str, holder: str, noun: str, right: str) ->
         rest, name = joined(before, after), phrases.built_in(grammar, noun)
         if name in WORD_VALUED or grammar.word_nouns.search(noun):
             return _attribute(grammar, holder, noun, match[0], noun_cardinality(grammar, noun) or "one", rest)
-        count: Cardinality = "many" if kind == "nationality" else "unknown" if kind == "colour" else "one"
+        count: Cardinality = "many" if kind == "nationality" else "one"
         kind = "payment status" if kind == "status" and grammar.bill.match(bare(grammar, left)) else kind
         if kind == "nationality" and is_attribute(grammar, noun):
             return None

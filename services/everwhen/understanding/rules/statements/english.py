@@ -96,7 +96,6 @@ of: ~'s …
 # Words that are surely verbs.
 finite: is|are|am|was|were|has|have|had|did|does|(?-i:lives|likes|loves|hates|uses|owns|prefers|speaks|manages)
 person: (?!\w{3,}(?:ist|ish|ese|olic)$)
-city: (?!)
 people = wife husband (?:boy|girl)friend fiancée? mother father mom mum dad
 modifier = initial final overall original total current average new old latest \w{3,}(?:ed|ional|nary)
 relative = ago last next this yesterday today tonight tomorrow recently lately soon
@@ -126,7 +125,6 @@ changed = changed raised increased lowered reduced cut set updated postponed res
     pushed pushed_back moved_up moved_back shifted bumped upgraded downgraded rose risen fell fallen dropped went_up
     gone_up went_down gone_down grew grown decreased adjusted revised slipped reset doubled
 department = sales marketing finance accounting engineering support legal HR IT compliance operations
-payment = direct_debit credit_card bank_transfer invoice PayPal card cash cheque
 host = AWS Azure GCP Hetzner Heroku Vercel Netlify DigitalOcean Google_Cloud Cloudflare OVH Fly\.io
 premises = office warehouse shop store factory clinic studio meeting party conference workshop wedding server printer
     key keys car boat archive lab desk class retreat offsite event summit hackathon dinner company firm practice gym
@@ -219,7 +217,6 @@ value permission = allowed permitted forbidden prohibited banned
 value visibility = public private
 value marital status = single married divorced widowed engaged
 value diet = vegetarian vegan pescatarian
-value colour = red blue green yellow black white grey gray silver brown orange purple pink
 value nationality = American British English Irish German Austrian Swiss French Spanish Italian Dutch Polish Swedish
     Norwegian Danish Chinese Japanese Indian Canadian Mexican Brazilian Australian Turkish
 unit price: euros?|dollars?|pounds?|francs?|yuan|yen|cents?
@@ -231,6 +228,27 @@ unit length: (?:kilo|centi)?met(?:re|er)s?|miles?|feet|inches
 unit temperature: degrees
 # How a date is written for a past start, a start ahead, an end, and an event on a day, in a month and in a year.
 dating: since …|from …|until …|on …|in …|in …
+# For talk. The turn is a game or material to work on. The sentence and all after it is made up.
+talk not meant: \b(?:translate|rewrite|rephrase|proofread|pretend|role-?play|act as|ignore (?:all|any|the|previous)
+    |(?:just|only|i'm) (?:kidding|joking)|jk|yeah,? right|true or false|once upon a time)\b|\s/s\b|\A(?![^\0]*\b(?:i|my
+    |we|our)\b)[^\0]*\b(?:how (?:many|much|old)|calculate)\b
+talk supposes: ^(?:(?:can|could) you |please )?(?:write|compose|draft|invent|imagine|suppose|assume|let's say|what if
+    |for example|in (?:my|the) (?:story|novel|game|dream))\b|\b(?:i dream(?:t|ed)|you (?:told|said))
+# A clause starts as a question or an order, or its sentence ends by asking for agreement.
+talk asks: (?:what|how|who|where|why|any|please|is|are|do|does|did|should|[wc]ould|can|will|(?:tell|give) me)\b
+talk tag: (?:, ?(?:correct|no|yes|eh|or not|(?:is|are|does|do)(?:n't)? (?:i|s?he|it|we|they))|\bright)\W*$
+# Words that add nothing, what parts two clauses, and the start of a clause that has lost its "I".
+talk filler: ^(?:(?:hi|hey|hello|thanks),? {name}(?=[,!]|$)|[\w -]{0,20}(?:update|news|note|correction|-up):
+    |(?:please )?(?:remember|note)(?: that|[:,])|(?:fyi|btw|by the way|for the record|just so you know|actually|anyway
+    |also|well|so|and|oh|ok|okay|yeah|yes|hi|hey|hello|thanks)\b(?!'))|,? (?:by the way|btw|though|lol)$
+talk joint: ,? (?:which|because|although|but|so(?= \w+ \w)) |(?<!wow)(?:,|,? and) (?=(?:i|we|my|our|it|that|they|s?he
+    |you|who|what|how|can|could|do|any|please|live|work|speak|am)\b|(?:[\w']+ ){1,3}{finite}\b)
+talk no subject: (?:live|work) (?:in|at|as|for) |speak |am |(?:just )?(?:moved to|joined)[ ]
+# A plan or a reaction; what shows that joining is taking a job; and what may follow an employer or a home.
+talk passing: \b(?:gonna|wanna|needs?|trying|looking|(?:like|love|enjoy|prefer)s? (?:the|how|what|when)|wow)\b
+talk job: \b(?:work\w*|jobs?|employ\w+|hired|resigned|retired|as (?:\w+ ){0,3}(?:{professions}|{ranks}))\b
+talk circumstance: as (?:\w+ ){0,3}(?:{professions}|{ranks})|(?:with|in) {name}|with \S+ (?:{people}|partner|family)
+    |for (?:work|love|good|a (?:new )?job)|full[- ]time|remotely
 """
 _REWRITES = r"""
 spelling: \b(?:can't|cannot) stand\b → hates

@@ -78,7 +78,6 @@ finite: (?-i:ist|sind|war|waren|hat|haben|wird|werden|wurde|wurden|wohnt|arbeite
 participle: (?-i:\b(?:[a-zäöü]*ge[a-zäöüß]{2,}(?:t|en)|(?:ver|be|er|ent|über)[a-zäöüß]{3,}(?:t|en)
     |[a-z]+iert))(?<!verheiratet)
 person: (?!\w{7,}(?:er|erin|ist|istin|fan)$)
-city: (?!)
 people = (?:Ehe)?(?:Frau|Mann) Verlobter? Mutter Vater Mama Papa
 modifier: \w+(?:lich|ig|isch|iert|end)e|Gesamte?|Neue|Alte|Erste|Letzte|Aktuelle|Finale|Initiale|Nächste
 relative = vor (?:letzte|nächste|vorige|diese)[nmrs]? (?:vor)?gestern heute (?-i:morgen) neulich bald
@@ -187,7 +186,6 @@ value visibility = öffentlich privat
 value occupancy = frei belegt besetzt
 value marital status = ledig verheiratet geschieden verwitwet verlobt Single
 value diet: Vegetarier(?:in)?|Veganer(?:in)?|vegetarisch|vegan
-value colour = rot blau grün gelb schwarz weiß grau silbern? braun orange lila
 value nationality = Deutscher? Österreicher(?:in)? Schweizer(?:in)? Spanier(?:in)? Italiener(?:in)?
 unit price = Euro Dollar Franken Pfund Cent
 unit share: Prozent
@@ -197,6 +195,17 @@ unit weight: Kilo|(?:Kilo|Milli)?gramm|Tonnen?
 unit length: (?:Kilo|Zenti)?metern?
 unit temperature: Grad
 dating: seit …|ab …|bis …|am …|im …|im Jahr …
+talk not meant: \b(?:übersetze?n?|korrigiere?|rollenspiel|tu so|ignoriere?|nur (?:ein )?(?:spaß|scherz|witz))\b
+talk supposes: ^(?:schreibe?|verfasse?|erfinde?|(?:mal )?angenommen|stell dir|sagen wir|zum beispiel)\b|geträumt
+talk asks: (?:was|wer|wie|wo|wann|warum|welche\w?|\w+st du|(?:soll|kann|muss) ich|gib|zeig|sag|hilf|mach)\b
+talk tag: (?:, ?(?:richtig|stimmt'?s|nicht wahr|nicht|ne|ja)|\b(?:oder(?: nicht)?|gell?))\W*$
+talk filler: ^(?:(?:hallo|hi|moin),? {name}(?=[,!]|$)|[\w ]{0,20}(?:info|update|hinweis|korrektur|merke? dir)[:,]
+    |(?:übrigens|ach ja|zur info|also|und|hallo|hi|moin|danke|ok|okay|ja(?=,))\b)|,? übrigens$
+talk joint: , (?=(?-i:[a-zäöü]))| (?:aber|denn) | und (?=(?:ich|wir|mein\w*|er|sie|es|bin|habe|wohne|arbeite)\b)
+talk no subject: (?:wohne|arbeite|lebe|bin|habe?|spreche) (?!ich\b)
+talk passing: \b(?:will|wollen|möchte\w*|werde|muss|heute abend|(?:mag|liebe) (?:das|die|den))\b
+talk job: arbeit|\b(?:job|stelle|[ae]i?ngestellt|gekündigt|beruflich|als (?:{professions}|{ranks}|C[A-Z]O))\b
+talk circumstance: als (?:{professions}|{ranks}|C[A-Z]O)|(?:mit|in) {name}
 """
 _REWRITES = r"""
 spelling: ,? (?:statt|anstatt|anstelle von) \w+(?: \w+){0,2}$|, nicht (?:mehr )?\w+(?: \w+)?$ →
@@ -297,6 +306,7 @@ plays: {s} spiel(?:t|en) {v}
 eats: {s} (?:isst|essen) {v}
 drinks: {s} trink(?:t|en) {v}
 owns: {s} besitz(?:t|en) {v}
+^!owns: {s} hat (?:seine?n?|ihre?n?|Xselfs) {v} verkauft
 measures: {s} (?:ist|wird|wurde|gilt|hat) (?:als |eine? )?(?P<v>(?:gering|niedrig|mittler|hoh)es?) (?P<a>\w+)(?: \w+t)?
 measures: {s} (?:hat|haben) eine?n? {a} von {v}
 set: {s} hat (?:die|den|das) (?P<a>\S*(?:nummer|status|adresse|priorität|stufe|klasse)) {v}

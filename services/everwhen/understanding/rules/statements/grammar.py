@@ -8,7 +8,6 @@ from everwhen.text.names.words import listed
 from everwhen.understanding.rules.statements.language import Language, rows
 
 Pattern = re.Pattern[str]
-
 _SLOTS = {"s": "(?P<s>.{1,70}?)", "v": "(?P<v>.+?)", "a": "(?P<a>.{1,50}?)", "q": "(?P<q>.+?)", "x": ".{1,50}?"}
 _SHARED = {
     "digits": r"\d++(?:[.,]\d++| \d{3}(?!\d))*+",
@@ -18,11 +17,14 @@ _SHARED = {
     "label": "{labels} ?$",
     # A bracket qualifies a value, unless it is part of a name: "Frankfurt (Oder)".
     "aside": r"[(（](?!(?-i:[A-ZÀ-Þ][\w.]*+ ?){1,3}[)）]).*",
+    "name": r"(?-i:[A-ZÀ-Þ][\w.-]*+(?: [A-ZÀ-Þ][\w.-]*+){0,2})",
     "article": "(?:{articles}|{indefinite}){gap}",
     "adverb": "{gap}{adverbs}$",
     "lead_in": "(?:^|{gap})(?:{lead_ins} ?){1,4}$",
     "year": r"(?<!\d)(?:19|20)\d\d(?!\d)|\bQ[1-4]\b|{day}",
 }
+# A language may leave these out.
+_EMPTY = dict.fromkeys(("city", "modifier", "guessed_verbs", "talk no subject", "talk circumstance"), "(?!)")
 # These may match within a word.
 _UNBOUNDED = listed("article adverb lead_in year person no_home common relational calendar occasion")
 _SYMBOLS = {
@@ -54,8 +56,10 @@ class Grammar:
     def __init__(self, language: Language) -> None:
         self.language, self.gap, self.capitals_name = language, " " * (language.code != "zh"), language.code != "de"
         units = {name: f"{language.classes[f'unit {name}']}|{symbols}" for name, symbols in _SYMBOLS.items()}
-        self._classes = language.classes | _SLOTS | _SHARED | {"gap": self.gap, "unit": "|".join(units.values())}
-        self._classes["state"] = "|".join(each for name, each in self._classes.items() if name.startswith("value "))
+        self._classes = (
+            _EMPTY | language.classes | _SLOTS | _SHARED | {"gap": self.gap, "unit": "|".join(units.values())}
+        )
+        self._classes["state"] = "|".join(self._group("value ").values())
         self.units = {name: self.plain(f"(?<![a-zà-ÿ])(?:{unit})(?![a-zà-ÿ])") for name, unit in units.items()}
         end = r"(?![0-9a-zà-ÿ_@]|[-.][a-z0-9])" if self.gap else rf"{_UNSPACED_EDGE}(?![-.@][a-z0-9])"
         self.amount = self.plain(rf"(?<![0-9a-zà-ÿ_.@/#-]){_AMOUNT}{end}")
@@ -66,10 +70,12 @@ class Grammar:
             self.rewrites[stage].append((compiled, replacement.strip().replace("_", " ")))
         lines = (line.split(": ", 1) for line in rows(language.rules))
         self.rules = [Rule(name.lstrip("^!"), "^" in name, "!" in name, self.plain(pattern)) for name, pattern in lines]
-        self.synonyms, self.adjectives = (
-            {name.removeprefix(kind): self.word(each) for name, each in self._classes.items() if name.startswith(kind)}
-            for kind in ("noun ", "value ")
-        )
+        self.synonyms = {name: self.plain(pattern) for name, pattern in self._group("noun ").items()}
+        self.adjectives = {name: self.word(pattern) for name, pattern in self._group("value ").items()}
+        self.talk = {name: self.plain(pattern) for name, pattern in self._group("talk ").items()}
+
+    def _group(self, prefix: str) -> dict[str, str]:
+        return {name.removeprefix(prefix): each for name, each in self._classes.items() if name.startswith(prefix)}
 
     def __getattr__(self, name: str) -> Pattern:
         if name not in self._classes:

@@ -8,9 +8,7 @@ from everwhen.text.keys import attribute_key
 from everwhen.understanding.rules.statements.grammar import Grammar
 from everwhen.understanding.rules.statements.language import SELF
 
-_LONGEST_SUBJECT = 9
-_LONGEST_UNSPACED_SUBJECT = 24
-_LONGEST_UNSPACED_NAME = 3
+_LONGEST_SUBJECT, _LONGEST_UNSPACED_SUBJECT, _LONGEST_UNSPACED_NAME = 9, 24, 3
 _Kind = Literal["date", "time", "recurrence", "amount"]
 _BREAK = re.compile(r'[,;:] |[，；：—"“”„«»]| [-–] ')
 _TITLE = re.compile(r"^(?:doctora?|señora?|doña|don) ")

@@ -22,7 +22,7 @@ from everwhen.understanding.rules.statements.triples import read_triple
 from everwhen.understanding.rules.statements.voices import foreign_spans
 
 # The cap also bounds what any pattern can cost.
-_LONGEST_SENTENCE = 400
+LONGEST_SENTENCE = 400
 _LANGUAGES = {module.LANGUAGE.code: module.LANGUAGE for module in (english, german, spanish, chinese)}
 _NOT_ONE_ASSERTION = re.compile(
     r"[?？¿;；`{}\0]|[。！].|!\s|(?:[^\W\d_]{4}|[a-z]{2}\))(?<!Prof)(?<!Corp)\.\s+[A-ZÀ-Þ]|\s\.\s|\.\.\.|…"
@@ -34,13 +34,12 @@ def read_statement(text: str, reference: datetime, speaker: str = "") -> Stateme
 
     Dates are resolved against `reference`, in UTC if that has no offset.
     """
-    if len(text) > _LONGEST_SENTENCE:
+    if len(text) > LONGEST_SENTENCE:
         return None
     sentence = " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split()).rstrip(".!。！ ")
     if not sentence or _NOT_ONE_ASSERTION.search(sentence) or SELF in sentence or is_foreign(sentence):
         return None
-    if reference.utcoffset() is None:
-        reference = reference.replace(tzinfo=UTC)
+    reference = reference.replace(tzinfo=UTC) if reference.utcoffset() is None else reference
     grammars = _likely_grammars(sentence)
     for grammar in grammars:
         clause = plain_clause(grammar, sentence, reference)

@@ -94,7 +94,6 @@ of: … de ~
 finite = es son está están fue fueron era ha han tiene tienen vive trabaja cuesta gusta habla
 person: .
 people = espos[oa] marido mujer novi[oa] prometid[oa] madre padre mamá papá
-modifier: (?!)
 relative = hace pasad[oa] próxim[oa] est[ea] ayer anoche hoy (?<!la_)mañana pronto
 changes = ahora nuev[oa] en_vez en_lugar desde a_partir
 increment: {changed} (?:en |un )?{number}(?!.* (?:a|hasta) )|{number} ?{unit}(?: {per})? (?:más|menos)(?! IVA)
@@ -193,7 +192,6 @@ value visibility: (?:públic|privad)[oa]
 value occupancy: libre|ocupad[oa]
 value marital status: (?:solter|casad|divorciad|viud|separad)[oa]
 value diet: (?:vegetarian|vegan)[oa]
-value colour = roj[oa] azul verde amarill[oa] negr[oa] blanc[oa] gris marrón naranja
 value nationality = española? mexican[oa] argentin[oa] alem[aá]na? franc[eé]sa? italian[oa] chilen[oa]
 unit price: euros?|dólar(?:es)?|pesos?|libras?|céntimos
 unit share: por ciento
@@ -203,6 +201,16 @@ unit weight: kilos?|(?:kilo|mili)?gramos?|toneladas?
 unit length: (?:kiló|centí)?metros?
 unit temperature: grados
 dating: desde …|a partir de …|hasta …|el …|en …|en …
+talk not meant: \b(?:tradu(?:ce|cir)\w*|corrige|juego de rol|finge|actúa como|ignora|(?:es|era) (?:una )?broma)\b
+talk supposes: ^¿?(?:escr[ií]b[ei]\w*|redacta|inventa|imag[ií]na\w*|sup[oó]n\w*|digamos|por ejemplo)\b|\bsoñé
+talk asks: ¿|(?:qué|quién|cómo|dónde|cuándo|cuál|cuánt\w+|puedes|podrías|dime|dame)\b
+talk tag: , ?¿?(?:verdad|no|cierto|correcto|o no|eh|sí)\W*$
+talk filler: ^(?:(?:aviso|nota|ojo|novedad|recuerda)(?:[:,]| que)|(?:por cierto|de hecho|hola|gracias|bueno|pues|y|oye
+    |sí(?=,))\b)|,? por cierto$
+talk joint: ,? (?=¿)|,? (?:pero|porque|aunque) |(?:,|,? y) (?=(?:que|yo|mis?|me|soy|tengo|vivo|trabajo|ahora)\b)
+talk passing: \b(?:quiero|necesito|tengo que|(?:gusta|encanta) (?:cómo|como|lo|que))\b
+talk job: \b(?:trabaj\w+|contratad[oa]|renunci\w+|como (?:{professions}|{ranks}|C[A-Z]O))\b
+talk circumstance: como (?:{professions}|{ranks}|C[A-Z]O)|(?:con|en) {name}|por (?:trabajo|amor)
 """
 _REWRITES = r"""
 spelling: ,? en (?:vez|lugar) de \w+(?: \w+){0,2}$|, no (?:en|el|la|a|de|por|(?=(?-i:[A-Z0-9]))) ?\w+(?: \w+)?$ →
@@ -211,6 +219,7 @@ spelling: \bsigo (viv|trabaj|us|pag)(?:ie|a)ndo\b → \1o
 spelling: \bsigue(n?) (?=\w+[dtv][oa]s?\b|pendiente|en ) → está\1_
 spelling: \b(?:dejó|ha dejado) de ser\b → no es
 spelling: \b(?:dejó|ha dejado) de (\w+[ae])r\b → no \1
+spelling: ^((?:ahora )?)hay ((?:ahora )?{number} .+?) en (.+)$ → \3 \1tiene \2
 negation: no|nunca|tampoco →
 tense: \bserá\b → es
 tense: \bcostará\b → cuesta

@@ -33,8 +33,7 @@ def _read(grammar: Grammar, rule: Rule, parts: dict[str, str]) -> Reading | None
     value, late_adverbs = parts.get("v", ""), ""
     if rule.relation in ("manager", "owner"):
         value, late_adverbs = phrases.without_adverbs(grammar, value)
-        if not phrases.is_subject(grammar, value):
-            return None
+        value = value if phrases.is_subject(grammar, value) else ""
     if not phrases.is_subject(grammar, subject) or _LED_IN.search(subject) or not phrases.is_value(grammar, value):
         return None
     if noun := bare(grammar, parts.get("a", "")):
@@ -125,10 +124,8 @@ def _reading(grammar: Grammar, relation: str, subject: str, value: str) -> Readi
     if attribute == "location":
         time = phrases.find_time(grammar, value)
         # "The garage", "Kiel" and "room 4" are places, and "trouble" is none.
-        is_place = (
-            not grammar.gap or is_name or bare(grammar, value) != value or " the " in value or value[-1].isdigit()
-        )
-        if not is_place or (time and not time.before):
+        has_article = bare(grammar, value) != value or " the " in value
+        if not (is_name or has_article or value[-1].isdigit() or not grammar.gap) or (time and not time.before):
             return None
         is_loose = grammar.region.fullmatch(bare(grammar, value)) or grammar.indefinite.match(value)
         count = "unknown" if is_loose or grammar.no_home.search(value) else count

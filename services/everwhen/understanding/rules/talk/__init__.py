@@ -1,7 +1,4 @@
-"""What a turn of a conversation tells: its lasting statements, the names in it and the dates that it speaks of.
-
-Nothing here raises, and each function takes linear time or reads a bounded part of its text.
-"""
+"""What a turn tells: its lasting statements, names and dates. Nothing here raises or takes more than linear time."""
 
 from everwhen.text.dates.spoken import spoken_periods
 from everwhen.text.languages import language_of, speaks_of_self

@@ -4,11 +4,9 @@ import re
 
 from everwhen.text.languages import language_of
 from everwhen.text.sentences import sentences
-from everwhen.understanding.rules.statements.reader import grammar_of
+from everwhen.understanding.rules.statements.reader import LONGEST_SENTENCE, grammar_of
 from everwhen.understanding.rules.statements.voices import foreign_spans
-from everwhen.understanding.rules.talk.cues import cue
 
-LONGEST_SENTENCE = 400
 _QUESTION = re.compile(r"[?？][!！)\s]*\Z|¿")
 # A model reads any language, so this goes beyond the four.
 _ENDING = re.compile(
@@ -27,18 +25,18 @@ def asserted_text(text: str, speaker: str = "", blank: str = " ") -> str:
     for start, end in foreign_spans(text, speaker):
         letters[start:end] = blank * (end - start)
     own, place = "".join(letters), 0
-    language = language_of(own.replace(blank, " ").strip())
+    grammar = grammar_of(language_of(own.replace(blank, " ").strip()))
     for sentence in sentences(own):
         place = own.index(sentence, place)
         head = sentence[:LONGEST_SENTENCE]
-        if cue("supposes", language).search(text[place : place + len(head)]):
+        if grammar.talk["supposes"].search(text[place : place + len(head)]):
             return "".join(letters[:place]).ljust(len(text))
-        if cue("tag", language).search(sentence[-40:]):
+        if grammar.talk["tag"].search(sentence[-40:]):
             letters[place : place + len(sentence)] = " " * len(sentence)
         elif _QUESTION.search(sentence):
             # What comes before the clause in which it turns into a question stays.
-            joints = [(0, 0), *(joint.span() for joint in cue("joint", language).finditer(head))]
-            kept = next((start for start, end in joints if cue("asks", language).match(head[end:].split("，")[0])), 0)
+            joints = [(0, 0), *(joint.span() for joint in grammar.talk["joint"].finditer(head))]
+            kept = next((start for start, end in joints if grammar.talk["asks"].match(head[end:].split("，")[0])), 0)
             letters[place + kept : place + len(sentence)] = "\n".ljust(len(sentence) - kept)
         place += len(sentence)
     return "".join(letters)

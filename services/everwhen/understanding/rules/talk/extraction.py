@@ -13,10 +13,9 @@ from everwhen.text.sentences import sentences
 from everwhen.understanding.rules.statements import OWNER, Statement, kinds, read_statement
 from everwhen.understanding.rules.statements.grammar import Grammar
 from everwhen.understanding.rules.statements.language import SELF
-from everwhen.understanding.rules.statements.reader import grammar_of
+from everwhen.understanding.rules.statements.reader import LONGEST_SENTENCE, grammar_of
 from everwhen.understanding.rules.statements.voices import QUOTED
-from everwhen.understanding.rules.talk.assertions import LONGEST_SENTENCE, asserted_text, is_one_of_several
-from everwhen.understanding.rules.talk.cues import cue
+from everwhen.understanding.rules.talk.assertions import asserted_text, is_one_of_several
 from everwhen.understanding.rules.talk.names import find_names
 
 _MOST_STATEMENTS, _MOST_CLAUSES, _MOST_WORDS = 20, 60, 5
@@ -46,7 +45,7 @@ def extract(text: str, reference: datetime, speaker: str = "") -> list[Statement
     own = re.sub(f"{QUOTED}+", lambda it: QUOTED + "\n" * (text[it.end() - 1] in ">`]"), own)
     prose = re.sub(" +", " ", _NOT_PROSE.sub("", _EMOJI.sub("", own))).replace("’", "'")
     language = language_of(prose)
-    if len(prose) > _LONGEST_PROSE or any(cue("not meant", each).search(text) for each in {language, "en"}):
+    if len(prose) > _LONGEST_PROSE or any(grammar_of(each).talk["not meant"].search(text) for each in {language, "en"}):
         return []
     grammar, owner = grammar_of(language), speaker.strip() or OWNER
     clauses = list(islice(_clauses(grammar, prose), _MOST_CLAUSES))
@@ -55,7 +54,7 @@ def extract(text: str, reference: datetime, speaker: str = "") -> list[Statement
     is_alone = True
     for place, clause in enumerate(clauses):
         # Only German shows in the verb whom a clause without a subject is about.
-        is_elliptic = bool(cue("no subject", language).match(clause))
+        is_elliptic = bool(grammar.talk["no subject"].match(clause))
         if is_elliptic and not is_alone and language != "de":
             continue
         clause = _I[language] + clause[0].lower() + clause[1:] if is_elliptic else clause
@@ -63,7 +62,7 @@ def extract(text: str, reference: datetime, speaker: str = "") -> list[Statement
         is_own = bool(found and found.subject == owner and found.value_type != "person" and found.lasting)
         is_own &= not grammar.people.search(clause) and not grammar.plural_nouns.search(clause)
         is_alone = is_own and (is_alone or language == "en")
-        if not found or not found.lasting or found.frame or cue("passing", language).search(clause):
+        if not found or not found.lasting or found.frame or grammar.talk["passing"].search(clause):
             continue
         if found.subject == OWNER and OWNER not in clause and not _has_self(grammar, clause):
             found = _as_the_speakers(grammar, replace(found, subject=owner), clause, place, len(clauses))
@@ -78,28 +77,27 @@ def extract(text: str, reference: datetime, speaker: str = "") -> list[Statement
 
 def _clauses(grammar: Grammar, prose: str) -> Iterator[str]:
     """In order, without fillers. One that is not asserted is empty."""
-    language = grammar.language.code
     for paragraph in prose.split("\n"):
         is_pasted = len(paragraph.encode(errors="replace")) > _LONGEST_IMPERSONAL and not _has_self(grammar, paragraph)
         for whole in sentences(paragraph):
-            sentence = _without_fillers(whole, language)
+            sentence = _without_fillers(grammar, whole)
             # What a colon introduces, unless after a mere label, is a list, a transcript or a pasted text.
             if re.search(r":\s|：|[:：]$", whole[whole.find(sentence) :]):
                 return
             if is_pasted or QUOTED in sentence or len(sentence) > LONGEST_SENTENCE or grammar.hedges.search(sentence):
                 yield ""
                 continue
-            parts = (part for each in _BREAK.split(sentence) for part in cue("joint", language).split(each))
-            for clause in filter(None, (_without_fillers(part, language) for part in parts)):
-                if cue("asks", language).match(clause):
+            parts = (part for each in _BREAK.split(sentence) for part in grammar.talk["joint"].split(each))
+            for clause in filter(None, (_without_fillers(grammar, part) for part in parts)):
+                if grammar.talk["asks"].match(clause):
                     break
                 clause = _VAGUE_TIME.sub("", clause)
                 yield re.sub(r"^[a-z]+\b(?!\.)", lambda word: word[0].capitalize(), clause)
 
 
-def _without_fillers(text: str, language: str) -> str:
+def _without_fillers(grammar: Grammar, text: str) -> str:
     for _ in range(3):
-        text = cue("filler", language).sub("", text.strip(_MARKS))
+        text = grammar.talk["filler"].sub("", text.strip(_MARKS))
     return text.strip(_MARKS)
 
 
@@ -138,9 +136,9 @@ def _is_known_subject(grammar: Grammar, found: Statement, clause: str, owner: st
 
 def _as_sure_as_said(grammar: Grammar, found: Statement, clause: str) -> Statement | None:
     """One joins clubs and moves to providers too, and "my friend" may be another friend each time."""
-    language, value = grammar.language.code, found.value
+    value = found.value
     if qualified := _QUALIFIED.fullmatch(found.attribute):
-        is_harmless = cue("circumstance", language).fullmatch(qualified[2]) and not grammar.day.search(qualified[2])
+        is_harmless = grammar.talk["circumstance"].fullmatch(qualified[2]) and not grammar.day.search(qualified[2])
         if found.negated or not is_harmless:
             return None
         found = replace(found, attribute=qualified[1])
@@ -151,7 +149,7 @@ def _as_sure_as_said(grammar: Grammar, found: Statement, clause: str) -> Stateme
     is_long = len(f"{found.attribute} {value}".split()) > 2 * _MOST_WORDS
     if is_long or (found.attribute.startswith("uses") and not any(map(str.isupper, value))):
         return None
-    if found.attribute == "employer" and not kinds.has_company_word(value) and not cue("job", language).search(clause):
+    if found.attribute == "employer" and not kinds.has_company_word(value) and not grammar.talk["job"].search(clause):
         return None if value.lower() in kinds.SERVICES else found if found.negated else _doubted(found)
     is_unsure = found.attribute == "residence" and _NO_MOVE.search(clause) and not kinds.is_place(grammar, value)
     if is_unsure or is_one_of_several(found.subject):

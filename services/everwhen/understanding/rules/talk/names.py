@@ -1,7 +1,7 @@
 """Finds the names of a text, sentence by sentence."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from everwhen.text.keys import OWNER_KEY, marks_of, subject_key
 from everwhen.text.languages import HAN_CHARACTER, language_of, speaks_of_self
@@ -10,20 +10,16 @@ from everwhen.text.sentences import sentences
 from everwhen.understanding.rules.talk.capitals import Sentence
 from everwhen.understanding.rules.talk.chinese_names import chinese_names
 
-_MOST_NAMES = 50
-_MOST_CHARACTERS = 20_000
-_LONGEST_NAME = 80
+_MOST_NAMES, _MOST_CHARACTERS, _LONGEST_NAME = 50, 20_000, 80
 _WORDS = {"en": english.WORDS, "de": german.WORDS, "es": spanish.WORDS, "zh": english.WORDS}
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|https?://\S*[^\s.,!?]|</?[A-Za-z][^<>\n]{0,80}>", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(NamedTuple):
     # As written, without article, title or possessive.
     text: str
-    # "person", "company", "project", "place" or "thing".
+    # "person", "company", "project", "place" or "thing", and the first sentence that has it, from 0.
     type: str
-    # The first sentence that has it, from 0.
     sentence: int
 
 
