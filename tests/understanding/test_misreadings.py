@@ -92,6 +92,7 @@ def test_the_words_of_others_tell_nothing_of_the_speaker(text):
         ("I live in Greece.", "I live in Athens."),
         ("Vivo en Lima.", "Vivo en Perú."),
         ("I work at Acme.", "I work for Hauke."),
+        ("我在华为工作。", "我在望京上班。"),
         ("The server listens on port 80.", "The server listens on port 443."),
         ("Der Server lauscht auf Port 80.", "Der Server lauscht auf Port 443."),
         ("El servidor escucha en el puerto 80.", "El servidor escucha en el puerto 443."),

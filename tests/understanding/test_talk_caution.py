@@ -69,6 +69,7 @@ def test_what_would_mislead_gives_nothing(text):
         ("我终于搬到了成都", "residence|成都"),
         ("I joined Acme GmbH", "employer|Acme GmbH"),
         ("I joined Acme as CTO", "employer|Acme"),
+        ("I joined Acme as a senior software engineer", "employer|Acme"),
         ("I started a new job at Instagram", "employer|Instagram"),
         ("I work at Acme with Oren", "employer|Acme"),
         ("Ich habe bei Acme als CTO angefangen", "employer|Acme"),

@@ -19,6 +19,7 @@ def triples(text, speaker=""):
         ("Heads-up: we raised Marea's hourly rate to 110 euros", ["Marea|hourly rate|110 euros"]),
         ("The hourly rate is 110 euros.", ["user|hourly rate|110 euros"]),
         ("Oren is CFO of Fennwerk.", ["Fennwerk|CFO|Oren"]),
+        ("Marea's daily rate is 500 euros.", ["Marea|daily rate|500 euros"]),
         ("Tove lives in Graz", ["Tove|residence|Graz"]),
         (
             "Hi Oren! By the way, I live in Graz and work at Fennwerk 🙂",

@@ -189,7 +189,7 @@ name: {s}(?:名叫|叫做|叫){v}
 age: {s}(?:今年)?(?P<v>{number})岁
 school: {s}在(?!{city}[上读就]){v}(?:上学|读书|就读)
 school: {s}就读于{v}
-studies: {s}(?:在学习?|学习){v}
+studies: {s}(?:在学(?!校)习?|学习){v}
 allergy: {s}对{v}过敏
 medical condition: {s}患有{v}
 is: (?P<s>.+最(?:喜欢|爱)\w{0,2}的.+?)是{v}
@@ -198,7 +198,7 @@ likes: {s}(?:很|非常|特别)?(?:喜欢|喜爱|热爱|爱(?=[吃喝看听]))(?
 !likes: {s}(?:很|非常|特别)?(?:讨厌|厌恶)[吃喝]?{v}
 language spoken: {s}(?:会说|会讲|能说|说|讲|会)(?P<v>\w{1,5}[语文话])
 salary: {s}(?:挣|赚){v}
-weight: {s}重(?P<v>{number}.+)
+weight: {s}(?<!体)重(?P<v>{number}.+)
 number of employees: {s}(?:有|拥有)(?P<v>{number})[名个位]?员工
 opening time: {s}(?P<v>{when})(?:开门|开始营业|开放)
 closing time: {s}(?P<v>{when})(?:关门|打烊|关闭|停止营业)

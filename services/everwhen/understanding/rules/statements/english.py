@@ -331,7 +331,7 @@ age: {s} (?:{be}|turned) (?P<v>{number}) years? old
 age: (?P<s>(?-i:[A-Z][a-z]+)) {be} (?P<v>\d\d?)
 spouse: {s} {be} married to {v}
 partner: {s} {be} (?:dating|engaged to) {v}
-school: {s} (?:goes to|attends) (?P<v>.*(?:School|Primary|Academy|College|University|High).*)
+school: {s} (?:(?:goes to|attends)(?=.*(?:School|Primary|Academy|College|University|High))|stud(?:y|ies) at) {v}
 studies: {s} (?:studies|study|{be} (?:studying|learning)) {v}
 allergy: {s} (?:{be} allergic to|(?:has|have) an allergy to) {v}
 allergy: {s} (?:has|have) an? {v} allergy

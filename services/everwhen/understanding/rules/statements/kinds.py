@@ -95,12 +95,13 @@ def _employer(reading: Reading) -> Reading | None:
     if is_company(name):
         return replace(reading, cardinality="one")
     tags = word_classes(name) if HAN_CHARACTER.search(name) else []
-    is_person = name.count(" ") == 1 or name.partition(" ")[0] in known.FIRST_NAMES or tags == ["nr"]
+    may_be_person = name.count(" ") == 1 or name.partition(" ")[0] in known.FIRST_NAMES or tags == ["nr"]
     # One works for a person, but at a firm that bears a person's name.
-    if _TITLED.match(name) or (is_person and reading.cardinality == "doubted") or name in known.FIRST_NAMES:
+    is_person = _TITLED.match(name) or name in known.FIRST_NAMES or (may_be_person and reading.cardinality != "one")
+    if is_person or tags == ["v"] or (reading.denies and name in SERVICES):
         return None
-    if tags == ["v"] or (reading.denies and name in SERVICES):
-        return None
+    if tags == ["ns"]:
+        return replace(reading, attribute="workplace", value_type="place")
     return replace(reading, cardinality="doubted") if tags and set(tags) <= {"n", "f", "s", "v"} else reading
 
 

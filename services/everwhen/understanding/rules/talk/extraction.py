@@ -18,7 +18,7 @@ from everwhen.understanding.rules.statements.voices import QUOTED
 from everwhen.understanding.rules.talk.assertions import asserted_text, is_one_of_several
 from everwhen.understanding.rules.talk.names import find_names
 
-_MOST_STATEMENTS, _MOST_CLAUSES, _MOST_WORDS = 20, 60, 5
+_MOST_STATEMENTS, _MOST_CLAUSES, _MOST_WORDS = 20, 60, 4
 # More running text than this was pasted, not typed, and so was a long paragraph without its speaker in it.
 _LONGEST_TURN, _LONGEST_PROSE, _LONGEST_IMPERSONAL = 200_000, 2500, 350
 # A heading or a rule starts a document. The items of a list need their heading to be understood.
@@ -116,7 +116,7 @@ def _as_the_speakers(grammar: Grammar, found: Statement, clause: str, place: int
 def _is_known_subject(grammar: Grammar, found: Statement, clause: str, owner: str, place: int) -> bool:
     """Whether it means something outside the conversation."""
     subject = found.subject
-    if len(subject.split()) > _MOST_WORDS:
+    if len(subject.split()) > _MOST_WORDS or grammar.lead_ins.match(subject):
         return False
     if owner in subject:
         rest = subject.removeprefix(owner)
@@ -144,10 +144,9 @@ def _as_sure_as_said(grammar: Grammar, found: Statement, clause: str) -> Stateme
         found = replace(found, attribute=qualified[1])
     # "On Friday" and "next week" would be wrong a week later.
     has_weekday = grammar.day.search(value) and not grammar.calendar.search(value)
-    if has_weekday or grammar.relative.search(found.text) or grammar.day.search(found.attribute):
-        return None
-    is_long = len(f"{found.attribute} {value}".split()) > 2 * _MOST_WORDS
-    if is_long or (found.attribute.startswith("uses") and not any(map(str.isupper, value))):
+    is_relative = has_weekday or grammar.relative.search(found.text) or grammar.day.search(found.attribute)
+    is_long = len(found.attribute.split()) > _MOST_WORDS or len(value.split()) > 2 * _MOST_WORDS
+    if is_relative or is_long or (found.attribute.startswith("uses") and value == value.lower()):
         return None
     if found.attribute == "employer" and not kinds.has_company_word(value) and not grammar.talk["job"].search(clause):
         return None if value.lower() in kinds.SERVICES else found if found.negated else _doubted(found)
