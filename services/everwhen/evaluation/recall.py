@@ -71,9 +71,7 @@ def reading(path: Path, data_set: str) -> Iterator[Any]:
 
 def settle(memory: Memory) -> None:
     """Every evaluation waits for the background work here."""
-    if notices := memory.settle(
-        follow_ups=True,
-    ).notices:
+    if notices := memory.settle(follow_ups=True).notices:
         raise FailedPreconditionError(f"this cannot be measured without vectors and links. {notices[0].message}")
 
 

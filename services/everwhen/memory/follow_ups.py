@@ -14,6 +14,8 @@ Span: TypeAlias = tuple[int, int]
 
 MOST_SHOWN = 6
 """How many follow-ups come with one statement."""
+MOST_STEPS = 12
+"""How many links in a row are followed. A matter that has changed more often has its latest among the hits anyway."""
 
 
 class Relation(StrEnum):
@@ -80,7 +82,7 @@ def link_of(body: Body, change_id: str, revision: int) -> Link:
     return Link(older, (a, b), newer, (c, d), own["since"], Relation(own["relation"]), own["sure"], change_id, revision)
 
 
-def _overlap(first: Span, second: Span) -> bool:
+def overlap(first: Span, second: Span) -> bool:
     return first[0] < second[1] and second[0] < first[1]
 
 
@@ -108,7 +110,7 @@ def thread(first: Iterable[Link], links_from: Mapping[int, Sequence[Link]]) -> l
             continue
         reached[link.newer] = link
         for later in links_from.get(link.newer, ()) if leads_on(link) else ():
-            if later.challenges and _overlap(link.newer_span, later.older_span):
+            if later.challenges and overlap(link.newer_span, later.older_span):
                 is_sure = later.sure and link.sure
                 waiting.append(later._replace(older=link.older, older_span=link.older_span, sure=is_sure))
     return sorted(reached.values(), key=lambda link: (link.since, link.newer))

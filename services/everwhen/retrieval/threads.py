@@ -22,8 +22,6 @@ from everwhen_client.v1 import retrieval_pb2 as pb
 Unjudged: TypeAlias = Mapping[int, Sequence[Link]]
 """For hits that are not linked yet, by revision: their nearest later statements."""
 
-# A matter that has changed more often has its latest statements among the hits anyway.
-_MOST_STEPS = 12
 _CLAIMS_A_FACT = 8
 _WHOLE_CHARACTERS = 400
 
@@ -87,7 +85,7 @@ class Threads:
         return [link if link.since >= last else link.as_compatible() for link in others]
 
     def _load(self, olders: Collection[int]) -> None:
-        for _ in range(_MOST_STEPS):
+        for _ in range(rules.MOST_STEPS):
             if not (olders := set(olders) - self._links.keys()):
                 return
             found = follow_ups.links_from(*self._here, olders, self._at.known_at)

@@ -1,13 +1,13 @@
 """Finds links by either end. What a link says is in the change that stored it."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from sqlalchemy import Connection, and_, bindparam, insert, or_, select, update
 
 from everwhen.memory.changes import Change
-from everwhen.memory.follow_ups import Link, link_of
+from everwhen.memory.follow_ups import MOST_STEPS, Link, Span, leads_on, link_of, overlap, thread
 from everwhen.memory.instants import LATEST, Instant
 from everwhen.store.rows import KEYS, for_keys
 from everwhen.store.tables import changes, follow_ups
@@ -51,6 +51,22 @@ def links_from(
         link = link_of(*row)
         found[link.older].append(link)
     return dict(found)
+
+
+def successors(connection: Connection, space_id: int, spans: Mapping[int, Span], until: Instant) -> dict[int, Link]:
+    """For each of these parts of statements that had been changed by then, the link to what changed it last."""
+    known: dict[int, list[Link]] = {}
+    olders = set(spans)
+    for _ in range(MOST_STEPS):
+        if not (olders := olders - known.keys()):
+            break
+        found = links_from(connection, space_id, olders)
+        known |= {key: [link for link in found.get(key, ()) if link.since <= until] for key in olders}
+        olders = {link.newer for key in olders for link in known[key] if leads_on(link)}
+    threads = (
+        (key, thread((k for k in known[key] if overlap(k.older_span, span)), known)) for key, span in spans.items()
+    )
+    return {key: link for key, links in threads for link in links if link.challenges}
 
 
 def touching(connection: Connection, space_id: int, items: Collection[int]) -> set[Row]:

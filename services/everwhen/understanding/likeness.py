@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from everwhen.memory.claims import Claim, Draft, text_of
@@ -19,11 +20,13 @@ from everwhen.understanding import parts
 from everwhen.understanding.nearby import Match, Part
 from everwhen.understanding.reader import Nearby, Statement
 
-_SHORTLIST = 24
+_SHORTLIST = 32
 _FITTED_AMONG = 60
 _MOST_LEAD = 2.0
+_CHANGED = 0.3
 _NEAR_COSINE = 0.45
 _SITTING = 6 * 3600 * SECOND
+_WORD = re.compile(r"\w{2,}")
 _WE = re.compile(r"(?i)\b(?:we|us|ours?|wir|uns|unser\w*|nos|nuestr\w+|nosotr\w+|\w+[aei]mos)\b|我们|咱们")
 
 
@@ -36,14 +39,18 @@ class Evidence(NamedTuple):
     shared_words: float
     width: float
     in_one_sitting: float
+    shared_names: float
+    share_a_name: float
+    have_other_names: float
+    by_name: float
     have_numbers: float
     questions: float
     constant: float = 1.0
 
 
 # Logistic fits to the histories in `training/`, which prints them.
-_WITH_VECTORS = Evidence(1.17, -8.38, 0.67, 1.54, 0.44, -1.5, 0.76, -0.22, -9.38)
-_BY_WORDS = Evidence(0.92, -6.47, 1.24, 2.11, -0.19, -1.5, 0.83, -0.39, -4.64)
+_WITH_VECTORS = Evidence(1.28, -9.42, 0.51, 1.43, 0.41, -1.5, 0.42, -0.39, -0.02, 1.18, 0.62, -0.16, -9.8)
+_BY_WORDS = Evidence(0.92, -6.47, 1.24, 2.11, -0.19, -1.5, 0, 0, 0, 0, 0.83, -0.39, -4.64)
 
 
 class Candidate(NamedTuple):
@@ -55,8 +62,17 @@ class Candidate(NamedTuple):
 
 
 def shortlist(matches: Sequence[Match]) -> list[int]:
-    """The revisions that are worth loading."""
-    return list(dict.fromkeys(match.revision for match in sorted(matches, key=lambda match: -match.score)))[:_SHORTLIST]
+    """The revisions that are worth loading: the best of each search in turn."""
+    searches = _by_search(matches).values()
+    in_turn = (match for row in zip_longest(*searches) for match in row if match)
+    return list(dict.fromkeys(match.revision for match in in_turn))[:_SHORTLIST]
+
+
+def _by_search(matches: Sequence[Match]) -> dict[tuple[Part, str], list[Match]]:
+    searches = defaultdict(list)
+    for match in matches:
+        searches[match.own, match.name].append(match)
+    return searches
 
 
 def nearby(statement: Statement, matches: Sequence[Match], others: Mapping[int, Statement], among: int) -> list[Nearby]:
@@ -72,19 +88,49 @@ def nearby(statement: Statement, matches: Sequence[Match], others: Mapping[int, 
     return sorted(best.values(), key=lambda each: -each.likeness)
 
 
+def with_successors(
+    statement: Statement, found: Sequence[Nearby], successors: Mapping[int, tuple[Statement, Span]]
+) -> list[Nearby]:
+    """What takes up a statement that has been changed takes up its successor, however that is worded.
+
+    `successors` are by the revision of the one that they changed. That stays, since its link may be wrong.
+    """
+    best: dict[int, Nearby] = {}
+    for each in found:
+        alike = [each]
+        later = successors.get(each.other.revision)
+        if later and _may_follow(
+            statement, later[0], statement.text[slice(*each.own_span)], later[0].text[slice(*later[1])]
+        ):
+            alike = [
+                each._replace(other=later[0], other_span=later[1]),
+                each._replace(likeness=each.likeness * _CHANGED),
+            ]
+        for own in alike:
+            best[own.other.revision] = max(best.get(own.other.revision, own), own, key=lambda it: it.likeness)
+    return sorted(best.values(), key=lambda each: -each.likeness)
+
+
 def candidates(statement: Statement, matches: Sequence[Match], others: Mapping[int, Statement]) -> Iterator[Candidate]:
-    scores: dict[Part, list[Match]] = defaultdict(list)
-    for match in matches:
-        scores[match.own].append(match)
+    searches = _by_search(matches)
     excerpt, words = lru_cache(_excerpt), lru_cache(lambda text: set(content_words(text)))
+    names, full_names = lru_cache(_names), lru_cache(lambda text: set(parts.full_names(text)))
     for match in (match for match in matches if match.revision in others):
         other = others[match.revision]
         if not (own_span := excerpt(statement.text, match.own)) or not (span := excerpt(other.text, match.other)):
             continue
         texts = statement.text[slice(*own_span)], other.text[slice(*span)]
-        if not _may_follow(statement, other, *texts):
+        is_boilerplate = (
+            match.own.is_sentence and statement.text[slice(*match.own.span)] == other.text[slice(*match.other.span)]
+        )
+        if is_boilerplate or not _may_follow(statement, other, *texts):
             continue
-        rival = max((each.score for each in scores[match.own] if each.revision != match.revision), default=match.score)
+        own_names, other_names = map(full_names, texts)
+        share_a_name = not own_names.isdisjoint(other_names)
+        rival = max(
+            (each.score for each in searches[match.own, match.name] if each.revision != match.revision),
+            default=match.score,
+        )
         evidence = Evidence(
             score=match.score,
             coverage=match.coverage,
@@ -92,6 +138,10 @@ def candidates(statement: Statement, matches: Sequence[Match], others: Mapping[i
             shared_words=math.log1p(len(words(texts[0]) & words(texts[1]))),
             width=math.log(min(parts.width(statement.text[slice(*match.own.span)]), 200)),
             in_one_sitting=_are_of_one_sitting(statement, other),
+            shared_names=math.log1p(len(names(texts[0]) & names(texts[1]))),
+            share_a_name=share_a_name,
+            have_other_names=bool(own_names and other_names and not share_a_name),
+            by_name=bool(match.name),
             have_numbers=all(any(map(str.isdigit, text)) for text in texts),
             questions=sum(text.rstrip().endswith(("?", "？")) for text in texts),
         )
@@ -120,8 +170,16 @@ def _may_follow(own: Statement, other: Statement, own_text: str, other_text: str
     if None in voices or voices[0] == voices[1]:
         return True
     # The judge does not know who says "I", and would take it for one person.
-    older_text = own_text if time_of(own) < time_of(other) else other_text
-    return not is_first_person(_WE.sub(" ", older_text))
+    texts = (own_text, other_text) if time_of(own) < time_of(other) else (other_text, own_text)
+    older, newer = (is_first_person(_WE.sub(" ", text)) for text in texts)
+    return not older or (not newer and bool(_names(own_text) & _names(other_text)))
+
+
+def _names(text: str) -> set[str]:
+    """The stems of the words that are written as names, roughly."""
+    return set(
+        content_words(" ".join(word for word in _WORD.findall(text) if not word.islower() and word[0].isupper()))
+    )
 
 
 def _voice(statement: Statement) -> str | None:

@@ -17,7 +17,7 @@ from everwhen.understanding.rules import talk
 # How much text the judge reads for one statement, as `parts.width` counts. It bounds the cost of a turn.
 _JUDGED_WIDTH = 650
 _USUALLY_JUDGED = 4
-_MOST_JUDGED = 12
+MOST_JUDGED = 12
 _ALWAYS_JUDGED = 0.4
 _WORTH_JUDGING = 0.005
 _WORTH_LINKING = 0.05
@@ -63,7 +63,7 @@ class LocalReader:
 
     def _links(self, statement: Statement, nearby: Sequence[Nearby]) -> Iterator[Link]:
         room, unchallenged = _JUDGED_WIDTH, 0
-        for number, each in enumerate(nearby[:_MOST_JUDGED]):
+        for number, each in enumerate(nearby[:MOST_JUDGED]):
             ends = [(statement, each.own_span), (each.other, each.other_span)]
             (older, older_span), (newer, newer_span) = ends = sorted(ends, key=lambda e: (time_of(e[0]), e[0].revision))
             link = Link(older.revision, older_span, newer.revision, newer_span, time_of(newer), Relation.UNJUDGED)

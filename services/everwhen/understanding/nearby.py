@@ -12,7 +12,9 @@ from everwhen.understanding import parts
 from everwhen.understanding.parts import MOST_PARTS
 from everwhen.understanding.reader import Statement
 
-_SOUGHT = 8
+_SOUGHT = 16
+_MOST_NAMES = 2
+_NAMES_INDEXED = 8
 _MOST_SEARCHES = 16
 _OTHER_SIGNALS = "fuzzy", "context", "speaker", "date", "detail", "recency", "fact", "graph", "usefulness"
 
@@ -28,6 +30,8 @@ class Match(NamedTuple):
     """A part of the new statement and one of an earlier, with what the index says of them."""
 
     own: Part
+    name: str
+    """If it is not empty, only the parts that have this name were searched."""
     revision: int
     other: Part
     cosine: float | None
@@ -61,7 +65,9 @@ class StatementIndex:
             for number, part in enumerate(own):
                 key, said = each.revision * MOST_PARTS + number, time_of(each)
                 period = said, None, each.revision, None
-                batch.add_item(key, "episode", each.text[slice(*part.span)], occurred_at=said, periods=[period])
+                text = each.text[slice(*part.span)]
+                names = dict.fromkeys(parts.full_names(text)[:_NAMES_INDEXED], "")
+                batch.add_item(key, "episode", text, occurred_at=said, periods=[period], metadata=names)
             if own and own[-1].is_sentence:
                 self.unembedded[each.revision] = None
         self._core.apply(batch, 0, 0)
@@ -82,21 +88,28 @@ class StatementIndex:
             self._core.maintain()
 
     def matches(self, statement: Statement, vectors: Mapping[Part, bytes]) -> list[Match]:
-        """Among those recorded before it, whenever they were said."""
+        """Among those recorded before it, whenever they were said.
+
+        What is said of one company reads much like what is said of another, so its own are searched by themselves too.
+        """
         found = []
         own = self.parts.get(statement.revision, [])
         for part in sorted(own, key=lambda part: part.span[0])[:_MOST_SEARCHES]:
             vector = np.frombuffer(vectors[part], "<f2").astype("<f4").tobytes() if part in vectors else None
-            hits = _core.search(
-                [self._core],
-                statement.text[slice(*part.span)],
-                now=LATEST,
-                known_at=statement.revision - 1,
-                limit=_SOUGHT * 2,
-                vector=vector,
-                disabled=_OTHER_SIGNALS,
-            )
-            for hit in hits:
-                revision, number = divmod(hit.key, MOST_PARTS)
-                found.append(Match(part, revision, self.parts[revision][number], hit.cosine, hit.coverage, hit.score))
+            text = statement.text[slice(*part.span)]
+            for name in ["", *(parts.full_names(text)[:_MOST_NAMES] if part.is_sentence or len(own) == 1 else ())]:
+                hits = _core.search(
+                    [self._core],
+                    text.replace(name, " ") if name else text,
+                    now=LATEST,
+                    known_at=statement.revision - 1,
+                    limit=_SOUGHT,
+                    vector=vector,
+                    metadata={name: ""} if name else None,
+                    disabled=_OTHER_SIGNALS,
+                )
+                for hit in hits:
+                    revision, number = divmod(hit.key, MOST_PARTS)
+                    other = self.parts[revision][number]
+                    found.append(Match(part, name, revision, other, hit.cosine, hit.coverage, hit.score))
         return found

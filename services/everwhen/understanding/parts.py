@@ -7,7 +7,7 @@ from everwhen import _core
 from everwhen.memory.follow_ups import Span
 from everwhen.text.keys.characters import HAN
 from everwhen.text.sentences import sentences
-from everwhen.text.words import is_filler
+from everwhen.text.words import content_words, is_filler
 
 MOST_PARTS = 64
 _MOST_PASSAGES = 16
@@ -16,6 +16,7 @@ _MOST_CHARACTERS = 16_000
 _SHORT = 190
 _FRAGMENT = 40
 _FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_TWO_WORDS = re.compile(r"\b(?=(\w{2,40}) (\w{2,40})\b)")
 _HAN = re.compile(f"[{HAN}]")
 
 
@@ -39,6 +40,13 @@ def sentences_of(text: str) -> list[Span]:
         if len(sentence) < len(text.strip()) and not is_filler(sentence) and any(map(str.isalnum, sentence)):
             spans.append((start, end))
     return spans
+
+
+def full_names(text: str) -> list[str]:
+    """Each two words in a row that are written as a name, such as a company's or a person's."""
+    found = (pair.group(1, 2) for pair in _TWO_WORDS.finditer(text))
+    named = (" ".join(words) for words in found if all(word[0].isupper() for word in words))
+    return list(dict.fromkeys(name for name in named if len(content_words(name)) == 2))
 
 
 def is_short(text: str) -> bool:

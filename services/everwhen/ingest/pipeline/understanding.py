@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
+
+from sqlalchemy import Connection
 
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.hosting.embedding import Embedding
@@ -23,17 +25,17 @@ from everwhen.ingest.pipeline.storing import Result
 from everwhen.ingest.pipeline.vector_worker import VectorWorker
 from everwhen.ingest.writes.reading import write_drafts
 from everwhen.memory import instants
-from everwhen.memory.follow_ups import is_statement
+from everwhen.memory.follow_ups import is_statement, time_of
 from everwhen.memory.summaries import Summary
 from everwhen.models import Embedder, ModelUnavailableError, priority
-from everwhen.store import backlog, lookup, spaces
+from everwhen.store import backlog, follow_ups, lookup, spaces
 from everwhen.store.backlog import Lane, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space, SpaceDeletedError
 from everwhen.store.vectors import Vector
 from everwhen.understanding import likeness
-from everwhen.understanding.local import LocalReader, warm_up
-from everwhen.understanding.nearby import StatementIndex
+from everwhen.understanding.local import MOST_JUDGED, LocalReader, warm_up
+from everwhen.understanding.nearby import Part, StatementIndex
 from everwhen.understanding.reader import Nearby, Reader, Statement, Understood
 from everwhen_client.errors import UnavailableError
 from everwhen_client.v1 import ingest_pb2
@@ -198,9 +200,7 @@ class UnderstandingWorker:
                 if queue.task == Task.RELINK:
                     raise
                 own, is_complete = {}, False
-            matches = await self._run(queue, partial(index.matches, statement, own))
-            others = await self._database.read(lookup.statements, space.id, likeness.shortlist(matches))
-            nearby = await self._run(queue, partial(likeness.nearby, statement, matches, others, len(index.parts)))
+            nearby = await self._nearby(queue, space, statement, index, own)
         try:
             understood = await self._run(
                 queue, partial(reader.read, statement, nearby, extract=queue.task == Task.EXTRACT)
@@ -214,6 +214,15 @@ class UnderstandingWorker:
         following = Task.LINK if not queue.links else None if is_complete or queue.task == Task.RELINK else Task.RELINK
         return Result(statement, understood, new, following if is_statement(statement) else None)
 
+    async def _nearby(
+        self, queue: _Queue, space: Space, statement: Statement, index: StatementIndex, own: Mapping[Part, bytes]
+    ) -> list[Nearby]:
+        if not (matches := await self._run(queue, partial(index.matches, statement, own))):
+            return []
+        others = await self._database.read(lookup.statements, space.id, likeness.shortlist(matches))
+        found = await self._run(queue, partial(likeness.nearby, statement, matches, others, len(index.parts)))
+        return await self._database.read(_with_successors, space, statement, found) if found else []
+
     async def _store(self, queue: _Queue, space: Space, results: Sequence[Result]) -> None:
         votes, reader = Votes(), self._reader
         drafts = [draft for each in results for draft in each.understood.drafts]
@@ -224,3 +233,13 @@ class UnderstandingWorker:
             except VoteNeeded as needed:
                 ending = needed.ending
                 votes.agreed[ending] = await self._run(queue, partial(reader.agrees, ending.older, ending.newer))
+
+
+def _with_successors(connection: Connection, space: Space, own: Statement, found: Sequence[Nearby]) -> list[Nearby]:
+    spans = {each.other.revision: each.other_span for each in found[:MOST_JUDGED]}
+    links = follow_ups.successors(connection, space.id, spans, time_of(own))
+    later = lookup.statements(
+        connection, space.id, [link.newer for link in links.values() if link.newer < own.revision]
+    )
+    successors = {key: (later[link.newer], link.newer_span) for key, link in links.items() if link.newer in later}
+    return likeness.with_successors(own, found, successors)
