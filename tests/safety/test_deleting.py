@@ -33,10 +33,10 @@ from everwhen.importers.loading.loader import Loader
 from everwhen.importers.loading.registry import Followed, Registry
 from everwhen.importers.loading.report import Report
 from everwhen.ingest.erasure.scrubbing import Scrubber
-from everwhen.ingest.pipeline import extraction
 from everwhen.ingest.writes.committer import Committer
 from everwhen.memory.instants import DAY
 from everwhen.store import deletions, tables
+from everwhen.understanding.local import LocalReader
 
 NAME = "user:jule@example.com"
 WORD = "Quorblitis"
@@ -184,12 +184,12 @@ def test_receipts_go_from_a_space_that_was_never_written_to(space):
 def test_work_that_is_under_way_brings_nothing_back(server, client, monkeypatch, caplog):
     jule, reading, deleted = client.space(NAME), threading.Event(), threading.Event()
     fill(jule)
-    read = extraction._read
+    read = LocalReader.read
 
-    def slowly(episode):
+    def slowly(*given, **named):
         reading.set()
         deleted.wait()
-        return read(episode)
+        return read(*given, **named)
 
     def repeat(work):
         while not deleted.is_set():
@@ -203,7 +203,7 @@ def test_work_that_is_under_way_brings_nothing_back(server, client, monkeypatch,
         try:
             works = jule.consolidate, lambda: jule.context(WORD), lambda: jule.related("Jule")
             running = [pool.submit(repeat, work) for work in works]
-            monkeypatch.setattr(extraction, "_read", slowly)
+            monkeypatch.setattr(LocalReader, "read", slowly)
             jule.add_episodes([Episode(f"I live in {WORD}.")], bulk=True)
             reading.wait()
             jule.delete()
