@@ -23,9 +23,10 @@ RUN python3 -m venv /opt/everwhen && \
     /opt/everwhen/bin/pip install --no-cache-dir --constraint /requirements.txt "$(echo /dist/*.whl)[openai,otlp,temporal]"
 # Other Hugging Face names, or `none`.
 ARG EMBEDDER=
+ARG JUDGE=
 ARG RERANKER=
 RUN mkdir /opt/models && \
-    EVERWHEN_EMBEDDER=${EMBEDDER} EVERWHEN_RERANKER=${RERANKER} \
+    EVERWHEN_EMBEDDER=${EMBEDDER} EVERWHEN_JUDGE=${JUDGE} EVERWHEN_RERANKER=${RERANKER} \
     EVERWHEN_MODEL_CACHE=/opt/models /opt/everwhen/bin/everwhen fetch-model && \
     chmod -R a+rX /opt/models
 
@@ -35,9 +36,10 @@ RUN useradd --uid 10001 --user-group --home-dir /data --no-create-home everwhen 
 COPY --from=installed /opt/models /opt/models
 COPY --from=installed /opt/everwhen /opt/everwhen
 ARG EMBEDDER=
+ARG JUDGE=
 ARG RERANKER=
 ENV PATH=/opt/everwhen/bin:$PATH \
-    EVERWHEN_EMBEDDER=${EMBEDDER} EVERWHEN_RERANKER=${RERANKER} \
+    EVERWHEN_EMBEDDER=${EMBEDDER} EVERWHEN_JUDGE=${JUDGE} EVERWHEN_RERANKER=${RERANKER} \
     EVERWHEN_MODEL_CACHE=/opt/models EVERWHEN_DATA=/data EVERWHEN_HOST=0.0.0.0
 # By number, so that Kubernetes can tell that it is not root.
 USER 10001:10001

@@ -19,9 +19,10 @@ spec:
             - name: EVERWHEN_LLM_API_KEY
               valueFrom:
                 secretKeyRef: {name: everwhen, key: llm-api-key, optional: true}
+          # The embedder and the judge take about 450 MB each, and statement indexes up to half of index_memory_mb.
           resources:
-            requests: {cpu: "1", memory: 1Gi}
-            limits: {memory: 2Gi}
+            requests: {cpu: "1", memory: 2Gi}
+            limits: {memory: 3Gi}
 ---
 # Headless, so that callers see each replica.
 apiVersion: v1

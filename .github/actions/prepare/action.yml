@@ -18,4 +18,4 @@ runs:
           ~/.cache/everwhen
           ~/.cache/go-build
           ~/.cache/uv
-        key: ${{ github.job }}-${{ hashFiles('services/everwhen/models/*.py', 'requirements.txt', 'examples/go/go.sum') }}
+        key: ${{ github.job }}-${{ hashFiles('services/everwhen/models/*.py', 'services/everwhen/understanding/judge/weights/*', 'requirements.txt', 'examples/go/go.sum') }}

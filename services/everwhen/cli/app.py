@@ -43,6 +43,7 @@ _SECTIONS: dict[str, list[Callable[..., None]]] = {
         remember.remember,
         importing.import_,
         search.search,
+        search.follow_ups,
         context.context,
         context.block,
         facts.facts,

@@ -76,11 +76,14 @@ def unpin(call: Invocation, fact_id: FactId, reason: Reason = "", source: Source
 def undo(
     call: Invocation,
     change_id: Annotated[
-        str, typer.Argument(metavar="ID", help="A claim or a change that `everwhen history` shows, or a conflict.")
+        str,
+        typer.Argument(
+            metavar="ID", help="A change from `everwhen history`, a link from `everwhen follow-ups`, or a conflict."
+        ),
     ],
     reason: Reason = "",
 ) -> None:
-    """Take back a claim, an edit, a decision or a rule."""
+    """Take back a claim, an edit, a decision, a rule or a link."""
     change = call.memory.undo(change_id, reason)
     exit_with_json(change, wanted=call.as_json)
     say(f"Undone, as revision {change.revision}.", "bold")

@@ -27,14 +27,15 @@ from everwhen_client import DeadlineExceededError, EverwhenError, UnavailableErr
 from everwhen_client.errors import invalid
 
 
-def import_once(call: Invocation, paths: Sequence[Path], choices: Choices, *, dry_run: bool) -> None:
+def import_once(call: Invocation, paths: Sequence[Path], choices: Choices, *, dry_run: bool, wait: bool) -> None:
     _check_present(paths)
     report, imported_before = Report(), dry_run or has_imports(call.memory)
     # Only now, for a server that this command starts would inherit it.
     priority.lower()
     _load(call, paths, choices, report, dry_run=dry_run)
-    _conclude(call, report, imported_before, dry_run=dry_run)
-    if report.unreadable_files or (report.unreadable and not report.found):
+    pending = _settle(call) if wait else None
+    _conclude(call, report, imported_before, dry_run=dry_run, is_settled=pending == 0)
+    if pending or report.unreadable_files or (report.unreadable and not report.found):
         raise typer.Exit(1)
 
 
@@ -90,6 +91,19 @@ def _load(call: Invocation, paths: Sequence[Path], choices: Choices, report: Rep
         raise
 
 
+def _settle(call: Invocation) -> int:
+    """Returns how many items cannot be finished. The client has logged the cause."""
+    most = 0
+    with progress.counting() as show:
+
+        def advance(left: int) -> None:
+            nonlocal most
+            most = max(most, left)
+            show("Reading and linking", most - left, most)
+
+        return call.memory.settle(follow_ups=True, on_progress=advance).pending
+
+
 def _catch_up(followers: Sequence[Follower], report: Report) -> None:
     done, total = 0, sum(size for each in followers for size, _ in each.changed_logs().values())
     with progress.reading() as show:
@@ -124,7 +138,13 @@ def _keep_up(followers: Sequence[Follower]) -> NoReturn:
 
 
 def _conclude(
-    call: Invocation, report: Report, imported_before: bool | None, *, dry_run: bool = False, **more: object
+    call: Invocation,
+    report: Report,
+    imported_before: bool | None,
+    *,
+    dry_run: bool = False,
+    is_settled: bool = False,
+    **more: object,
 ) -> None:
     if call.as_json:
         show_json(describe_report(report) | {"dry_run": dry_run} | more)
@@ -134,8 +154,10 @@ def _conclude(
     show_findings("Unreadable", report.losses, "red")
     if call.as_json or dry_run or not report.added:
         return
-    following = f" Vectors follow, as this shows: {call.command('status')}"
-    say(f"It can be found by keyword now.{following * (call.client.status().embedder.state != 'off')}", "dim")
+    if not is_settled:
+        later = "Links" if call.client.status().embedder.state == "off" else "Vectors and then links"
+        say(f"It can be found by keyword now. {later} to follow-ups are made in the background.", "dim")
+        say(f"To wait for that, import again with --wait. To watch it: {call.command('status')}", "dim")
     if imported_before is False or (imported_before is None and not report.unchanged):
         say()
         say("\n".join(describe_policy(call.memory.policy())))

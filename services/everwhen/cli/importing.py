@@ -18,6 +18,7 @@ def import_(
         list[Path] | None, typer.Argument(metavar="PATH...", help="Files, folders and zips, as they were downloaded.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be added, and store nothing.")] = False,
+    wait: Annotated[bool, typer.Option("--wait", help="Also wait for vectors, facts and follow-ups.")] = False,
     since: Annotated[datetime | None, options.time_option("--since", help="Skip what is older.")] = None,
     speaker: Annotated[str | None, typer.Option(metavar="NAME", help="Whose the user's turns are.")] = None,
     follow: Annotated[
@@ -52,7 +53,8 @@ def import_(
     from everwhen.cli import import_runs
     from everwhen.importers.loading.choices import Choices
 
-    if len(modes := options.given({"--dry-run": dry_run, "--follow": follow, "--unfollow": unfollow})) > 1:
+    flags = {"--dry-run": dry_run, "--wait": wait, "--follow": follow, "--unfollow": unfollow}
+    if len(modes := options.given(flags)) > 1:
         raise options.UsageError(f"{modes[0]} does not go with {modes[1]}")
     if not (paths or follow or unfollow):
         raise options.UsageError("give a PATH to import, or --follow")
@@ -72,4 +74,4 @@ def import_(
     elif follow:
         import_runs.follow(call, paths or [], choices)
     else:
-        import_runs.import_once(call, paths or [], choices, dry_run=dry_run)
+        import_runs.import_once(call, paths or [], choices, dry_run=dry_run, wait=wait)

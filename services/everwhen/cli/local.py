@@ -155,7 +155,7 @@ def _spawn(
 
 @contextmanager
 def throwaway_server(*, embedder: bool = True, llm: bool = False) -> Iterator[Client]:
-    """A server of one's own, with its model ready, on a store that is deleted afterwards."""
+    """A server of one's own, with its models ready, on a store that is deleted afterwards."""
     load_settings()
     with tempfile.TemporaryDirectory(prefix="everwhen-") as path:
         folder = DataFolder(Path(path))
@@ -163,11 +163,13 @@ def throwaway_server(*, embedder: bool = True, llm: bool = False) -> Iterator[Cl
         overrides = {"DATABASE_URL": f"sqlite:///{folder.database}", "HTTP_PORT": "0"}
         overrides |= {} if llm else {"LLM_URL": "none"}
         overrides |= {"SCHEDULE": "off", "TEMPORAL_ADDRESS": "none", "HOST": "127.0.0.1", "LOG_FORMAT": "text"}
-        overrides |= {} if embedder else {"EMBEDDER": "none"}
+        overrides |= {} if embedder else {"EMBEDDER": "none", "JUDGE": "none"}
         process, server = _spawn(folder, 0, {f"EVERWHEN_{name}": v for name, v in overrides.items()}, detached=False)
         try:
             with Client(server.address, folder.credential()) as client:
-                await_model(client)
+                await_model(client, fully=True)
+                if (judge := client.status().judge) and judge.problem:
+                    complain(f"note: this runs without the judge. {judge.problem}")
                 yield client
         finally:
             process.kill()

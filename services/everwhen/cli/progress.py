@@ -1,72 +1,100 @@
 """Progress bars, on standard error."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from rich.progress import BarColumn, DownloadColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.progress import (
+    BarColumn,
+    DownloadColumn,
+    MofNCompleteColumn,
+    Progress,
+    TaskID,
+    TextColumn,
+    TimeRemainingColumn,
+)
 
 from everwhen.cli.output import complain, err
 from everwhen_client import Client, ModelState, UnimplementedError
 
+if TYPE_CHECKING:
+    from everwhen.models.embedder import OnProgress
+
 _SECONDS_A_LINE = 10
 log = logging.getLogger(__name__)
 
-_LABELS = {"downloading": "Fetching the embedding model (once)", "converting": "Converting it to int8 (once)"}
+EMBEDDER, JUDGE = "the embedding model", "the judge"
+_LABELS = {"downloading": "Fetching {} (once)", "converting": "Converting {} to int8 (once)"}
+_FETCHING = ModelState.DOWNLOADING, ModelState.CONVERTING
 
 
-class ModelBar:
-    """Appears with the first report of a download or conversion, and goes with any other."""
+class ModelBars:
+    """One for each model. It appears with the first report of a download or conversion, and goes with any other.
 
-    def __init__(self) -> None:
+    `logged` is for where standard error may hold nothing but log records. Any thread may report.
+    """
+
+    def __init__(self, *, logged: bool = False) -> None:
         columns = TextColumn("{task.description}"), BarColumn(), DownloadColumn(), TimeRemainingColumn()
-        self._progress = Progress(*columns, console=err, transient=True, disable=not err.is_terminal)
-        self._task = self._progress.add_task("")
-        self._stage = ""
+        self._progress = Progress(*columns, console=err, transient=True, disable=logged or not err.is_terminal)
+        self._logged = logged
+        self._shown: dict[str, tuple[str, TaskID]] = {}
+        self._lock = threading.RLock()
 
-    def report(self, stage: str, done_bytes: int, total_bytes: int) -> None:
-        if stage not in _LABELS:
-            self.close()
-            return
-        if stage != self._stage and not err.is_terminal:
-            complain(f"{_LABELS[stage]} ...", "")
-        self._stage = stage
-        self._progress.update(self._task, description=_LABELS[stage], completed=done_bytes, total=total_bytes or None)
+    def of(self, model: str) -> "OnProgress":
+        return lambda progress: self.report(model, progress.stage, progress.done_bytes, progress.total_bytes)
+
+    def report(self, model: str, stage: str, done_bytes: int, total_bytes: int) -> None:
+        with self._lock:
+            if model in self._shown and self._shown[model][0] != stage:
+                self._remove(model)
+            if stage in _LABELS:
+                if model not in self._shown:
+                    self._shown[model] = stage, self._add(_LABELS[stage].format(model))
+                self._progress.update(self._shown[model][1], completed=done_bytes, total=total_bytes or None)
+
+    def _add(self, label: str) -> TaskID:
+        if self._logged:
+            log.info("%s", label)
+        elif not err.is_terminal:
+            complain(f"{label} ...", "")
         self._progress.start()
+        return self._progress.add_task(label, total=None)
 
-    def close(self) -> None:
-        if self._stage:
-            self._stage = ""
+    def _remove(self, model: str) -> None:
+        self._progress.remove_task(self._shown.pop(model)[1])
+        if not self._shown and not self._progress.disable:
             self._progress.stop()
 
-
-class ModelLog:
-    """In place of the bar, where standard error may hold nothing but log records."""
-
-    def __init__(self) -> None:
-        self._stage = ""
-
-    def report(self, stage: str, done_bytes: int, total_bytes: int) -> None:
-        if stage != self._stage and stage in _LABELS:
-            log.info("%s", _LABELS[stage])
-        self._stage = stage
-
     def close(self) -> None:
-        self._stage = ""
+        with self._lock:
+            for model in list(self._shown):
+                self._remove(model)
 
 
-def await_model(client: Client) -> None:
-    """Show the first download of the server's embedder until it ends, one way or the other."""
-    bar = ModelBar()
+def await_model(client: Client, *, fully: bool = False) -> None:
+    """Show the server's first downloads until the embedder's ends, one way or the other.
+
+    A search need not wait for the judge. A measurement must: `fully` waits until both are loaded, or have failed.
+    """
+    bars = ModelBars()
     try:
-        while (model := client.status().embedder).state in (ModelState.DOWNLOADING, ModelState.CONVERTING):
-            bar.report(model.state, model.downloaded_bytes, model.total_bytes)
+        while True:
+            status = client.status()
+            models = {EMBEDDER: status.embedder} | ({JUDGE: status.judge} if status.judge else {})
+            is_busy = any(model.state in (*_FETCHING, ModelState.LOADING) for model in models.values())
+            if not (is_busy if fully else status.embedder.state in _FETCHING):
+                return
+            for name, model in models.items():
+                bars.report(name, model.state, model.downloaded_bytes, model.total_bytes)
             time.sleep(0.1)
     except UnimplementedError:
         return  # A server that hosts retrieval alone reports a missing model with each search.
     finally:
-        bar.close()
+        bars.close()
 
 
 @contextmanager

@@ -1,16 +1,19 @@
-"""`everwhen search`."""
+"""`everwhen search` and `everwhen follow-ups`."""
 
 import sys
 from datetime import datetime
 from typing import Annotated
 
 import typer
+from rich.text import Text
 
 from everwhen.cli import local, options
+from everwhen.cli.invocation import Invocation, on_space
 from everwhen.cli.output import complain, exit_with_json, say, show_notices
 from everwhen.cli.progress import await_model
-from everwhen.cli.views.hits import show_hits
+from everwhen.cli.views.hits import show_hits, show_item
 from everwhen_client import Kind
+from everwhen_client.errors import invalid
 
 
 def search(
@@ -77,3 +80,24 @@ def search(
         complain("Nothing was found." if any(hits.revisions.values()) else f"The space {first} is empty.", "")
     if hits.receipt_id:
         say(f"Receipt: {hits.receipt_id}")
+
+
+@on_space
+def follow_ups(
+    call: Invocation,
+    item_id: Annotated[str, typer.Argument(metavar="ID", help="An episode or a fact.")],
+    valid_at: options.ValidAt = None,
+    known_at: options.KnownAt = None,
+    revision: options.Revision = None,
+) -> None:
+    """Show what was said later on an item's matter."""
+    found = call.memory.items([call.memory.item(item_id).id], valid_at=valid_at, known_at=known_at, revision=revision)
+    show_notices(found.notices)
+    if not found:
+        raise invalid(item_id, "is no episode or fact that memory holds at that moment")
+    exit_with_json({"item": found[0], "notices": found.notices}, wanted=call.as_json)
+    show_item(found[0], Text(), links=True)
+    if any(later.link_id for later in found[0].follow_ups):
+        say(f"To take a wrong link back: {call.command('undo', 'LINK')}")
+    elif not found[0].follow_ups:
+        say("Nothing follows it up.")

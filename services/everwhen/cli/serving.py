@@ -6,11 +6,11 @@ import typer
 
 from everwhen.cli import local, options
 from everwhen.cli.output import count, exit_with_json, say, show_table
-from everwhen.cli.progress import ModelBar, ModelLog
+from everwhen.cli.progress import EMBEDDER, JUDGE, ModelBars
 from everwhen.hosting.data_folder import DataFolder
 from everwhen.hosting.settings import load_settings
 from everwhen.hosting.telemetry import logs
-from everwhen_client import Status
+from everwhen_client import ModelStatus
 from everwhen_client.errors import SetupError
 
 _SPACES_SHOWN = 20
@@ -37,11 +37,11 @@ def serve(
 
     settings = load_settings(data=data, host=host, port=port, http_port=http_port)
     logs.configure(settings, as_json=logs.is_json(settings))
-    bar = ModelLog() if logs.is_json(settings) else ModelBar()
+    bars = ModelBars(logged=logs.is_json(settings))
     try:
-        process.serve(settings, services or (), lambda p: bar.report(p.stage, p.done_bytes, p.total_bytes), bar.close)
+        process.serve(settings, services or (), bars.of(EMBEDDER), bars.of(JUDGE), bars.close)
     finally:
-        bar.close()
+        bars.close()
 
 
 def status(
@@ -50,7 +50,7 @@ def status(
     data: options.Data = None,
     address: options.Address = None,
 ) -> None:
-    """Show the server, its model, its spaces and their backlog, and the logs that it follows."""
+    """Show the server, its models, its spaces and their backlog, and the logs that it follows."""
     from everwhen.cli.views.imports import describe_following, show_following
 
     with local.connect(data, address) as client:
@@ -59,7 +59,9 @@ def status(
         following = describe_following(local.folder_of(client, data), space)
     exit_with_json({"address": client.address, **vars(state), "spaces": spaces, **following}, wanted=as_json)
     say(f"Everwhen {state.version} at {client.address}, on {state.database}")
-    say(f"Embedder: {_describe_embedder(state)}")
+    say(f"Embedder: {_describe(state.embedder)}")
+    if state.judge:
+        say(f"Judge: {_describe(state.judge)}")
     if llm := state.llm:
         used = f"{llm.tokens_today:,} of {llm.daily_token_cap:,} tokens used today, {llm.tokens_total:,} in all"
         say(f"LLM: {llm.model}, {count(llm.backlog, 'episode')} waiting, {used}")
@@ -70,6 +72,8 @@ def status(
     say(f"Backlog: {count(state.backlog, 'item')}")
     if state.vector_backlog:
         say(f"Vectors: {count(state.vector_backlog, 'item')} to go, newest first, and found by keyword until then")
+    if state.follow_up_backlog:
+        say(f"Follow-ups: {count(state.follow_up_backlog, 'imported item')} to link, newest first")
     show_following(following)
     if not spaces:
         say('Nothing is stored yet. Try: everwhen remember "The spare key is in the blue box."')
@@ -81,8 +85,7 @@ def status(
         say(f"… and {len(spaces) - _SPACES_SHOWN:,} more. --json lists them all.", "dim")
 
 
-def _describe_embedder(state: Status) -> str:
-    model = state.embedder
+def _describe(model: ModelStatus) -> str:
     text = f"{model.name}, {model.state}" if model.name else str(model.state)
     if model.total_bytes and model.downloaded_bytes < model.total_bytes:
         text += f" ({model.downloaded_bytes / model.total_bytes:.0%})"
@@ -107,22 +110,28 @@ def migrate(data: options.Data = None) -> None:
 
 
 def fetch_model() -> None:
-    """Fetch and convert the embedder and the reranker now, so that a server needs no network for them."""
+    """Fetch and convert the embedder, the judge and the reranker now, so that a server needs no network for them."""
     from everwhen.hosting.embedding import embedder_spec
+    from everwhen.hosting.judging import judge_encoder
     from everwhen.models import ModelUnavailableError
     from everwhen.models.spec import DEFAULT_RERANKER, load_reranker
+    from everwhen.understanding.judge import load_judge
 
-    settings, bar = load_settings(), ModelBar()
+    settings, bars = load_settings(), ModelBars()
     spec, reranker = embedder_spec(settings), settings.reranker or DEFAULT_RERANKER
     try:
         if spec and not spec.url:
-            spec.load(lambda p: bar.report(p.stage, p.done_bytes, p.total_bytes))
-            bar.close()
+            spec.load(bars.of(EMBEDDER))
+            bars.close()
             say(f"The embedder {spec.model} is ready.")
+        if encoder := judge_encoder(settings):
+            load_judge(encoder, settings.judge_weights, settings.model_cache, bars.of(JUDGE))
+            bars.close()
+            say(f"The judge {encoder} is ready.")
         if reranker != "none":
             load_reranker(reranker, settings.model_cache)
             say(f"The reranker {reranker} is ready.")
     except ModelUnavailableError as error:
         raise SetupError(str(error)) from error
     finally:
-        bar.close()
+        bars.close()

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from everwhen.gateway import views
+from everwhen.gateway import follow_ups, views
 from everwhen.gateway.scope import Item, Scope
 from everwhen.gateway.tool import Time, Tool
 from everwhen.gateway.views import View
@@ -25,7 +25,8 @@ KnownAt = Annotated[Time | None, Field(description="ISO date or time: as memory 
 
 class Search(Tool):
     """Find memories by words and meaning, best first. Facts are those true now, unless valid_at or known_at asks about
-    the past."""
+    the past. follow_ups are later statements on the matter, oldest first: read them before you trust one that is
+    disputed or outdated."""
 
     name = "search"
     read_only = True
@@ -48,11 +49,13 @@ class Search(Tool):
         )
         shown, is_faint = relevance.worth_showing(hits, lambda hit: hit.relevance)
         notices = [*hits.notices, *([Notice("answer", relevance.ONLY_FAINT)] if is_faint else ())]
-        return {"results": [views.hit(hit) for hit in shown], "notices": views.notices(notices)}
+        results = [views.hit(hit) for hit in shown]
+        follow_ups.add(results, shown)
+        return {"results": results, "notices": views.notices(notices)}
 
 
 class Fetch(Tool):
-    """Read one memory in full, with its sources and a fact's history."""
+    """Read one memory in full, with its sources, a fact's history, and follow_ups as in search."""
 
     name = "fetch"
     read_only = True
@@ -73,15 +76,17 @@ class Fetch(Tool):
                 pass  # What a reader opens is not meant to move the ranking.
             except EverwhenError as error:
                 notices.append(Notice("feedback", f"This reading was not counted: {error}"))
-        return {
+        view: View = {
             "id": item.id,
             "title": views.shortened(item.text, 60),
             "text": item.text[self.offset : end],
             "url": views.url(memory.name, item.id),
             "metadata": await _describe(memory, item),
             "next_offset": end if end < len(item.text) else None,
-            "notices": views.notices(notices),
         }
+        if isinstance(item, Episode | Fact):
+            notices += await follow_ups.look_up(memory, [view])
+        return view | {"notices": views.notices(notices)}
 
 
 async def _describe(memory: AsyncMemory, item: Item) -> View:
@@ -148,7 +153,7 @@ class Context(Tool):
 
 
 class Related(Tool):
-    """The facts about a person, company, project or place, and the entities connected to it."""
+    """The facts about a person, company, project or place, with follow_ups as in search, and connected entities."""
 
     name = "related"
     read_only = True
@@ -168,11 +173,16 @@ class Related(Tool):
             for walk in walks
             for entity in walk.entities
         }
+        facts, notices = [], [notice for walk in walks for notice in walk.notices]
+        for memory, walk in zip(scope.readable, walks, strict=True):
+            own = [views.fact(fact) for fact in walk.facts]
+            notices += await follow_ups.look_up(memory, own, self.valid_at, self.known_at)
+            facts += own
         return {
             "entities": list(entities.values()),
-            "facts": [views.fact(fact) for walk in walks for fact in walk.facts],
+            "facts": facts,
             "mentioned_together": [[link.first, link.second] for walk in walks for link in walk.links] or None,
             "truncated": any(walk.truncated for walk in walks),
-            "notices": views.notices(notice for walk in walks for notice in walk.notices),
+            "notices": views.notices(notices),
             "next": None if entities else "No entity has this name. Use search.",
         }

@@ -16,7 +16,7 @@ from everwhen_client.values import Notice
 
 View = dict[str, Any]
 
-_TITLE_CHARACTERS = 600
+TITLE_CHARACTERS = 600
 _ESCAPES = re.compile(r"(?:\\u[0-9a-f]{4})+")
 
 
@@ -72,7 +72,7 @@ def shortened(text: str, characters: int) -> str:
 
 
 def notices(found: Iterable[Notice]) -> list[str] | None:
-    return [notice.message for notice in found] or None
+    return list(dict.fromkeys(notice.message for notice in found)) or None
 
 
 def validity(fact: Fact) -> View:
@@ -97,16 +97,19 @@ def occasion(found: Episode | Hit) -> View:
     return {"date": when(found.occurred_at), "speaker": found.speaker}
 
 
+def dates(found: Hit) -> View:
+    return validity(found.fact) if found.fact else occasion(found)
+
+
 def hit(found: Hit) -> View:
     """`id`, `title` and `url` are what ChatGPT's connectors expect."""
     return {
         "id": found.id,
-        "title": shortened(found.text, _TITLE_CHARACTERS),
+        "title": shortened(found.text, TITLE_CHARACTERS),
         "url": url(found.space, found.id),
         "kind": found.kind.value,
-        **(validity(found.fact) if found.fact else occasion(found)),
-        "partial": found.partial or len(found.text) > _TITLE_CHARACTERS,
-        "outdated": found.outdated,
+        **dates(found),
+        "partial": found.partial or len(found.text) > TITLE_CHARACTERS,
     }
 
 

@@ -17,8 +17,14 @@ _CONSEQUENCE = "follow-ups are linked but not judged, and talk can dispute a fac
 _LACKING = ingest_pb2.MODEL_STATE_OFF, ingest_pb2.MODEL_STATE_UNAVAILABLE
 
 
+def judge_encoder(settings: Settings) -> str | None:
+    """Who turns the embedder off wants no model fetched, and so gets a judge only by naming one."""
+    encoder = settings.judge or ("none" if settings.embedder == "none" else DEFAULT_PAIR_ENCODER)
+    return None if encoder == "none" else encoder
+
+
 def judge_loader(settings: Settings, on_progress: OnProgress | None = None) -> JudgeLoader | None:
-    if (encoder := settings.judge or DEFAULT_PAIR_ENCODER) == "none":
+    if (encoder := judge_encoder(settings)) is None:
         return None
     return ModelLoader(encoder, partial(load_judge, encoder, settings.judge_weights, settings.model_cache), on_progress)
 

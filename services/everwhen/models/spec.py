@@ -104,11 +104,20 @@ def load_pair_encoder(
 
     if min(layers, default=0) < 1:
         raise ValueError(f"A pair encoder needs one or more layers, counted from 1, not {list(layers)}.")
-    suffix = f".pairs-{'-'.join(map(str, layers))}"
-    suffix += f"-{hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]}" if adapter else ""
+    suffix = _pairs_suffix(layers, adapter)
     return _load_local(
         PairEncoder, source, cache, on_progress or (lambda _: None), suffix, layers=layers, adapter=adapter
     )
+
+
+def is_pair_encoder_cached(source: str, layers: Sequence[int], cache: Path | None, adapter: Path | None) -> bool:
+    """Whether it is converted and whole. It reads every file."""
+    return _entry(cache, EmbedderSpec(source).fingerprint + _pairs_suffix(layers, adapter)).verified() is not None
+
+
+def _pairs_suffix(layers: Sequence[int], adapter: Path | None) -> str:
+    digest = f"-{hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]}" if adapter else ""
+    return f".pairs-{'-'.join(map(str, layers))}{digest}"
 
 
 def _load_local(

@@ -155,7 +155,11 @@ async def running(
 
 
 def serve(
-    settings: Settings, names: Collection[str], on_progress: Callable[[Progress], None], on_stopped: Callable[[], None]
+    settings: Settings,
+    names: Collection[str],
+    on_embedder: Callable[[Progress], None],
+    on_judge: Callable[[Progress], None],
+    on_stopped: Callable[[], None],
 ) -> None:
     """Serve until SIGINT or SIGTERM, and then end the process. A second signal ends it at once."""
 
@@ -169,8 +173,8 @@ def serve(
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, lambda: os._exit(1) if stop.is_set() else stop.set())
         embeds = not names or {"ingest", "retrieval"} & set(names)
-        loader = EmbedderLoader(spec, on_progress) if embeds and (spec := embedder_spec(settings)) else None
-        judge = judge_loader(settings, on_progress) if not names or "ingest" in names else None
+        loader = EmbedderLoader(spec, on_embedder) if embeds and (spec := embedder_spec(settings)) else None
+        judge = judge_loader(settings, on_judge) if not names or "ingest" in names else None
         async with running(settings, names, loader, judge):
             for each in (loader, judge):
                 if each:

@@ -42,6 +42,7 @@ def _examine(settings: Settings) -> Iterator[Finding]:
     yield from certificates.check(settings)
     yield from servers.check(settings, own, with_backlog=not url)
     yield models.check_embedder(settings) if url or settings.embedder_url else skip("embedder", "the server has it")
+    yield models.check_judge(settings) if url else skip("judge", "the server has it")
     yield models.check_llm(settings)
     yield from _check_temporal(settings)
 

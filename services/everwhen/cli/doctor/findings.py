@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+NO_JUDGE = "Until it works, follow-ups are not judged, and talk can dispute a fact but not end it."
 NO_START = "No server starts with these settings."
 
 

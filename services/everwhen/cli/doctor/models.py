@@ -1,12 +1,14 @@
-"""The embedding model, and the endpoints of models."""
+"""The embedding model, the judge, and the endpoints of models."""
 
 import httpx2
 
-from everwhen.cli.doctor.findings import NO_START, Finding, fail, ok, skip, warn
+from everwhen.cli.doctor.findings import NO_JUDGE, NO_START, Finding, fail, ok, skip, warn
 from everwhen.hosting import extras
 from everwhen.hosting.embedding import embedder_spec
+from everwhen.hosting.judging import judge_encoder
 from everwhen.hosting.settings import Settings
 from everwhen.models import ModelUnavailableError, folder
+from everwhen.understanding.judge import is_judge_cached
 from everwhen_client.errors import SetupError
 
 _SECONDS = 5.0
@@ -26,12 +28,27 @@ def check_embedder(settings: Settings) -> Finding:
             folder.locate(model)
     except (ModelUnavailableError, OSError) as error:
         return fail("embedder", str(error), "Until it works, search matches words alone.")
-    if spec.is_cached():
-        return ok("embedder", f"{model} is cached and whole")
+    return _cached("embedder", model, spec.is_cached())
+
+
+def check_judge(settings: Settings) -> Finding:
+    if (encoder := judge_encoder(settings)) is None:
+        return skip("judge", "it is turned off")
+    try:
+        if folder.is_meant(encoder):
+            folder.locate(encoder)
+        return _cached("judge", encoder, is_judge_cached(encoder, settings.judge_weights, settings.model_cache))
+    except (ModelUnavailableError, OSError) as error:
+        return fail("judge", str(error), NO_JUDGE)
+
+
+def _cached(name: str, model: str, is_cached: bool) -> Finding:
+    if is_cached:
+        return ok(name, f"{model} is cached and whole")
     advice = (
         "A server fetches and converts it when it starts. Without a network, fill model_cache from another machine."
     )
-    return warn("embedder", f"{model} is not in the cache, or is damaged", advice)
+    return warn(name, f"{model} is not in the cache, or is damaged", advice)
 
 
 def check_llm(settings: Settings) -> Finding:

@@ -7,7 +7,7 @@ import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from everwhen.cli.doctor import database
-from everwhen.cli.doctor.findings import Finding, Verdict, fail, ok, skip, warn
+from everwhen.cli.doctor.findings import NO_JUDGE, Finding, Verdict, fail, ok, skip, warn
 from everwhen.hosting.data_folder import DataFolder, RunningServer
 from everwhen.hosting.settings import Settings, reveal
 from everwhen_client import Client, EverwhenError, ModelState, Tls, UnauthenticatedError, UnimplementedError, calls
@@ -97,6 +97,8 @@ def _as_caller(access: _Target, target: _Target, settings: Settings, with_backlo
         return
     if status.embedder.state == ModelState.UNAVAILABLE:
         yield fail("server's embedder", str(status.embedder.problem), "Until it works, search matches words alone.")
+    if status.judge and status.judge.state == ModelState.UNAVAILABLE:
+        yield fail("server's judge", str(status.judge.problem), NO_JUDGE)
     if status.llm and status.llm.problem:
         yield warn("server's LLM", status.llm.problem, "Episodes wait for it, and can be searched meanwhile.")
     if with_backlog:

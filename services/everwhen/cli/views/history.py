@@ -25,6 +25,8 @@ _HOW_MANY = {
 }
 _DONE = {
     "claim.recorded": "Claimed",
+    "claim.doubted": "Doubted, so it only disputes",
+    "follow_up.linked": "Linked to a follow-up",
     "fact.invalidated": "Invalidated",
     "fact.corrected": "Corrected to",
     "fact.retracted": "Retracted",

@@ -3,6 +3,7 @@
 import { call, may, unlessMissing } from "./api.js";
 import { h } from "./dom.js";
 import { erase } from "./erase.js";
+import { followed, hitsOf } from "./follow_ups.js";
 import { episodesOf, factLine, quote, speakerOf } from "./items.js";
 import { link, linkTo } from "./place.js";
 import { attempt, badge, button, card, muted, paged, row, stored } from "./widgets.js";
@@ -10,14 +11,15 @@ import { instant, lastWord, minute, shorten } from "./words.js";
 
 const SOURCES = 20;
 
-export async function episode({ params, space, at: { validAt, knownAt } }) {
+export async function episode({ params, space, at }) {
+  const { validAt, knownAt } = at;
   if (!params.id && !params.conversation) return muted("Open a conversation from a search or from a fact's sources.");
   const start = params.conversation ? { conversation: params.conversation } : { around: params.id };
   const fetchPage = (pageToken) => call("Ingest/ListEpisodes", { space, knownAt, ...start, pageSize: 15, pageToken });
   const first = await fetchPage();
   const conversation = first.episodes[0]?.conversation;
   const mayErase = may("admin") && !validAt && !knownAt;
-  const turn = (each) => {
+  const turn = (each, hits) => {
     const isChosen = each.id === params.id;
     const facts = [h("b", stored(speakerOf(each))), h("a", { href: linkTo(each.id) }, minute(each.occurredAt))];
     const labels = Object.entries(each.metadata).map(([key, value]) => badge(stored(`${key}=${shorten(value, 60)}`)));
@@ -26,11 +28,15 @@ export async function episode({ params, space, at: { validAt, knownAt } }) {
       mayErase && row(button("Erase this episode…", attempt(() => erase(space, { id: each.id })), "danger-quiet")),
     ];
     const text = h("p", stored(isChosen ? each.text : shorten(each.text, 2000)));
-    return h("li.card.tight", { "aria-current": isChosen && "true" }, h("div.meta", facts), text, details);
+    return h("li.card.tight", { "aria-current": isChosen && "true" }, h("div.meta", facts), text, followed(each.id, hits, at), details);
   };
   const list = h("ol.stack");
   const hadOccurred = (each) => !validAt || instant(each.occurredAt) <= instant(validAt);
-  const more = paged(first, fetchPage, ({ episodes }) => list.append(...episodes.filter(hadOccurred).map(turn)));
+  const more = paged(first, fetchPage, ({ episodes }) => {
+    const shown = episodes.filter(hadOccurred);
+    const hits = hitsOf(shown.map(({ id }) => id), at);
+    list.append(...shown.map((each) => turn(each, hits)));
+  });
   const heading = conversation && row(
     muted(stored(conversation)),
     !params.conversation && h("a", { href: link("episode", { conversation }) }, "Read from the start"),

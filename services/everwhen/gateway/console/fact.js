@@ -3,6 +3,7 @@
 import { call } from "./api.js";
 import { fill, h } from "./dom.js";
 import { editing } from "./fact_edits.js";
+import { followed, hitsOf } from "./follow_ups.js";
 import { itemLink, marks, sources, successorOf } from "./items.js";
 import { PRESENT, link } from "./place.js";
 import { isBelievedAt, timeline } from "./timeline.js";
@@ -70,6 +71,7 @@ export async function fact({ params: { id }, space, at }) {
     card(
       null,
       shown ? heading(shown, at) : [h("p.lead", stored(latest.text)), h("p.note", "The memory did not believe this at that moment.")],
+      shown && followed(latest.id, hitsOf([latest.id], at), at),
       successor && !at.knownAt && h("p.note", "It was corrected. See ", itemLink(successor.id, successor.text)),
     ),
     at.validAt || at.knownAt ? muted("Return to the present to change it.") : editing(space, latest),

@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { h } from "./dom.js";
+import { followUps, hitMarks } from "./follow_ups.js";
 import { itemLink, marks, speakerOf } from "./items.js";
 import { amended } from "./place.js";
 import { travellingForm } from "./travel.js";
@@ -18,6 +19,7 @@ const REASONS = {
   "who and when": ["speaker", "date", "recency"],
   substance: ["detail", "usefulness"],
   "being a fact": ["fact"],
+  "being newer": ["follow_up"],
 };
 
 function why(signals) {
@@ -50,13 +52,13 @@ export function hitCard(hit, at, isReplayed = false) {
     kind === "episode" && stored(speakerOf(hit)),
     h("span", hit.fact ? `True ${period(hit.fact)}` : minute(hit.occurredAt)),
     hit.fact && marks(hit.fact, at.validAt ?? at.knownAt),
-    hit.outdated && badge("outdated", "warn"),
+    hitMarks(hit),
     hit.archived && badge("archived"),
     h("span.push", `relevance ${Math.round(100 * hit.relevance)}%`),
   ];
   const own = h("p.hit", itemLink(hit.id, hit.partial ? `… ${hit.text} …` : hit.text, { space: hit.space, valid_at: at.validAt, known_at: at.knownAt }));
   const body = !isReplayed && kind === "episode" && hit.conversation ? amongTurns(hit, own, at) : own;
-  return h("li.card.tight", h("div.meta", facts), body, why(hit.signals));
+  return h("li.card.tight", h("div.meta", facts), body, followUps(hit, at), why(hit.signals));
 }
 
 function searchForm(params) {

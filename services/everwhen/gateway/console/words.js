@@ -46,6 +46,8 @@ const OPERATIONS = {
   "fact.retracted": "Retracted: it was never true",
   "fact.pinned": "Pinned",
   "fact.unpinned": "Unpinned",
+  "follow_up.linked": "Linked to a follow-up",
+  "claim.doubted": "Doubted: it only disputes",
   "change.undone": "Undone",
 };
 export const operation = (name) => OPERATIONS[name] ?? capital(name.replace(/[._]/g, " "));

@@ -1,12 +1,15 @@
 """What the reply to a write of a fact says."""
 
-from everwhen.gateway import views
+from collections.abc import Sequence
+
+from everwhen.gateway import follow_ups, views
 from everwhen.gateway.views import View
 from everwhen_client.clients import AsyncMemory
 from everwhen_client.errors import EverwhenError
 from everwhen_client.facts import FactResult
 
 _ATTRIBUTES_SHOWN = 50
+_UNREAD = "It is stored, but its surroundings could not be read: {}"
 
 
 async def report(memory: AsyncMemory, result: FactResult, *, attributes: bool = False) -> View:
@@ -21,5 +24,18 @@ async def report(memory: AsyncMemory, result: FactResult, *, attributes: bool = 
             known = dict.fromkeys(each.attribute for each in await memory.query_facts(fact.subject) if each.attribute)
             view["known_attributes"] = list(known)[:_ATTRIBUTES_SHOWN]
     except EverwhenError as error:
-        view["notices"] = [*(view["notices"] or ()), f"It is stored, but its surroundings could not be read: {error}"]
-    return view
+        return _noting(view, [_UNREAD.format(error)])
+    rivals = view["conflict"]["facts"] if view.get("conflict") else []
+    return await followed(memory, view, [view["fact"], *rivals] if fact else [])
+
+
+async def followed(memory: AsyncMemory, view: View, facts: Sequence[View]) -> View:
+    """The reply to a write, in which `facts` have the follow-ups that are known so far."""
+    try:
+        return _noting(view, views.notices(await follow_ups.look_up(memory, facts)) or [])
+    except EverwhenError as error:
+        return _noting(view, [_UNREAD.format(error)])
+
+
+def _noting(view: View, notices: Sequence[str]) -> View:
+    return view | {"notices": [*(view.get("notices") or ()), *notices] or None}

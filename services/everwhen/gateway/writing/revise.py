@@ -9,7 +9,7 @@ from everwhen.gateway.scope import Scope
 from everwhen.gateway.secrets import Masker
 from everwhen.gateway.tool import Time, Tool
 from everwhen.gateway.views import View
-from everwhen.gateway.writing.reporting import report
+from everwhen.gateway.writing.reporting import followed, report
 from everwhen_client.errors import FailedPreconditionError, Reason, invalid
 from everwhen_client.facts import Fact
 
@@ -30,11 +30,11 @@ _ACTION_ARGUMENTS = {
 class Revise(Tool):
     """Put memory right. On a fact: changed (it was true, and now value or text is), wrong (a mistake: value, text or
     date was always the right one), ended (no longer true), never_true. On a conflict, once the user has answered: keep
-    (the facts in keep are true, the others never were), newer_replaces. On a change_id: undo."""
+    (the facts in keep are true, the others never were), newer_replaces. On a change_id or link_id: undo."""
 
     name = "revise"
 
-    id: str = Field(description="Of the fact, conflict or change")
+    id: str = Field(description="Of the fact, conflict, change or link")
     action: Literal["changed", "wrong", "ended", "never_true", "keep", "newer_replaces", "undo"]
     value: str | None = None
     text: str | None = None
@@ -57,7 +57,8 @@ class Revise(Tool):
             raise invalid(min(unused), f"does not go with the action {self.action}")
         if self.action == "undo":
             undone = await scope.memory.undo(self.id, self.reason)
-            return {"undone": self.id, "facts": [views.fact(fact) for fact in undone.facts] or None}
+            facts = [views.fact(fact) for fact in undone.facts]
+            return await followed(scope.memory, {"undone": self.id, "facts": facts or None}, facts)
         if self.action in ("keep", "newer_replaces"):
             return await self._decide(scope)
         memory, fact = scope.memory, await _fact(scope, self.id)
@@ -83,7 +84,8 @@ class Revise(Tool):
             raise FailedPreconditionError("this fact is in no open conflict", Reason.CONFLICT_CLOSED)
         keep = [(await _fact(scope, each)).id for each in self.keep or ()]
         change = await scope.memory.resolve_conflict(conflict_id, keep, self.reason, replace=not keep)
-        return {"decided": conflict_id, "facts": [views.fact(fact) for fact in change.facts], "change_id": change.id}
+        facts = [views.fact(fact) for fact in change.facts]
+        return await followed(scope.memory, {"decided": conflict_id, "facts": facts, "change_id": change.id}, facts)
 
 
 async def _fact(scope: Scope, fact_id: str) -> Fact:

@@ -3,6 +3,8 @@
 A multilingual encoder, with small updates to its upper layers, reads the two texts together. A linear head reads that.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,7 +15,7 @@ from safetensors.numpy import load_file
 
 from everwhen.memory.follow_ups import Relation
 from everwhen.models.embedder import ModelUnavailableError, OnProgress
-from everwhen.models.spec import load_pair_encoder
+from everwhen.models.spec import is_pair_encoder_cached, load_pair_encoder
 
 if TYPE_CHECKING:
     from everwhen.models.pair_encoder import PairEncoder
@@ -71,14 +73,25 @@ class Judge:
         )
 
 
-def load_judge(encoder: str, weights: Path | None, cache: Path | None, on_progress: OnProgress | None = None) -> Judge:
-    """`encoder` is a hub name or a folder. Raises `ModelUnavailableError`."""
+@contextmanager
+def _reading(weights: Path | None) -> Iterator[tuple[Path, Head]]:
     folder = weights or WEIGHTS
     try:
-        head = Head(**load_file(folder / HEAD))
-        loaded = load_pair_encoder(encoder, [int(head.layer)], cache, on_progress, folder / ADAPTER)
+        yield folder, Head(**load_file(folder / HEAD))
     except (OSError, SafetensorError, TypeError) as error:
         raise ModelUnavailableError(f"The judge's weights in {folder} cannot be read: {error}.") from error
+
+
+def is_judge_cached(encoder: str, weights: Path | None, cache: Path | None) -> bool:
+    """Raises `ModelUnavailableError` if the weights cannot be read."""
+    with _reading(weights) as (folder, head):
+        return is_pair_encoder_cached(encoder, [int(head.layer)], cache, folder / ADAPTER)
+
+
+def load_judge(encoder: str, weights: Path | None, cache: Path | None, on_progress: OnProgress | None = None) -> Judge:
+    """`encoder` is a hub name or a folder. Raises `ModelUnavailableError`."""
+    with _reading(weights) as (folder, head):
+        loaded = load_pair_encoder(encoder, [int(head.layer)], cache, on_progress, folder / ADAPTER)
     found, wanted = features(loaded, *PROBE), head.probe
     if found.shape != wanted.shape or found @ wanted < _SAME_ENCODER * np.linalg.norm(found) * np.linalg.norm(wanted):
         raise ModelUnavailableError(
