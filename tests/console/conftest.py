@@ -23,8 +23,8 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def served(model, tmp_path_factory):
-    server = ThreadServer(model, data=tmp_path_factory.mktemp("console"), http_port=free_port())
+def served(model, judge, tmp_path_factory):
+    server = ThreadServer(model, judge_loader=judge, data=tmp_path_factory.mktemp("console"), http_port=free_port())
     with Client(server.address) as client:
         yield client, f"http://127.0.0.1:{server.settings.http_port}"
     server.stop()

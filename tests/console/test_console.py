@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.console.story import MARKUP, day, places, tell
 from tests.support.browser import Console
 from tests.support.servers import free_port
+from tests.support.updates import NEW, OLD, tell_update
 
 from everwhen import Client, Episode
 
@@ -50,6 +51,20 @@ def test_search_shows_the_conversation_and_the_reasons_and_travels(console, told
     console.open("fact", id=told.low.id, known_at=told.before.isoformat())
     expect(page.locator(".terms")).to_contain_text("since 3 Feb 2025")
     expect(page.get_by_role("button", name="Correct…")).to_have_count(0)
+
+
+def test_follow_ups_are_shown_and_a_link_can_be_undone(console, desk):
+    old, _ = tell_update(desk)
+    for name, params in ("search", {"q": "ferry"}), ("episode", {"id": old.id}):
+        page = console.open(name, **params)
+        card = page.locator("li.card", has_text=OLD)
+        expect(card.get_by_role("list", name="Follow-ups")).to_contain_text(re.compile(f"2 Jun 2025.*{NEW}"))
+        expect(card).to_contain_text(re.compile("outdated|disputed"))
+        assert serious(page) == []
+    console.press("Undo link")
+    expect(page.get_by_role("list", name="Follow-ups")).to_have_count(0)
+    assert not desk.items([old.id])[0].follow_ups
+    expect(console.open("journal").get_by_role("table")).to_contain_text("Linked to a follow-up")
 
 
 def test_wrong_and_changed_do_different_things_to_the_past(console, desk, told):

@@ -1,6 +1,7 @@
 """`everwhen remember`: an episode, or a claim."""
 
 import sys
+import time
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated
@@ -10,10 +11,10 @@ import typer
 from everwhen.cli import options
 from everwhen.cli.conflicts import suggest_decisions
 from everwhen.cli.invocation import Invocation, on_space
-from everwhen.cli.output import say, show_json, show_notices
+from everwhen.cli.output import complain, say, show_json, show_notices
 from everwhen.cli.progress import await_model
 from everwhen.cli.views.facts import show_claim, show_facts
-from everwhen_client import Claim, Episode, Notice, Operation, Outcome
+from everwhen_client import Claim, Episode, ModelState, Notice, Operation, Outcome
 
 _SAID = {
     Outcome.ADDED: "Remembered as {}.",
@@ -21,6 +22,9 @@ _SAID = {
     Outcome.UNCHANGED: "Already known as {}.",
     Outcome.ERASED: "Not stored: this source id was erased, and stays so.",
 }
+_READING_SECONDS = 10
+# More than this is an import, which a wait would be for too.
+_SHORT_BACKLOG = 20
 
 
 @on_space
@@ -91,6 +95,26 @@ def remember(
     show_notices(notices)
     if any(notice.missing == "vectors" for notice in notices) and sys.stderr.isatty():
         await_model(call.client)
+    if not (fact or named or no_extract or _is_read_soon(call)):
+        complain("note: It can be found now. Its facts and follow-ups are still being worked out.")
+
+
+def _is_read_soon(call: Invocation) -> bool:
+    """Waits a little for the background work, so that the next command sees the facts of an episode."""
+    if not (backlog := call.memory.info().backlog):
+        return True
+    judge, deadline = call.client.status().judge, time.monotonic() + _READING_SECONDS
+    if backlog > _SHORT_BACKLOG or (judge and judge.state in (ModelState.DOWNLOADING, ModelState.CONVERTING)):
+        return False
+
+    def keep_time(pending: int) -> None:
+        if pending and time.monotonic() > deadline:
+            raise TimeoutError
+
+    try:
+        return not call.memory.settle(on_progress=keep_time).pending
+    except TimeoutError:
+        return False
 
 
 def _read(text: str | None) -> str | None:

@@ -2,8 +2,8 @@
 
 import { call, may } from "./api.js";
 import { h } from "./dom.js";
-import { itemLink, speakerOf } from "./items.js";
-import { amended, go } from "./place.js";
+import { itemLink, marks, speakerOf } from "./items.js";
+import { refresh } from "./place.js";
 import { attempt, badge, button, later, stored, toast } from "./widgets.js";
 import { lastWord, minute, period, shorten } from "./words.js";
 
@@ -21,7 +21,7 @@ export const hitMarks = (hit) => [hit.disputed && !hit.fact?.disputed && badge("
 async function unlink({ space, linkId }) {
   await call("Fact/UndoChange", { space, id: linkId, reason: "undone in the console" });
   toast("The link is undone. Both statements stay.");
-  go(amended({}));
+  refresh();
 }
 
 /** A link can be undone only in the present. */
@@ -30,7 +30,7 @@ export function followUps(hit, { validAt, knownAt }) {
   const line = (each) => {
     const facts = [
       badge(...RELATIONS[lastWord(each.relation)]),
-      each.fact ? h("span", `True ${period(each.fact)}`) : [stored(speakerOf(each)), h("span", minute(each.occurredAt))],
+      each.fact ? [h("span", `True ${period(each.fact)}`), marks(each.fact, validAt ?? knownAt)] : [stored(speakerOf(each)), h("span", minute(each.occurredAt))],
       hitMarks(each),
       mayUndo && each.linkId && h("span.push", button("Undo link", attempt(() => unlink(each)), "quiet")),
     ];
