@@ -38,6 +38,8 @@ class Scores:
     current_built_in: float | None
     """The same, of the attributes that Everwhen has built in."""
     current_other: float | None
+    other_in_context: float | None
+    """Of sentences: the last day's share for those other attributes, if answers are judged as from conversation."""
     by_day: Sequence[float]
     replay: float | None
     token_share: float | None
@@ -147,8 +149,10 @@ class _Month:
         share = (fmean(self._recalled) + spent / len(self._spoken)) / (AGENT_PROMPT_TOKENS + fmean(self._spoken))
         built_in = _mean([right for slot, right in self._right.items() if is_built_in(slot.attribute)])
         other = _mean([right for slot, right in self._right.items() if not is_built_in(slot.attribute)])
+        asked = [slot for slot in self._right if self._way == Way.SENTENCES and not is_built_in(slot.attribute)]
+        shown = _mean([self._judge.is_right(s, self._system.recall(s.question, CONTEXT_TOKENS)[0]) for s in asked])
         held = _mean(self._held)
-        return Scores(self._by_day[-1], built_in, other, self._by_day, replay, share, held, spent, unsupported)
+        return Scores(self._by_day[-1], built_in, other, shown, self._by_day, replay, share, held, spent, unsupported)
 
 
 def _by_customer(facts: Sequence[Fact], customers: Iterable[str]) -> dict[str, list[Fact]]:
@@ -166,5 +170,5 @@ def run(system: SystemUnderTest, way: Way, days: Sequence[Day], progress: Progre
             progress(f"Living the days: {way}", day.number - 1, len(days))
             month.live(day)
     except UnimplementedError as error:
-        return Scores(None, None, None, [], None, None, None, 0, {"all": str(error)})
+        return Scores(None, None, None, None, [], None, None, None, 0, {"all": str(error)})
     return month.scores()

@@ -9,7 +9,7 @@ from everwhen.evaluation.decay.scenario import ATTRIBUTES, Size
 
 _HEADINGS = (
     *("System", "Way in", "Right on the last day", "Built-in attributes", "Other attributes"),
-    *("On day 1", "Replay", "Corrections held", "Token share"),
+    *("Those, by a context", "On day 1", "Replay", "Corrections held", "Token share"),
 )
 
 
@@ -58,7 +58,8 @@ def _cells(row: Row) -> list[str]:
     def cell(share: float | None, part: str = "all") -> str:
         return "unsupported" if {"all", part} & scores.unsupported.keys() else "-" if share is None else f"{share:.1%}"
 
-    shown = [cell(share) for share in (scores.current, scores.current_built_in, scores.current_other, first)]
+    last = scores.current, scores.current_built_in, scores.current_other, scores.other_in_context
+    shown = [cell(share) for share in (*last, first)]
     shown += [cell(scores.replay, "replay"), cell(scores.corrections_held), cell(scores.token_share)]
     return [row.label.replace("|", "\\|"), row.way, *shown]
 
