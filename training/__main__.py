@@ -23,7 +23,7 @@ from training import histories
 from training.network import HALF, Network
 from training.pairs import Pair, read_pairs
 
-_LEFT_OUT = "mixed", "life-3", "work-2", "chats-1", "chats-2", "chats-3", "chats-4", "chats-5"
+_LEFT_OUT = "mixed", "life-3", "work-2", *(f"chats-{n}" for n in range(1, 6)), *(f"records-{n}" for n in range(1, 5))
 _PAIRS_A_STEP = 24
 _LEARNING_RATE = 1e-3
 _WARM_UP_STEPS = 40
