@@ -49,7 +49,7 @@ class Evidence(NamedTuple):
 
 
 # Logistic fits to the histories in `training/`, which prints them.
-_WITH_VECTORS = Evidence(1.28, -9.42, 0.51, 1.43, 0.41, -1.5, 0.42, -0.39, -0.02, 1.18, 0.62, -0.16, -9.8)
+_WITH_VECTORS = Evidence(1.27, -9.76, 0.51, 1.25, 0.69, -1.5, 0.63, 0.01, -0.87, 0.55, 0.58, -0.17, -11.1)
 _BY_WORDS = Evidence(0.92, -6.47, 1.24, 2.11, -0.19, -1.5, 0, 0, 0, 0, 0.83, -0.39, -4.64)
 
 
