@@ -295,3 +295,61 @@ def test_neither_an_acknowledgement_nor_an_imports_settle_waits_for_links(start,
         memory.settle(follow_ups=True)
         assert texts(memory.search(HOSTING))[:2] == [HETZNER, VERCEL]
         eventually(lambda: not client.status().follow_up_backlog)
+
+
+def test_a_change_leaves_the_other_facts_of_a_turn_alone(space):
+    say(space, "I live in Leeds. I am allergic to peanuts.", "I live in Porto.")
+    first, *others = space.search("Am I allergic to peanuts?")
+    assert ("peanuts" in first.fact.text, is_marked(first)) == (True, False)
+    assert "peanuts" in others[0].text
+
+
+def test_a_callers_fact_that_arrives_late_is_ended_by_talk_only_if_the_judge_agrees(space, monkeypatch):
+    monkeypatch.setattr(LocalReader, "agrees", lambda *_: False)
+    say(space, "I live in Porto.", first=30)
+    space.record_fact("I live in Leeds.", valid_from=day(0))
+    space.settle()
+    assert {fact.value: fact.disputed for fact in space.query_facts()} == {"Porto": True, "Leeds": True}
+
+
+def test_a_change_marks_every_repeat(space):
+    stored = space.add_episodes(Episode("The yoga class runs on Tuesdays.", occurred_at=day(n)) for n in range(16))
+    space.settle()
+    [new] = say(space, "The yoga class runs on Thursdays from now on.", first=40)
+    assert {hit.successor_id for hit in space.items([each.id for each in stored])} == {new.id}
+
+
+def test_a_thread_outlasts_its_middle(space):
+    hosts = (
+        "We host the sites on Vercel.",
+        "The sites are hosted at Hetzner now.",
+        "Hetzner is out, Netcup hosts the sites.",
+    )
+    first, middle, last = say(space, *hosts)
+    space.archive([middle.id], forget=True)
+    assert texts(item(space, first).follow_ups) == [hosts[2]]
+    space.erase(ids=[middle.id])
+    space.settle(follow_ups=True)
+    assert item(space, first).successor_id == last.id
+
+
+def test_a_protected_fact_is_only_disputed_and_stays_first(space):
+    space.set_attribute_rule("residence", protected=True)
+    fact = space.record_fact("I live in Leeds.", valid_from=day(0)).fact
+    say(space, "I live in Porto.", first=30)
+    first = space.search("I live in Leeds")[0]
+    assert (first.id, first.disputed, first.outdated) == (fact.id, True, False)
+
+
+def test_a_link_and_its_conflict_are_undone_together_and_a_decision_gives_its_links_back(space):
+    fact = space.record_fact("The team writes its invoices with Lexoffice.", valid_from=day(0)).fact
+    space.record_fact("Invoicing has gone over to sevDesk, and Lexoffice is cancelled.", valid_from=day(30))
+    space.settle()
+    [conflict] = space.conflicts()
+    decision = space.resolve_conflict(conflict.id, keep=[each.id for each in conflict.facts])
+    assert not is_marked(item(space, fact))
+    space.undo(decision.id)
+    [later] = item(space, fact).follow_ups
+    space.undo(later.link_id)
+    assert (space.conflicts(), is_marked(item(space, fact))) == ([], False)
+    assert not space.verify().problems

@@ -14,7 +14,7 @@ Span: TypeAlias = tuple[int, int]
 
 MOST_SHOWN = 6
 """How many follow-ups come with one statement."""
-MOST_STEPS = 12
+MOST_STEPS = 32
 """How many links in a row are followed. A matter that has changed more often has its latest among the hits anyway."""
 
 
@@ -86,10 +86,17 @@ def overlap(first: Span, second: Span) -> bool:
     return first[0] < second[1] and second[0] < first[1]
 
 
-def states(text: str, span: Span, claim: Claim) -> bool:
-    """Whether this part of the turn that a claim cites is what the claim rests on."""
-    part = text[slice(*span)]
-    return len(part) >= len(text.strip()) or (claim.value or claim.text).casefold() in part.casefold()
+def inherited(link: Link, text: str, claim: Claim, siblings: Sequence[Claim]) -> Link | None:
+    """A link from a turn, as it counts for a claim that cites the turn. `siblings` are the others that do.
+
+    If the linked part states several things, nothing tells which of them was changed.
+    """
+    part = text[slice(*link.older_span)].casefold()
+    stated = {each.revision for each in (claim, *siblings) if (each.value or each.text).casefold() in part}
+    others = {each.value_key for each in siblings if each.revision in stated} - {claim.value_key}
+    if claim.revision not in stated and (stated or len(part) < len(text.strip())):
+        return None
+    return link.as_compatible() if others else link
 
 
 def leads_on(link: Link) -> bool:
@@ -103,17 +110,22 @@ def thread(first: Iterable[Link], links_from: Mapping[int, Sequence[Link]]) -> l
     One that is reached through others is given as a link from the statement itself.
     """
     reached: dict[int, Link] = {}
-    waiting = list(first)
+    waiting = [(link, True) for link in first]
+    shown: set[int] = set()
     while waiting:
-        link = waiting.pop()
+        link, is_shown = waiting.pop()
+        shown |= {link.newer} if is_shown else set()
         if link.newer in reached and _weight(reached[link.newer]) >= _weight(link):
             continue
         reached[link.newer] = link
-        for later in links_from.get(link.newer, ()) if leads_on(link) else ():
-            if later.challenges and overlap(link.newer_span, later.older_span):
-                is_sure = later.sure and link.sure
-                waiting.append(later._replace(older=link.older, older_span=link.older_span, sure=is_sure))
-    return sorted(reached.values(), key=lambda link: (link.since, link.newer))
+        for later in filter(leads_on, links_from.get(link.newer, ())):
+            onward = later._replace(older=link.older, older_span=link.older_span, sure=later.sure and link.sure)
+            if not leads_on(link) or not overlap(link.newer_span, later.older_span):
+                # It changes the follow-up and not the statement, and comes along since no old statement comes alone.
+                onward = onward._replace(relation=Relation.COMPATIBLE, sure=False)
+            # A repeat of a repeat is only passed through.
+            waiting.append((onward, later.challenges))
+    return sorted((reached[key] for key in shown), key=lambda link: (link.since, link.newer))
 
 
 def _weight(link: Link) -> tuple[bool, bool, bool]:

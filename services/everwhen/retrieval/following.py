@@ -11,7 +11,6 @@ from everwhen.memory.follow_ups import Relation
 from everwhen.retrieval.query import Query
 from everwhen.retrieval.shown import FollowUp, Shown
 from everwhen.retrieval.threads import Threads, Unjudged
-from everwhen.store import changes, facts
 from everwhen.text.keys.characters import fold
 from everwhen.text.sentences import sentences
 from everwhen.text.words import content_words
@@ -27,7 +26,7 @@ class Following:
     def __init__(
         self, connection: Connection, at: Moments, query: Query | None, unjudged: Mapping[int, Unjudged]
     ) -> None:
-        self._connection, self._at, self._query = connection, at, query
+        self._query = query
         self._threads = {space.id: Threads(connection, space, at, unjudged.get(space.id)) for space in at.spaces}
 
     def follow(self, shown: Sequence[Shown]) -> None:
@@ -78,15 +77,8 @@ class Following:
         if not later.marks or not is_admitted or asks_about_before:
             return False
         if older.hit.kind == core_pb2.KIND_FACT:
-            return not self._is_defended(older)
+            return not older.is_defended
         return older.hit.partial or _bears_on(query.text, older.hit.text, later.link.older_span)
-
-    def _is_defended(self, older: Shown) -> bool:
-        """A pinned or protected fact ranks before whatever challenges it."""
-        here = self._connection, older.space_id
-        fact = facts.believed(*here, [older.revision], self._at.known_at).get(older.revision)
-        attributes = changes.vocabulary_at(*here, self._at.known_at).attributes
-        return fact is None or fact.pinned or attributes.resolve(fact.attribute_key).protected
 
 
 def _bears_on(query: str, text: str, span: tuple[int, int]) -> bool:

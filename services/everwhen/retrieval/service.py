@@ -169,7 +169,9 @@ class RetrievalService(Service):
         read = self._database.read_by_key if len(found) <= _FEW_HITS else self._database.read
         shown, sought, lagging = await read(self._fill_in, query, found, vector is not None)
         unjudged = await self._unjudged(query.at, request, sought)
-        shown = await read(lambda connection: Following(connection, query.at, query, unjudged).arranged(shown, query))
+        shown = await self._database.read(
+            lambda connection: Following(connection, query.at, query, unjudged).arranged(shown, query)
+        )
         for each in () if request.explain else shown:
             each.hit.ClearField("signals")
         notices = [*query.at.notices, *notices, *ungraphed, *lagging, *following.notices(shown)]

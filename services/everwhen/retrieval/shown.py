@@ -29,6 +29,8 @@ class Shown:
     revision: int
     hit: pb.Hit
     follow_ups: list[FollowUp] = field(default_factory=list)
+    is_defended: bool = False
+    """A pinned or protected fact that a follow-up challenges. It is only disputed, and stays first."""
 
     def message(self) -> pb.Hit:
         """The hit with its follow-ups."""

@@ -1,7 +1,8 @@
 """Gives hits their follow-ups and the marks that those imply."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeAlias
 
 from sqlalchemy import Connection
@@ -9,12 +10,13 @@ from sqlalchemy import Connection
 from everwhen.hosting.api.fact_messages import FactMessages
 from everwhen.hosting.api.moments import Moments
 from everwhen.memory import follow_ups as rules
+from everwhen.memory.attributes import Attributes
 from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact, contains
 from everwhen.memory.follow_ups import Link
 from everwhen.retrieval.shown import FollowUp, Shown, episode_hit, fact_hit
-from everwhen.store import claims, episodes, facts, follow_ups, item_status, outdated
+from everwhen.store import changes, claims, episodes, facts, follow_ups, item_status, outdated
 from everwhen.store.spaces import Space
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import retrieval_pb2 as pb
@@ -35,6 +37,7 @@ class _Later:
     episode: Episode | None = None
     fact: Fact | None = None
     is_retracted: bool = False
+    is_forgotten: bool = False
 
 
 class Threads:
@@ -51,18 +54,31 @@ class Threads:
         stated = [each for each in shown if each.hit.kind == core_pb2.KIND_FACT]
         stating = self._claims_of(stated)
         sources = {source for own in stating.values() for claim in own for source in claim.sources}
-        self._load(
-            {*(each.revision for each in shown), *(c.revision for own in stating.values() for c in own), *sources}
-        )
+        roots = {*(each.revision for each in shown), *(c.revision for own in stating.values() for c in own), *sources}
+        self._load(roots)
+        self._load({link.newer for root in roots for link in self._links[root]})
         said = episodes.by_revisions(*self._here, [source for source in sources if self._links[source]])
         for each in shown:
             first = self._links[each.revision]
             if own := stating.get(each.revision):
                 first = self._links_of_fact(each.hit.fact, own, said)
-            links = [link for link in rules.thread(first, self._links) if self._end(link).hit.id != each.hit.id]
-            self._mark(each.hit, links)
+            links = [link for link in self._thread(first) if self._end(link).hit.id != each.hit.id]
+            each.is_defended = bool(own) and any(map(self._marks, links)) and self._is_defended(each.revision)
+            self._mark(each.hit, links, is_defended=each.is_defended)
             kept = rules.most_telling(links, self._marks)
             each.follow_ups = list({(f := self._follow_up(link)).hit.id: f for link in kept}.values())
+
+    def _thread(self, first: Sequence[Link]) -> list[Link]:
+        """What was to be forgotten is passed through, and not shown."""
+        return [link for link in rules.thread(first, self._links) if not self._end(link).is_forgotten]
+
+    @cached_property
+    def _attributes(self) -> Attributes:
+        return changes.vocabulary_at(*self._here, self._at.known_at).attributes
+
+    def _is_defended(self, head: int) -> bool:
+        fact = facts.believed(*self._here, [head], self._at.known_at).get(head)
+        return fact is None or fact.pinned or self._attributes.resolve(fact.attribute_key).protected
 
     def _claims_of(self, stated: Sequence[Shown]) -> dict[int, list[Claim]]:
         """The latest claims of each fact, by its head."""
@@ -77,9 +93,10 @@ class Threads:
         links = [link for claim in own for link in self._links[claim.revision]]
         cited = [(claim, said[key]) for claim in own for key in claim.sources if key in said]
         for claim, source in cited:
-            links += [
-                link for link in self._links[source.revision] if rules.states(source.text, link.older_span, claim)
-            ]
+            citing = {each.claim for each in claims.citing(*self._here, [source.revision])} - {claim.revision}
+            siblings = list(claims.by_revisions(*self._here, citing).values())
+            found = (rules.inherited(link, source.text, claim, siblings) for link in self._links[source.revision])
+            links += filter(None, found)
         last = max(claim.valid_from for claim in own)
         others = (link for link in links if self._end(link).hit.id not in fact.sources)
         return [link if link.since >= last else link.as_compatible() for link in others]
@@ -98,13 +115,13 @@ class Threads:
             for link in due:
                 if later := self._later[link.newer]:
                     self._links[link.older].append(link.as_compatible() if later.is_retracted else link)
-            olders = {link.newer for link in due if rules.leads_on(link) or link.older not in self._later}
+            olders = {link.newer for link in due if rules.leads_on(link)}
 
     def _has_occurred(self, link: Link) -> bool:
         return not self._at.travels or link.since <= self._at.valid_at
 
     def _read(self, revisions: set[int]) -> None:
-        """What is no longer believed, or was to be forgotten, is no follow-up."""
+        """What is no longer believed is no follow-up."""
         here, at = self._here, self._at
         self._later |= dict.fromkeys(revisions)
         said = episodes.by_revisions(*here, revisions)
@@ -128,7 +145,7 @@ class Threads:
         for key, later in found.items():
             if row := archived.get(later.revision):
                 later.hit.archived = True
-                self._later[key] = None if row.forgotten else later
+                self._later[key] = replace(later, is_forgotten=row.forgotten)
 
     def _is_gone(self, claim: Claim) -> bool:
         supports = facts.supports_by_claims(*self._here, [claim.revision])
@@ -143,10 +160,10 @@ class Threads:
         """A change that is announced for later marks nothing yet."""
         return link.challenges and link.since <= self._at.valid_at
 
-    def _mark(self, hit: pb.Hit, links: Sequence[Link]) -> None:
+    def _mark(self, hit: pb.Hit, links: Sequence[Link], *, is_defended: bool) -> None:
         if marking := list(filter(self._marks, links)):
             hit.successor_id = self._end(marking[-1]).hit.id
-            hit.outdated |= any(link.sure for link in marking) and not hit.fact.pinned
+            hit.outdated |= any(link.sure for link in marking) and not is_defended
             hit.disputed |= not hit.outdated
 
     def _follow_up(self, link: Link) -> FollowUp:
@@ -154,7 +171,8 @@ class Threads:
         hit.CopyFrom(later.hit)
         hit.relation = pb.FollowUpRelation.Value(f"FOLLOW_UP_RELATION_{link.relation.name}")
         hit.link_id = link.id
-        self._mark(hit, rules.thread(self._links.get(link.newer, ()), self._links))
+        links = self._thread(self._links.get(link.newer, ()))
+        self._mark(hit, links, is_defended=bool(later.fact and links) and self._is_defended(later.revision))
         if later.episode and len(hit.text) > _WHOLE_CHARACTERS:
             hit.text = later.episode.text[slice(*link.newer_span)]
             hit.partial = hit.text != later.episode.text

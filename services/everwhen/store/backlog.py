@@ -94,6 +94,15 @@ def add(connection: Connection, space_id: int, task: Task, lane: Lane, items: Se
         connection.execute(insert(backlog), [shared | {"revision": key, "occurred_at": at} for key, at in items])
 
 
+def add_missing(
+    connection: Connection, space_id: int, task: Task, lane: Lane, items: Sequence[tuple[int, Instant]]
+) -> None:
+    """`add`, for items that may have this job already."""
+    query = select(backlog.c.revision).where(backlog.c.space_id == space_id, backlog.c.task == task.value)
+    queued = {row.revision for row in for_keys(connection, query.where(backlog.c.revision.in_(KEYS)), dict(items))}
+    add(connection, space_id, task, lane, [item for item in items if item[0] not in queued])
+
+
 def add_unembedded(connection: Connection, space_id: int, embedder: str) -> None:
     """Queue every item that neither has a vector of this embedder nor waits for one."""
     constants = {"task": Task.EMBED.value, "lane": Lane.BULK.value, "attempts": 0, "due_at": 0}
@@ -166,9 +175,10 @@ def postpone(connection: Connection, space_id: int, task: Task, revisions: Colle
     connection.execute(update(backlog).where(_jobs(space_id, task, revisions)).values(later))
 
 
-def delay(connection: Connection, space_id: int, task: Task, revisions: Collection[int], until: Instant) -> None:
-    """While they wait for something else."""
-    connection.execute(update(backlog).where(_jobs(space_id, task, revisions)).values(due_at=until))
+def delay(connection: Connection, space_id: int, task: Task, lane: Lane, until: Instant) -> None:
+    """All of a space's jobs of one kind, while they wait for something else."""
+    these = backlog.c.space_id == space_id, backlog.c.task == task.value, backlog.c.lane == lane.value
+    connection.execute(update(backlog).where(*these).values(due_at=until))
 
 
 def advance(connection: Connection, space_id: int, revisions: Collection[int], pieces: int, until: Instant) -> set[int]:

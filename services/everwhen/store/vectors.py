@@ -44,8 +44,15 @@ def add(connection: Connection, space_id: int, new: Sequence[Vector]) -> None:
     connection.execute(insert(vectors), [row_of(vector, space_id) | {"sequence": n} for n, vector in numbered])
 
 
-def remove(connection: Connection, space_id: int, revisions: Collection[int]) -> None:
-    connection.execute(delete(vectors).where(vectors.c.space_id == space_id, vectors.c.revision.in_(revisions)))
+def of_sentences(embedder: str) -> str:
+    """The name under which the vectors of sentences are stored. They find follow-ups, and search does not read them."""
+    return f"{embedder}/sentences"
+
+
+def remove(connection: Connection, space_id: int, revisions: Collection[int], embedder: str) -> None:
+    """All but those that this embedder has made of sentences."""
+    these = vectors.c.space_id == space_id, vectors.c.revision.in_(revisions)
+    connection.execute(delete(vectors).where(*these, vectors.c.embedder != of_sentences(embedder)))
 
 
 def between(connection: Connection, space_id: int, embedder: str, after: int, until: int) -> list[Vector]:

@@ -3,14 +3,14 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
 from everwhen.memory.claims import Claim, Draft, text_of
 from everwhen.memory.episodes import Episode
-from everwhen.memory.follow_ups import Span, time_of
+from everwhen.memory.follow_ups import Span, overlap, time_of
 from everwhen.memory.instants import SECOND
 from everwhen.memory.names import family_of
 from everwhen.text.keys import OWNER_KEY
@@ -85,7 +85,18 @@ def nearby(statement: Statement, matches: Sequence[Match], others: Mapping[int, 
         if each.other.revision not in best or chance > best[each.other.revision].likeness:
             is_near = each.evidence.shared_words > 0 or (each.cosine or 0) >= _NEAR_COSINE
             best[each.other.revision] = Nearby(each.own_span, each.other, each.other_span, chance, is_near)
-    return sorted(best.values(), key=lambda each: -each.likeness)
+    return [_narrowed(each, matches) for each in sorted(best.values(), key=lambda each: -each.likeness)]
+
+
+def _narrowed(found: Nearby, matches: Sequence[Match]) -> Nearby:
+    """To the one sentence of each that matched best, so that a change leaves the other sentences of a turn alone."""
+    own = sorted((each for each in matches if each.revision == found.other.revision), key=lambda each: -each.score)
+
+    def best(within: Span, among: Iterable[Part]) -> Span:
+        return next((part.span for part in among if part.is_sentence and overlap(part.span, within)), within)
+
+    own_span, other_span = best(found.own_span, (m.own for m in own)), best(found.other_span, (m.other for m in own))
+    return found._replace(own_span=own_span, other_span=other_span)
 
 
 def with_successors(

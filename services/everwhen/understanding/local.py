@@ -67,10 +67,14 @@ class LocalReader:
             ends = [(statement, each.own_span), (each.other, each.other_span)]
             (older, older_span), (newer, newer_span) = ends = sorted(ends, key=lambda e: (time_of(e[0]), e[0].revision))
             link = Link(older.revision, older_span, newer.revision, newer_span, time_of(newer), Relation.UNJUDGED)
-            texts = [end.text[slice(*span)] for end, span in ends]
+            texts = [end.text[slice(*parts.excerpt(end.text, span))] for end, span in ends]
             cost = sum(map(parts.width, texts))
             is_worth = each.likeness >= _WORTH_JUDGING and number < _USUALLY_JUDGED and cost <= room
-            if self._judge and (is_worth or not number or each.likeness >= _ALWAYS_JUDGED):
+            if self._judge and (
+                is_worth
+                or (not number and (each.is_near or each.likeness >= _WORTH_JUDGING))
+                or each.likeness >= _ALWAYS_JUDGED
+            ):
                 room -= cost
                 relation, sure = self._judge.verdict(texts[0], texts[1])
                 link = _in_own_words(link._replace(relation=relation, sure=sure), ends)
@@ -91,7 +95,7 @@ class LocalReader:
 def _in_own_words(link: Link, ends: Sequence[tuple[Statement, Span]]) -> Link:
     """What someone else is quoted as saying makes nothing sure, and their "I" is not the speaker."""
     for end, (start, stop) in ends if link.challenges else ():
-        for first, last in talk.foreign_spans(end.text):
+        for first, last in talk.foreign_spans(end.text, end.speaker if isinstance(end, Episode) else ""):
             quoted = end.text[max(start, first) : min(stop, last)]
             if 2 * len(quoted) >= stop - start:
                 link = link.as_compatible() if is_first_person(quoted) else link._replace(sure=False)

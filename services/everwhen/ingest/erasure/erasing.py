@@ -20,6 +20,7 @@ from everwhen.store import (
     follow_ups,
     item_status,
     limits,
+    lookup,
     receipts,
     replies,
     runs,
@@ -45,7 +46,8 @@ def erase(tx: Transaction, scope: Scope, reason: str) -> int:
         markers += left
         ends += erasure.lost_ends(state, scope.claims, left, tx.vocabulary)
         gone |= {claim.revision for claim in state.claims.values() if claim.is_erased}
-    gone |= {link.revision for link in follow_ups.touching(connection, space.id, scope.gone)}
+    links = follow_ups.touching(connection, space.id, scope.gone)
+    gone |= {link.revision for link in links}
     heirs = _Heirs(tx, scope)
 
     trimmed = [each.versions[-1].revision for each in scope.trimmed.values()]
@@ -92,6 +94,9 @@ def erase(tx: Transaction, scope: Scope, reason: str) -> int:
     erased_count = len({each.id for each in scope.episodes.values()})
     remaining = spaces.by_ids(connection, [space.id])[0].episode_count - erased_count
     spaces.change(connection, space.id, erased_revision=change.revision, episode_count=remaining)
+    # What followed an erased statement may follow the one before it too.
+    unlinked = lookup.statements(connection, space.id, {end for link in links for end in (link.older, link.newer)})
+    backlog.add_missing(connection, space.id, Task.RELINK, Lane.BULK, [(key, change.recorded_at) for key in unlinked])
     backlog.add(connection, space.id, Task.SCRUB, Lane.BULK, [(change.revision, change.recorded_at)])
     return change.revision
 

@@ -224,10 +224,22 @@ def undo(tx: Transaction, target: str, reason: str) -> Change:
         body = edits.undoing(change, changes.naming(connection, space_id, edits.added_claims(change)))
         body = _still_applicable(tx, body)
         unquoting.requote(tx, change.body.get("unquotes", ()))
+        _undo_along(tx, change, reason)
         return tx.change(Action.CHANGE_UNDONE, change.id, body, reason, concerning=change.body, reopened=reopened)
     raise FailedPreconditionError(
         "there is no claim, edit or decision in force to undo", Reason.NOT_UNDOABLE, {"id": target}
     )
+
+
+def _undo_along(tx: Transaction, change: Change, reason: str) -> None:
+    """A link takes the conflict that it opened with it, and a decision gives back the links that it took."""
+    here = tx.connection, tx.space_id
+    if "link" not in change.body:
+        for link in changes.by_revisions(*here, change.body.get("unlinks", ())).values():
+            tx.change(Action.FOLLOW_UP_LINKED, link.target, link.body, "")
+    elif opening := changes.by_id(*here, change.target):
+        if opening.revision in {each.revision for each in open_doubts(changes.naming(*here, opening.body["about"]))}:
+            undo(tx, opening.id, reason)
 
 
 def _still_applicable(tx: Transaction, body: Body) -> Body:

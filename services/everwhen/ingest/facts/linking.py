@@ -28,30 +28,34 @@ def store(tx: Transaction, links: Sequence[Link]) -> None:
         if earlier and (earlier.revision not in unjudged or link.relation == Relation.UNJUDGED):
             continue
         older, newer = ends[link.older], ends[link.newer]
+        opened = ""
         if link.challenges and isinstance(older, Claim) and isinstance(newer, Claim):
-            link = _between_facts(tx, link)
+            link, opened = _between_facts(tx, link)
         body = rules.body_of(link)
         if earlier:
             body["unlinks"] = [earlier.revision]
-        tx.change(Action.FOLLOW_UP_LINKED, "", body, "")
+        tx.change(Action.FOLLOW_UP_LINKED, opened, body, "")
 
 
-def _between_facts(tx: Transaction, link: Link) -> Link:
-    """A contradiction that only the judge sees opens a conflict. What a caller or a person has said comes first."""
+def _between_facts(tx: Transaction, link: Link) -> tuple[Link, str]:
+    """A contradiction that only the judge sees opens a conflict. What a caller or a person has said comes first.
+
+    Also gives the id of the change that opened it, which becomes the link's target and is undone with it.
+    """
     here = tx.connection, tx.space_id
     supports = facts.supports_by_claims(*here, [link.older, link.newer])
     heads = {each.claim: each.head for each in supports if each.recorded_to is None}
     pair = neighbours.worded(*here, list(dict.fromkeys(heads[end] for end in (link.older, link.newer) if end in heads)))
     if len(pair) < 2:
-        return link
+        return link, ""
     older, newer = pair
     naming = changes.naming(*here, [older.fact.head])
     if contradiction.may_coexist(older, newer, naming):
-        return link.as_compatible()
+        return link.as_compatible(), ""
     if (
         contradiction.is_free(older)
         and contradiction.is_free(newer)
         and not contradiction.was_weighed(older, newer, naming)
     ):
-        tx.weigh(Contradiction(older, newer, clear=False))
-    return link
+        return link, tx.weigh(Contradiction(older, newer, clear=False)).id
+    return link, ""

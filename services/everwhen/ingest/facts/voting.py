@@ -14,7 +14,7 @@ from everwhen.memory.claims import DOUBTED, Claim, Draft, Reading, Stance
 from everwhen.memory.facts import Fact
 from everwhen.memory.journal import Action
 from everwhen.memory.verdicts import Operation, Verdict
-from everwhen.store import changes, claims, episodes
+from everwhen.store import changes, claims, episodes, facts
 
 _REASON = "The judge does not see that it changes a statement which has arrived since."
 
@@ -43,11 +43,28 @@ class Votes:
         return [ending for ending, is_agreed in self.agreed.items() if not is_agreed]
 
 
+def check(tx: Transaction, recorded: Iterable[Claim], votes: Votes) -> None:
+    """Carries out the refusals so far, and has the votes for callers' claims that arrived after talk had ended them.
+
+    Raises `VoteNeeded`. It comes before `record`.
+    """
+    for revision in {ending.stored for ending in votes.refused} - {0}:
+        _doubt(tx, revision)
+    here, stated = (tx.connection, tx.space_id), {claim.revision: claim for claim in recorded}
+    heads = {s.claim: s.head for s in facts.supports_by_claims(*here, stated) if s.recorded_to is None}
+    believed = facts.believed(*here, set(heads.values()), facts.NOW)
+    for claim, own in ((stated[key], believed[head]) for key, head in heads.items()):
+        for later in _successors(tx, claim, own):
+            if (
+                later.revision < claim.revision
+                and (ending := Ending(claim.text, later.text, later.revision)) not in votes.agreed
+            ):
+                raise VoteNeeded(ending)
+
+
 def record(tx: Transaction, drafts: Iterable[Draft], votes: Votes) -> None:
     """Raises `VoteNeeded`. What has been claimed from an episode, even if since retracted, is not claimed again."""
     first = tx.writer.next[0]
-    for revision in {ending.stored for ending in votes.refused} - {0}:
-        _doubt(tx, revision)
     for draft in drafts:
         if any(ending.newer == draft.text and not ending.stored for ending in votes.refused):
             draft = replace(draft, reading=replace(draft.reading or Reading(), cardinality=DOUBTED))
@@ -67,14 +84,16 @@ def _endings(tx: Transaction, claim: Claim, verdict: Verdict) -> list[tuple[Clai
         ended.append(own)
     heads = claims.by_revisions(tx.connection, tx.space_id, [fact.head for fact in ended])
     found = [(head, claim) for head in heads.values()]
-    if own and own not in ended and claim.stance == Stance.HOLDS and own.valid_to not in (None, claim.valid_to):
+    if own and own not in ended and claim.stance == Stance.HOLDS:
         found += [(claim, later) for later in _successors(tx, claim, own)]
     return found
 
 
 def _successors(tx: Transaction, claim: Claim, own: Fact) -> list[Claim]:
     """None if a caller's claim ends it there anyway. One that a person has edited or decided on needs no judge."""
-    around = claims.starting_at(tx.connection, tx.space_id, *tx.vocabulary.keys_around(claim), own.valid_to or 0)
+    if own.valid_to is None or own.valid_to == claim.valid_to:
+        return []
+    around = claims.starting_at(tx.connection, tx.space_id, *tx.vocabulary.keys_around(claim), own.valid_to)
     named = in_force(changes.naming(tx.connection, tx.space_id, [each.revision for each in around]))
     withdrawn = {key for change in named for key in change.body.get("withdraws", ())}
     cutting = [each for each in around if each.revision not in withdrawn and each.implied_cardinality != DOUBTED]

@@ -1,6 +1,7 @@
 """Keeps the indexes in which new statements find earlier ones. They are caches of the database, and have no files."""
 
 import asyncio
+import logging
 from collections import OrderedDict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from sqlalchemy import Connection
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.hosting.embedding import Embedding
 from everwhen.memory.follow_ups import is_statement
-from everwhen.models import Embedder
+from everwhen.models import Embedder, ModelUnavailableError
 from everwhen.store import claims, episodes, lookup, spaces, vectors
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space
@@ -19,17 +20,14 @@ from everwhen.store.vectors import Vector
 from everwhen.understanding.nearby import Part, StatementIndex
 from everwhen.understanding.reader import Statement
 
+log = logging.getLogger(__name__)
+
 _REVISIONS = 2000
 _CHARACTERS = 4_000_000
 _VECTORS = 4000
 _SWEEP_SECONDS = 10.0
 _MOST_SPACES = 500
 _STATEMENTS_EMBEDDED = 16
-
-
-def sentence_embedder(embedder: str) -> str:
-    """The name under which the vectors of sentences are stored. Search does not read them."""
-    return f"{embedder}/sentences"
 
 
 @dataclass
@@ -92,7 +90,7 @@ class StatementIndexes:
 
     @property
     def _embedders(self) -> tuple[str, str]:
-        return self._embedding.fingerprint, sentence_embedder(self._embedding.fingerprint)
+        return self._embedding.fingerprint, vectors.of_sentences(self._embedding.fingerprint)
 
     def _vectors_between(self, connection: Connection, space: Space, after: int, until: int) -> list[Vector]:
         return [each for name in self._embedders for each in vectors.between(connection, space.id, name, after, until)]
@@ -127,8 +125,13 @@ class StatementIndexes:
         revisions = list(islice(index.unembedded, _STATEMENTS_EMBEDDED))
         found = await self._database.read(lookup.statements, space.id, revisions)
         stored = await self._database.read(self.stored_vectors, space, found)
-        made = await asyncio.to_thread(list, (self.embed(embedder, index, each, stored)[1] for each in found.values()))
-        await self._database.write_to(space, store_vectors, space.id, [vector for own in made for vector in own])
+        made: list[Vector] = []
+        for each in found.values():
+            try:
+                made += (await asyncio.to_thread(self.embed, embedder, index, each, stored))[1]
+            except ModelUnavailableError:
+                log.warning("the sentences of %s could not be embedded, and are found by their words", each.id)
+        await self._database.write_to(space, store_vectors, space.id, made)
         for revision in revisions:
             index.unembedded.pop(revision, None)
 

@@ -13,6 +13,7 @@ from everwhen.ingest.writes.transaction import Transaction
 from everwhen.ingest.writes.write import queue_work
 from everwhen.memory import mentions
 from everwhen.memory.changes import Body
+from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
 from everwhen.memory.follow_ups import time_of
 from everwhen.memory.instants import Instant
@@ -33,6 +34,7 @@ class Job(NamedTuple):
     lane: Lane
     embedder: str
     uses_llm: bool
+    has_judge: bool
     clock: Callable[[], Instant]
 
 
@@ -62,14 +64,19 @@ def store(
     is_extracted = space.extraction and job.task == Task.EXTRACT
     read = [(said, own) for said, own, *_ in results if isinstance(said, Episode) and is_extracted]
     _store_mentions(tx, read)
+    stated = [each.statement for each in results if isinstance(each.statement, Claim)]
+    # Without a judge, an import or an upgraded space is left as its rules have made it.
+    voting.check(tx, stated if job.has_judge or job.lane == Lane.LIVE else (), votes)
     voting.record(tx, [draft for _, own in read for draft in own.drafts], votes)
     linking.store(tx, [link for each in results for link in each.understood.links])
     tx.close()
     store_vectors(connection, space.id, [vector for each in results for vector in each.vectors])
     queue_work(tx.writer, job.embedder, tx.texts, bulk=job.lane == Lane.BULK)
-    for task in (Task.LINK, Task.RELINK):
+    for task, lane in ((Task.LINK, job.lane), (Task.RELINK, Lane.BULK)):
         left = [each.statement for each in results if each.following == task]
-        backlog.add(connection, space.id, task, Lane.BULK, [(s.revision, min(time_of(s), tx.writer.now)) for s in left])
+        backlog.add_missing(
+            connection, space.id, task, lane, [(s.revision, min(time_of(s), job.clock())) for s in left]
+        )
     if job.uses_llm:
         turns = [(said.revision, said.occurred_at) for said, _ in read if said.role == "user"]
         backlog.add(connection, space.id, Task.LLM_EXTRACT, job.lane, turns)

@@ -47,6 +47,8 @@ T = TypeVar("T")
 _CHARACTERS_A_ROUND = 200_000
 _PATIENCE_SECONDS = 0.5
 _PAUSE_SECONDS = 0.05
+_SECONDS_A_VECTOR = 0.005
+_LONGEST_DELAY_SECONDS = 60.0
 
 
 class _Queue(NamedTuple):
@@ -135,7 +137,8 @@ class UnderstandingWorker:
         revisions = [each.job.revision for each in due]
         try:
             index = await self._index(queue, space, revisions) if queue.links else None
-            if queue.links and index is None:
+            # Facts and names do not wait for an index. The links then get a job of their own.
+            if index is None and queue.task != Task.EXTRACT:
                 return
             stored = await self._database.read(self._indexes.stored_vectors, space, revisions) if index else []
             results: list[Result] = []
@@ -157,29 +160,32 @@ class UnderstandingWorker:
     async def _index(self, queue: _Queue, space: Space, revisions: Sequence[int]) -> StatementIndex | None:
         """None if something else comes first: an import's vectors, or the loading of a large space."""
         embedder, is_live = self._embedder, queue.lane == Lane.LIVE
-        if (
-            embedder
-            and not await self._has_vectors(space, revisions[0] if is_live else 1, revisions[-1])
-            and not is_live
-        ):
+        lacking = await self._lacking_vectors(space, revisions[0] if is_live else 1, revisions[-1]) if embedder else 0
+        if lacking and not is_live:
+            await self._delay(queue, space, lacking * _SECONDS_A_VECTOR)
             return None
         space = await self._database.read(spaces.require, space.id)
-        if (index := await self._indexes.current(space, _PATIENCE_SECONDS if is_live else None)) is None:
-            until = self._database.clock() + instants.SECOND
-            await self._database.write_to(space, backlog.delay, space.id, queue.task, revisions, until)
-        elif embedder and index.unembedded and not is_live:
+        index = await self._indexes.current(space, _PATIENCE_SECONDS if is_live else None)
+        if index is None and queue.task != Task.EXTRACT:
+            await self._delay(queue, space, _PATIENCE_SECONDS)
+        elif index and embedder and index.unembedded and not is_live:
             await self._indexes.embed_some(embedder, space, index)
             return None
         return index
 
-    async def _has_vectors(self, space: Space, first: int, last: int) -> bool:
+    async def _delay(self, queue: _Queue, space: Space, seconds: float) -> None:
+        """So that other spaces get their turn."""
+        until = self._database.clock() + int(min(seconds, _LONGEST_DELAY_SECONDS) * instants.SECOND)
+        await self._database.write_to(space, backlog.delay, space.id, queue.task, queue.lane, until)
+
+    async def _lacking_vectors(self, space: Space, first: int, last: int) -> int:
         """Waits briefly for them, since a writer may be waiting too, and they would else be made twice."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while True:
             progressed = self._progressed.next()
             pending = (await self._database.read(backlog.count_between, space.id, first, last))[Task.EMBED]
             if pending.total == pending.refused or time.monotonic() >= deadline:
-                return pending.total == pending.refused
+                return pending.total - pending.refused
             await wait(progressed, _PAUSE_SECONDS)
 
     async def _run(self, queue: _Queue, work: Callable[[], T]) -> T:
@@ -211,7 +217,7 @@ class UnderstandingWorker:
             # The same text would fail again for ever, and hold up all others. The message may quote it.
             log.error("%s could not be read (%s), and is kept as it is", statement.id, type(error).__name__)
             understood = Understood()
-        following = Task.LINK if not queue.links else None if is_complete or queue.task == Task.RELINK else Task.RELINK
+        following = Task.LINK if index is None else None if is_complete or queue.task == Task.RELINK else Task.RELINK
         return Result(statement, understood, new, following if is_statement(statement) else None)
 
     async def _nearby(
@@ -224,9 +230,11 @@ class UnderstandingWorker:
         return await self._database.read(_with_successors, space, statement, found) if found else []
 
     async def _store(self, queue: _Queue, space: Space, results: Sequence[Result]) -> None:
-        votes, reader = Votes(), self._reader
+        votes, reader, has_judge = Votes(), self._reader, bool(self._judge and self._judge.loaded)
         drafts = [draft for each in results for draft in each.understood.drafts]
-        job = storing.Job(queue.task, queue.lane, self._embedding.fingerprint, self._uses_llm, self._database.clock)
+        job = storing.Job(
+            queue.task, queue.lane, self._embedding.fingerprint, self._uses_llm, has_judge, self._database.clock
+        )
         while True:
             try:
                 return await write_drafts(self._database, space, drafts, storing.store, space, job, results, votes)

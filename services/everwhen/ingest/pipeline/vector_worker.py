@@ -180,5 +180,5 @@ def _store(
     if [space.embedder for space in spaces.by_ids(connection, [space_id])] != [embedder]:
         return
     owed = backlog.finish(connection, space_id, Task.EMBED, revisions)
-    vectors.remove(connection, space_id, owed)
+    vectors.remove(connection, space_id, owed, embedder)
     vectors.add(connection, space_id, [vector for vector in made if vector.revision in owed])
