@@ -237,9 +237,10 @@ def _undo_along(tx: Transaction, change: Change, reason: str) -> None:
     if "link" not in change.body:
         for link in changes.by_revisions(*here, change.body.get("unlinks", ())).values():
             tx.change(Action.FOLLOW_UP_LINKED, link.target, link.body, "")
-    elif opening := changes.by_id(*here, change.target):
-        if opening.revision in {each.revision for each in open_doubts(changes.naming(*here, opening.body["about"]))}:
-            undo(tx, opening.id, reason)
+        return
+    opening = changes.by_id(*here, change.target)
+    if opening and opening.id in {each.id for each in open_doubts(changes.naming(*here, opening.body["about"]))}:
+        undo(tx, opening.id, reason)
 
 
 def _still_applicable(tx: Transaction, body: Body) -> Body:
