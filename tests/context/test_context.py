@@ -45,6 +45,7 @@ def fill(memory):
 
 def test_the_parts_come_in_order_without_repeats(plain):
     fill(plain)
+    plain.settle()
     context = plain.context("Fennwerk's risk, and the hull paint", 1500, conversation="c")
     text = context.text
     assert sections(text) == ["memory", "blocks", "pinned_facts", "facts", "disputed_facts", "conversation", "episodes"]
@@ -75,13 +76,13 @@ def test_the_past_several_spaces_and_a_receipt(plain, plain_client):
     assert (replayed.context, list(replayed.hits)) == (then.text, list(then.hits))
 
 
-def test_an_outdated_episode_is_marked_and_a_fact_is_not_told_twice(plain):
-    plain.add_episodes(
+def test_an_outdated_episode_is_marked_and_a_fact_is_not_told_twice(memory):
+    memory.add_episodes(
         Episode(t, occurred_at=MARCH + timedelta(n)) for n, t in enumerate(["Tove lives in Graz", "Tove lives in Linz"])
     )
-    plain.settle()
-    text = plain.context("where does Tove live?").text
-    assert "(outdated) user: Tove lives in Graz" in text
+    memory.settle()
+    text = memory.context("where does Tove live?").text
+    assert re.search(r"\(outdated[^)]*\) user: Tove lives in Graz", text)
     assert text.count("Linz") == 1
 
 

@@ -145,7 +145,8 @@ def assemble(
         if entry.section == Section.RECALLED:
             return _is_told(entry.item, taken, material)
         others = (other.item for unit in taken for other in unit if isinstance(other.item, Shown))
-        return entry.section == Section.FACTS and any(other.hit.id == entry.item.hit.id for other in others)
+        is_fact = entry.section in (Section.FACTS, Section.DISPUTES)
+        return is_fact and any(other.hit.id == entry.item.hit.id for other in others)
 
     layout = lay_out([*fixed, *relevant, *turns], budget, count, note=writer.note, repeats=repeats)
     recent = sum(entry.section == Section.CONVERSATION for entry in layout.entries)
@@ -195,6 +196,7 @@ class _Writer:
     def __init__(self, at: Moments, offset: int, found: Sequence[Shown]) -> None:
         self._offset = offset
         self._found = {(each.space_id, each.hit.id): each for each in found}
+        self._disputes: dict[str, Unit] = {}
         self._spaces = {space.id: space for space in at.spaces}
         self._revisions = max((space.revision for space in at.spaces), default=0)
         moment = instants.to_datetime(at.valid_at, offset).isoformat(" ", "minutes")
@@ -216,7 +218,7 @@ class _Writer:
         return f"{mark}, see [{ids.shortened(hit.successor_id, self._revisions)}]" if is_shown else mark
 
     def followed(self, unit: Unit, *, only_marking: bool = False, but: Collection[str] = ()) -> Unit:
-        """With the follow-ups of its statements. If all do not fit, those that mark one must."""
+        """With the follow-ups of its statements. If all do not fit, those that mark one must. A dispute stays whole."""
         entries = list(unit)
         for older in (entry.item for entry in unit if isinstance(entry.item, Shown)):
             for later in older.follow_ups:
@@ -227,7 +229,8 @@ class _Writer:
                 if all(entry.item.hit.id != later.hit.id for entry in entries) and not later.hit.fact.pinned:
                     place = len(self._found) + _OWNERS_FACTS, later.link.since
                     entry = self.fact(Section.FACTS, place, each) if each.hit.HasField("fact") else self.recalled(each)
-                    entries.append(replace(entry, optional=not later.marks))
+                    sides = self._disputes.get(each.hit.id, [entry])
+                    entries += [replace(side, optional=not later.marks) for side in sides]
         return entries
 
     def block(self, number: int, space: Space, block: Block) -> Entry:
@@ -254,8 +257,10 @@ class _Writer:
             pinned = [self._tag(each) for each in sides if each.hit.fact.pinned]
             heading = f"Dispute {number}, undecided{', against ' * bool(pinned)}{' '.join(pinned)}:"
             others = [each for each in sides if not each.hit.fact.pinned]
-            if others and max(each.hit.score for each in sides) >= least:
-                yield [self.fact(Section.DISPUTES, (number, n), each, heading) for n, each in enumerate(others)]
+            unit = [self.fact(Section.DISPUTES, (number, n), each, heading) for n, each in enumerate(others)]
+            self._disputes |= {each.hit.id: unit for each in others}
+            if unit and max(each.hit.score for each in sides) >= least:
+                yield unit
 
     def _said(self, section: Section, place: tuple[object, ...], each: Shown) -> Entry:
         hit = each.hit
