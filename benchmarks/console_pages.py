@@ -43,13 +43,14 @@ def _add_facts(memory: Memory, corpus: Corpus) -> None:
     claims += [Claim(subject=firm, attribute="risk level", value="low") for firm in firms]
     claims += [Claim(subject=firm, attribute="trustee", value=value) for firm in firms[::50] for value in names[:2]]
     memory.record_facts(claims)
+    memory.settle(follow_ups=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a store of grpc_search, which this adds to")
     with (
-        server_process(parser.parse_args().keep, http_port=(port := free_port())) as (_, client),
+        server_process(parser.parse_args().keep, http_port=(port := free_port()), judge="none") as (_, client),
         chromium() as browser,
     ):
         memory, corpus = client.space("benchmark"), Corpus(100_000)

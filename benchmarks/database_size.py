@@ -1,4 +1,4 @@
-"""PostgreSQL's bytes an episode, with its vector, journal entry and extracted facts. Takes the path of LoCoMo."""
+"""PostgreSQL's bytes an episode, with its vector, journal entry, facts and follow-ups. Takes the path of LoCoMo."""
 
 import sys
 import tempfile
@@ -32,7 +32,7 @@ def main() -> None:
                 for number, conversation in enumerate(conversations):
                     memory = client.space(f"space-{number}")
                     memory.add_episodes(conversation.turns)
-                    memory.settle()
+                    memory.settle(follow_ups=True)
             growth = {table: (size - before[table]) / len(texts) for table, size in sizes(server).items()}
             server.stop()
     finally:

@@ -93,6 +93,7 @@ def deployed(folder: Path) -> Iterator[Deployment]:
             "service_secret": secrets.token_hex(16),
             "embedder": "words",
             "embedder_url": stack.enter_context(FakeEmbedder()).url,
+            "judge": "none",
             "schedule": "off",
         } | {f"{service}_address": ",".join(map(addresses.__getitem__, own)) for service, own in _REPLICAS.items()}
         del settings["gateway_address"]

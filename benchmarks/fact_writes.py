@@ -30,7 +30,7 @@ def main() -> None:
         with server(embedder=False) as client:
             memory = client.space("benchmark")
             memory.record_facts(Claim(**slot(number), value="first value", valid_from=start) for number in range(size))
-            memory.settle()
+            memory.settle(follow_ups=True)
             report(
                 f"replacing a value among {size:,} facts",
                 random.Random(0).sample(range(size), WRITES),

@@ -54,7 +54,7 @@ def main() -> None:
     with server() as client:
         memory = client.space("freelancer")
         memory.add_episodes(_turns(5000))
-        memory.settle()
+        memory.settle(follow_ups=True)
         for query in QUERIES:
             texts = [hit.text for hit in memory.search(query, limit=1000)]
             print(f"{query}: rank {texts.index(NOTE) + 1 if NOTE in texts else 'beyond 1,000'}")

@@ -32,7 +32,7 @@ def main() -> None:
             for number in range(ENTITIES)
             for relation in RELATIONS
         )
-        memory.settle()
+        memory.settle(follow_ups=True)
         for label, numbers in (("any entity", range(ENTITIES)), ("one of the 100 largest hubs", range(100))):
             found: list[Related] = []
             starts = [name(number) for number in draw.choices(numbers, k=QUERIES)]

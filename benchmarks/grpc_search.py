@@ -1,6 +1,7 @@
 """Times a whole search, from the client to a server process and back: `python -m benchmarks.grpc_search [SIZE ...]`.
 
-The episodes' vectors are supplied, and no facts are extracted from them.
+The episodes' vectors are supplied, and no facts are extracted from them. They are linked before any search is timed,
+and without the judge, which would read them for hours.
 """
 
 import argparse
@@ -29,6 +30,8 @@ def load(memory: Memory, corpus: Corpus) -> None:
         memory.add_episodes(Episode(**vars(episode), extract=False) for episode in batch)
     memory.settle()
     print(f"written and indexed in {time.perf_counter() - started:.0f} s", flush=True)
+    memory.settle(follow_ups=True)
+    print(f"linked after {time.perf_counter() - started:.0f} s", flush=True)
 
 
 def _restart(process: ProcessServer, query: Query) -> None:
@@ -67,7 +70,7 @@ def _during_import(client: Client, queries: Sequence[Query], search: Callable[[Q
 def measure(size: int, keep: Path | None = None, *, importing: bool = False) -> Latency:
     corpus = Corpus(size)
     queries = corpus.queries()
-    with server_process(keep and keep / f"server-{size}") as (process, client):
+    with server_process(keep and keep / f"server-{size}", judge="none") as (process, client):
         memory = client.space("benchmark")
         if not memory.info().revision:
             load(memory, corpus)

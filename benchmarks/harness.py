@@ -14,7 +14,7 @@ from everwhen.cli.local import throwaway_server
 
 
 def await_model(client: Client) -> None:
-    while client.status().embedder.state == ModelState.LOADING:
+    while ModelState.LOADING in (client.status().embedder.state, client.status().judge.state):
         time.sleep(0.1)
 
 

@@ -37,6 +37,8 @@ def fill(client: Client, spaces: int, size: int) -> None:
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(write, range(spaces), batches))
     print(f"{spaces:,} spaces of {size} written in {time.perf_counter() - started:.0f} s", flush=True)
+    while client.status().follow_up_backlog:
+        time.sleep(1)
 
 
 def main() -> None:
@@ -46,7 +48,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="fill the store there, or use the one that is")
     arguments = parser.parse_args()
     queries = [query.text for query in corpus.Corpus(0).queries()]
-    with server_process(arguments.keep, index_memory_mb=arguments.cap) as (process, client):
+    with server_process(arguments.keep, index_memory_mb=arguments.cap, judge="none") as (process, client):
         fill(client, arguments.spaces, 100)
         order, sizes = random.Random(0).sample(range(arguments.spaces), min(arguments.spaces, _SEARCHED)), []
 

@@ -1,6 +1,7 @@
 """Times a night after 1,000 new episodes, in a space of 10,000 and in one of 100,000. Vectors are supplied.
 
-The new episodes are the same in both, and are extracted as usual. The earlier ones have had their night.
+The new episodes are the same in both, and are extracted as usual. The earlier ones have had their night. There is no
+judge, which would read for hours before the night could be timed alone.
 """
 
 import time
@@ -8,7 +9,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from benchmarks.corpus import END, Corpus
-from benchmarks.harness import server
+from benchmarks.harness import server_process
 
 from everwhen import Episode
 
@@ -22,12 +23,12 @@ def main() -> None:
         for n, each in enumerate(Corpus(NEW, seed=1).episodes())
     ]
     for size in SIZES:
-        with server() as client:
+        with server_process(judge="none") as (_, client):
             memory = client.space("benchmark")
             old = (Episode(**vars(episode), extract=False) for episode in Corpus(size).episodes())
             for label, episodes in (("the first night", old), (f"a night after {NEW:,} more", new)):
                 memory.add_episodes(episodes)
-                memory.settle()
+                memory.settle(follow_ups=True)
                 started = time.perf_counter()
                 run = memory.consolidate()
                 seconds = time.perf_counter() - started

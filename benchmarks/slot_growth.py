@@ -63,6 +63,7 @@ def measure(client: Client, name: str, size: int) -> str:
                 seconds(other.record_facts, [Claim(subject=f"Berth {len(waits)}", attribute="status", value="free")])
             )
             time.sleep(0.25)
+    memory.settle(follow_ups=True)
     singles = [
         seconds(memory.record_facts, [claim(attribute, values, size + day, size + day)]) for day in range(SINGLE_WRITES)
     ]
