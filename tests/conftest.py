@@ -147,7 +147,7 @@ def start(request, tmp_path, folder_template):
         if not (process or services or settings.get("database_url") or Path(data).exists()):
             shutil.copytree(folder_template, data)
         if process:
-            started.append(ProcessServer(*services, forked=True, **settings))
+            started.append(ProcessServer(*services, forked=True, **{"judge": "none"} | settings))
         else:
             if loader and loader.name == DEFAULT_EMBEDDER and "judge_loader" not in settings:
                 settings["judge_loader"] = request.getfixturevalue("judge")
@@ -171,7 +171,20 @@ def client(server):
 
 
 @pytest.fixture(scope="module")
-def shared_clients(request, model, judge, tmp_path_factory):
+def shared_servers():
+    return []
+
+
+@pytest.fixture(autouse=True)
+def _no_leftover_links(shared_servers):
+    """A test's imports would else be linked and judged while the next tests run."""
+    yield
+    for server in shared_servers:
+        server.sql("DELETE FROM backlog WHERE task = 'link' AND lane = 'bulk'")
+
+
+@pytest.fixture(scope="module")
+def shared_clients(request, model, judge, shared_servers, tmp_path_factory):
     """Gives the client of the server that a file's tests share on that database, and starts it for the first.
 
     Kept for the whole session, it would cost more by polling while idle than another start does.
@@ -183,9 +196,17 @@ def shared_clients(request, model, judge, tmp_path_factory):
             url = _new_database(request, dialect)
             server = ThreadServer(model, judge_loader=judge, data=tmp_path_factory.mktemp("shared"), database_url=url)
             exits.callback(server.stop)
+            shared_servers.append(server)
             return exits.enter_context(Client(server.address))
 
         yield client_of
+
+
+@pytest.fixture
+def unjudged(start, model):
+    """A space on a server that has the embedder and no judge."""
+    with Client(start(model, judge_loader=None).address) as client:
+        yield client.space("acme")
 
 
 @pytest.fixture

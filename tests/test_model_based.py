@@ -76,7 +76,7 @@ def check_search(rng, memory, naive):
 @pytest.mark.parametrize("seed", range(2))
 def test_the_server_agrees_with_a_naive_model(start, model, database_url, seed):
     rng = random.Random(seed)
-    server = start(model, database_url=database_url, index_memory_mb=rng.choice([1, 1024]))
+    server = start(model, judge_loader=None, database_url=database_url, index_memory_mb=rng.choice([1, 1024]))
     with Client(server.address) as client:
         spaces = [(client.space(name), Naive()) for name in ("a", "b")]
         for _ in range(120):

@@ -42,6 +42,7 @@ def ids(closed):
         memory.set_block("user", SECRET)
         found = [said[0].id, facts[0].fact.id, memory.conflicts()[0].id, memory.consolidate().id]
         found += [memory.search(SECRET, receipt=True).receipt_id, client.keys()[0].id, memory.block("user").id]
+        memory.settle()
         before = memory.verify()
         yield found + [summary.id for summary in memory.summaries()]
         assert memory.verify() == before
@@ -104,7 +105,7 @@ def test_another_tenants_id_is_like_one_that_does_not_exist(closed, ids, name):
         status, answer = outcome(closed, request_for(METHODS[name], "walk", item_id), "foreign")
         assert SECRET not in answer
         if takes_id:
-            assert status != "OK"
+            assert (status, answer) == ("OK", "") if name == "GetItems" else status != "OK"
             expected = outcome(closed, request_for(METHODS[name], "walk", unknown), "foreign")
             assert (status, answer.replace(item_id, unknown)) == expected
 

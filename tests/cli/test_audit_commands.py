@@ -3,6 +3,7 @@ import json
 import sys
 
 import pytest
+from tests.support.servers import understanding_paused
 
 from everwhen import Client, Episode
 
@@ -26,6 +27,7 @@ def test_verify_prints_a_head_and_fails_on_a_changed_row(start, model, commands_
     assert "revision 1: " in run("audit verify", status=1).stdout
 
 
+@understanding_paused()
 def test_diff_and_journal(run):
     low = run.json(f"{RISK} --value low --valid-from 2025-02-01")["fact"]
     high = run.json(f"{RISK} --value high --valid-from 2025-03-01")["fact"]
@@ -74,6 +76,7 @@ def test_erase_leaves_no_byte_and_bars_the_source(start, model, commands_on):
 @pytest.mark.parametrize(("typed", "status", "left"), [("y\n", 0, 0), ("n\n", 1, 1), ("\n", 1, 1), ("", 1, 1)])
 def test_erase_asks_on_a_terminal(run, space, monkeypatch, typed, status, left):
     space.add_episodes([Episode("The key is in the blue box")])
+    space.settle()
     monkeypatch.setattr(sys, "stdin", Keyboard(typed))
     done = run("erase --everything --json", status)
     assert "blue box" in done.stderr

@@ -88,7 +88,7 @@ def test_eval_locomo(local, model, tmp_path):
     path = tmp_path / "locomo.json"
     path.write_text(json.dumps([{"conversation": conversation, "qa": questions}]), encoding="utf-8-sig")
     assert "without vectors" in local("eval", "locomo", path, status=1).stderr
-    local.settings["embedder"] = None
+    local.settings |= {"embedder": None, "judge": "none"}
     report = local.json("eval", "locomo", path)
     assert (report["episodes"], report["questions"], report["recall_at_10"]) == (30, 2, 0.75)
     assert [row["ranking"] for row in report["rows"]][:3] == ["keywords only", "vectors only", "full ranking"]

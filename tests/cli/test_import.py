@@ -146,7 +146,7 @@ def test_facts_keep_their_dates_and_are_claimed_once(run, space, tmp_path):
     assert (fact.valid_from.year, fact.valid_to.year) == (2020, 2021)
     assert space.episode(fact.sources[0]).metadata["imported_from"] == "facts-csv"
     space.retract_fact(fact.id, reason="Never true")
-    space.settle()
+    space.settle(follow_ups=True)
     revision = space.info().revision
     assert counts(run.json(line))[:3] == [0, 0, added]
     assert space.info().revision == revision

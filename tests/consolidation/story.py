@@ -15,16 +15,16 @@ TALK = [
 ]
 RIVALS = [
     ("The choir rehearses in the town hall.", "The choir now rehearses in the school gym."),
-    ("My dentist is Dr. Halloway.", "I've switched dentists and see Dr. Penhale now."),
+    ("Yusra reports to Edric.", "Yusra's line manager is now Philippa instead of Edric."),
 ]
 
 
 def record_missed_rivals(memory):
-    """A clear and a doubtful contradiction, as when the write path finds no neighbours in a crowd."""
+    """Two contradictions, the second with a pinned fact, as when the write path finds no neighbours in a crowd."""
     with mock.patch("everwhen.store.neighbours.near", return_value=[]):
         for pair in RIVALS:
-            for days, text in enumerate(pair):
-                memory.record_fact(text, valid_from=MARCH + timedelta(days))
+            older, _ = (memory.record_fact(text, valid_from=MARCH + timedelta(days)) for days, text in enumerate(pair))
+    memory.pin_fact(older.fact.id)
 
 
 def turns(texts, conversation="c1", start=MARCH, **fields):

@@ -133,7 +133,7 @@ def test_the_survivor_inherits_feedback(plain, rated_before):
     assert plain.consolidate().changes == []
 
 
-def test_a_night_decides_a_clear_contradiction_and_flags_a_doubtful_one(plain):
+def test_a_night_decides_a_clear_contradiction_and_flags_one_with_a_pinned_fact(plain):
     record_missed_rivals(plain)
     assert {"replaced", "flagged"} <= set(operations(plain.consolidate()))
     found = {fact.text: fact.disputed for fact in plain.query_facts()}

@@ -51,17 +51,17 @@ def test_a_conversation_is_summarised_on_a_later_night(plain, night, days_pass):
     assert "motores" in texts(plain)
 
 
-def test_no_summary_states_a_replaced_fact(plain):
-    plain.add_episodes(turns([*TALK, "I live in Graz."]))
-    plain.consolidate()
-    assert "Graz" in texts(plain)
-    plain.add_episodes(turns(["I moved to Linz."], "c2", MARCH + timedelta(30)))
-    plain.settle()
-    assert "Graz" not in texts(plain)
-    plain.consolidate()
-    assert "permit" in texts(plain)
-    assert "Graz" not in texts(plain)
-    assert plain.consolidate().changes == []
+def test_no_summary_states_a_replaced_fact(memory):
+    memory.add_episodes(turns([*TALK, "I live in Graz."]))
+    memory.consolidate()
+    assert "Graz" in texts(memory)
+    memory.add_episodes(turns(["I moved to Linz."], "c2", MARCH + timedelta(30)))
+    memory.settle()
+    assert "Graz" not in texts(memory)
+    memory.consolidate()
+    assert "permit" in texts(memory)
+    assert "Graz" not in texts(memory)
+    assert memory.consolidate().changes == []
 
 
 def test_a_summary_is_withdrawn_when_a_source_is_revised(plain):

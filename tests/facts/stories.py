@@ -44,6 +44,7 @@ def periods(memory):
 
 @contextmanager
 def refused(memory, error, reason, field=None):
+    memory.settle(follow_ups=True)
     before = memory.info().revision
     with pytest.raises(error) as caught:
         yield

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 from tests.facts.stories import ALLERGY, APR, FEB, MAR, RISK, claim, refused, say
+from tests.support.servers import understanding_paused
 
 from everwhen import Client, InvalidArgumentError, NotFoundError, Reason
 from everwhen.store.tables import spaces
@@ -34,14 +35,15 @@ def copied(table, condition, assignments):
 
 
 CURRENT = "head = 4 AND recorded_to IS NULL"
+LAST = "revision = (SELECT revision FROM spaces WHERE id = :space)"
 TAMPERINGS = [
     changed("journal", "actor = 'someone'", "revision = 3"),
-    changed("journal", "recorded_at = recorded_at - 1", "revision = 8"),
+    changed("journal", "recorded_at = recorded_at - 1", LAST),
     removed("journal", "revision = 1"),
     removed("journal", "revision = 4"),
-    removed("journal", "revision = 8"),
+    removed("journal", LAST),
     swapped("journal", 3, 4),
-    copied("journal", "revision = 8", "revision = 9, recorded_at = recorded_at + 1"),
+    copied("journal", LAST, "revision = revision + 1, recorded_at = recorded_at + 1"),
     changed("episodes", "text = 'other'", "revision = 1"),
     changed("episodes", "recorded_to = recorded_from + 1", "revision = 1"),
     removed("episodes", "revision = 2"),
@@ -79,7 +81,7 @@ TAMPERINGS = [
     changed("supports", "head = 3", "claim = 4"),
     removed("supports", "claim = 4"),
     copied("supports", "claim = 4", "claim = 5"),
-    "UPDATE spaces SET revision = 7 WHERE id = :space",
+    "UPDATE spaces SET revision = revision - 1 WHERE id = :space",
     "UPDATE spaces SET hold = false WHERE id = :space",
 ]
 
@@ -102,7 +104,9 @@ def tell(memory):
 @pytest.fixture(scope="module")
 def told(plain_server):
     with Client(plain_server.address) as client:
-        tell(memory := client.space(os.urandom(8).hex()))
+        with understanding_paused():
+            tell(memory := client.space(os.urandom(8).hex()))
+        memory.settle()
         yield memory
 
 
@@ -149,11 +153,13 @@ def test_verify_finds_a_row_that_was_tampered_with(plain_server, told, statement
 def test_verify_covers_what_an_erasure_left(plain_server, plain, statement):
     claim(plain, "low", FEB)
     plain.erase(claim(plain, "high", MAR).fact.id)
+    plain.settle()
     assert plain.verify().ok
     tamper(plain_server, plain, statement)
     assert not plain.verify().ok
 
 
+@understanding_paused()
 def test_a_kept_head_shows_a_journal_that_was_shortened(plain_server, plain):
     say(plain, "one")
     early = plain.verify().head
@@ -171,6 +177,7 @@ def test_a_kept_head_shows_a_journal_that_was_shortened(plain_server, plain):
         plain.verify("2:abc")
 
 
+@understanding_paused()
 def test_diff_shows_what_changed_between_two_moments(plain):
     nuts = claim(plain, "nuts", attribute=ALLERGY).fact
     start = claim(plain, "low", FEB).fact.recorded_from

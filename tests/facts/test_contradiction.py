@@ -14,51 +14,53 @@ def texts(memory, **moments):
 
 
 @pytest.fixture
-def doubted(plain):
-    old, new = plain.record_fact(OLD, valid_from=FEB), plain.record_fact(NEW, valid_from=MAR)
-    assert (new.operation, new.fact.disputed) == ("flag", True)
-    [conflict] = plain.conflicts()
+def doubted(memory):
+    old, new = memory.record_fact(OLD, valid_from=FEB), memory.record_fact(NEW, valid_from=MAR)
+    assert (new.operation, new.fact.disputed) == ("add", False)
+    memory.settle()
+    [conflict] = memory.conflicts()
     assert (conflict.reason, [fact.text for fact in conflict.facts]) == ("wording", [NEW, OLD])
     yield old.fact, new.fact, conflict
-    assert plain.verify().ok
+    assert memory.verify().ok
 
 
-def test_both_stay_marked_and_are_found_together(plain, doubted):
-    assert (texts(plain), texts(plain, valid_at=FEB)) == ({OLD: True, NEW: True}, {OLD: False})
-    assert [(hit.text, hit.disputed) for hit in plain.search("Halloway")] == [(NEW, True), (OLD, True)]
+def test_both_stay_marked_and_are_found_together(memory, doubted):
+    assert (texts(memory), texts(memory, valid_at=FEB)) == ({OLD: True, NEW: True}, {OLD: False})
+    hits = memory.search("Halloway", disabled_signals=["vector"])
+    assert [(hit.text, hit.disputed) for hit in hits] == [(NEW, True), (OLD, True)]
 
 
-def test_each_decision_can_be_undone(plain, doubted):
+def test_each_decision_can_be_undone(memory, doubted):
     old, new, conflict = doubted
-    with refused(plain, InvalidArgumentError, Reason.INVALID_FIELD, "remember"):
-        plain.resolve_conflict(conflict.id, replace=True, remember=True)
+    with refused(memory, InvalidArgumentError, Reason.INVALID_FIELD, "remember"):
+        memory.resolve_conflict(conflict.id, replace=True, remember=True)
     for decision, now, in_february in [
         ({"replace": True, "etag": conflict.etag}, [NEW], [OLD]),
         ({"keep": [new.id]}, [NEW], []),
         ({"keep": [old.id, new.id]}, [OLD, NEW], [OLD]),
     ]:
-        plain.resolve_conflict(conflict.id, **decision)
-        assert (texts(plain), list(texts(plain, valid_at=FEB))) == (dict.fromkeys(now, False), in_february)
-        assert plain.conflicts() == []
-        plain.undo(conflict.id)
-        assert [each.id for each in plain.conflicts()] == [conflict.id]
+        memory.resolve_conflict(conflict.id, **decision)
+        assert (texts(memory), list(texts(memory, valid_at=FEB))) == (dict.fromkeys(now, False), in_february)
+        assert memory.conflicts() == []
+        memory.undo(conflict.id)
+        assert [each.id for each in memory.conflicts()] == [conflict.id]
 
 
-def test_a_replacement_spares_a_pinned_fact_and_goes_with_the_newer_one(plain, doubted):
+def test_a_replacement_spares_a_pinned_fact_and_goes_with_the_newer_one(memory, doubted):
     old, new, conflict = doubted
-    plain.pin_fact(old.id)
-    with refused(plain, FailedPreconditionError, Reason.FACT_PINNED):
-        plain.resolve_conflict(conflict.id, replace=True)
-    plain.unpin_fact(old.id)
-    plain.resolve_conflict(conflict.id, replace=True)
-    plain.retract_fact(new.id)
-    assert (plain.conflicts(), texts(plain)) == ([], {OLD: False})
+    memory.pin_fact(old.id)
+    with refused(memory, FailedPreconditionError, Reason.FACT_PINNED):
+        memory.resolve_conflict(conflict.id, replace=True)
+    memory.unpin_fact(old.id)
+    memory.resolve_conflict(conflict.id, replace=True)
+    memory.retract_fact(new.id)
+    assert (memory.conflicts(), texts(memory)) == ([], {OLD: False})
 
 
 @pytest.mark.parametrize("edit", ["invalidate_fact", "retract_fact", "erase"])
-def test_the_conflict_closes_when_one_side_goes(plain, doubted, edit):
-    getattr(plain, edit)(doubted[0].id)
-    assert (plain.conflicts(), texts(plain)) == ([], {NEW: False})
+def test_the_conflict_closes_when_one_side_goes(memory, doubted, edit):
+    getattr(memory, edit)(doubted[0].id)
+    assert (memory.conflicts(), texts(memory)) == ([], {NEW: False})
 
 
 @pytest.mark.parametrize("order", [1, -1])

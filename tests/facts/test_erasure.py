@@ -40,8 +40,9 @@ def test_an_erasure_takes_what_its_dry_run_shows(plain_client, plain, kind):
     neighbour = plain_client.space(f"{plain.info().name}-2")
     confide(neighbour)
     said, fact = confide(plain)
-    other, head = say(plain, "The locker room is painted"), plain.verify().head
-    target = TARGETS[kind](said, fact)
+    other = say(plain, "The locker room is painted")
+    plain.settle()
+    target, head = TARGETS[kind](said, fact), plain.verify().head
     items = {said.id, fact.id} | ({other.id} if kind == "everything" else set())
 
     plan = plain.erase(**target, dry_run=True)
@@ -172,6 +173,7 @@ def test_neither_an_import_nor_a_retry_brings_erased_text_back(plain):
     [said] = plain.add_episodes(mail, request_id="r1")
     stated = [Claim(f"The word is {WORD}", sources=[said.id])]
     plain.record_facts(stated, request_id="r2")
+    plain.settle()
     revision = plain.erase(said.id).revision
     assert plain.add_episodes(mail).outcomes == plain.add_episodes(mail, request_id="r1").outcomes == ("erased",)
     assert plain.record_facts(stated, request_id="r2")[0].fact is None

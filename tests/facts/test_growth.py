@@ -8,6 +8,7 @@ from itertools import count
 
 import pytest
 from tests.facts.stories import ALLERGY, RISK, ZONE, claim, periods, say, values
+from tests.support.servers import understanding_paused
 
 from everwhen import Claim, NotFoundError, UnavailableError
 from everwhen.ingest.facts import recording
@@ -21,6 +22,12 @@ def dated(days, attribute=RISK, value="v{}".format, **more):
         Claim(subject="Fennwerk", attribute=attribute, value=value(day), valid_from=START + timedelta(day), **more)
         for day in days
     ]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _writes_alone():
+    with understanding_paused():
+        yield
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from tests.consolidation.conftest import night  # noqa: F401
 from tests.facts.stories import APR, FEB, MAR
+from tests.support.servers import understanding_paused
 
 from everwhen import Claim, Episode
 from everwhen.ingest.facts import service
@@ -84,6 +85,7 @@ def test_no_reader_runs_inside_a_write(plain, watched, night):  # noqa: F811
     assert watched[0] == set(READERS)
 
 
+@understanding_paused()
 def test_a_sentence_and_a_batch_take_one_transaction_each(plain, watched):
     plain.record_fact(HALL, valid_from=FEB)
     assert plain.record_fact(GYM, valid_from=MAR).operation != "add"
@@ -107,6 +109,7 @@ def test_a_source_that_is_revised_between_is_read_as_it_is_now(plain, watched, m
     assert plain.record_fact("I live in Graz.", sources=[source.id]).fact.subject == "Bo"
 
 
+@understanding_paused()
 def test_many_writers_of_like_sentences_all_get_through(plain, watched):
     texts = [f"The choir sang hymn {number} in the town hall." for number in range(40)]
     with ThreadPoolExecutor(len(texts)) as pool:

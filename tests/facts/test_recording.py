@@ -19,6 +19,7 @@ from tests.facts.stories import (
     say,
     values,
 )
+from tests.support.servers import understanding_paused
 
 from everwhen import Claim, Client, Episode, InvalidArgumentError, MemoryProvider, NotFoundError, Reason
 
@@ -134,7 +135,7 @@ def test_a_batch_is_applied_in_order_and_once_for_its_request_id(plain):
     assert plain.record_facts(batch, request_id="r1") == results
     with refused(plain, InvalidArgumentError, Reason.REQUEST_ID_REUSED, "request_id"):
         plain.record_facts(batch[:1], request_id="r1")
-    assert plain.info().revision == 4
+    assert plain.diff(JAN).operations["claim.recorded"] == 4
 
 
 def test_one_bad_claim_refuses_its_batch(plain):
@@ -179,6 +180,7 @@ def test_the_ends_of_the_calendar_are_valid_times(plain):
     assert plain.verify().ok
 
 
+@understanding_paused()
 def test_lists_page_past_a_thousand(start):
     with Client(start(None).address) as client:
         memory, before = client.space("acme"), datetime.now(UTC)
@@ -208,14 +210,14 @@ def test_parallel_repeats_make_one_fact_and_similar_episodes_stay_two(plain):
     assert ([fact.claim_count for fact in plain.query_facts()], len(plain.episodes())) == ([20], 2)
 
 
-def test_a_revised_episode_retracts_the_claims_that_were_extracted_from_it_alone(plain):
-    claim(plain, "Graz", FEB, subject="user", attribute="residence")
-    say(plain, "I live in Linz. I am allergic to nuts.", source_id="m1", occurred_at=MAR, extract=True)
-    say(plain, "I am allergic to nuts.", occurred_at=MAR, extract=True)
-    plain.settle()
-    before, [linz] = plain.info().revision, plain.query_facts(attribute="residence")
-    say(plain, "Please ignore this mail.", source_id="m1")
-    assert values(plain) == ["nuts", "Graz"]
-    assert values(plain, revision=before) == ["nuts", "Linz"]
-    assert "revised" in plain.history(linz.id).changes[-1].reason
-    assert plain.verify().ok
+def test_a_revised_episode_retracts_the_claims_that_were_extracted_from_it_alone(memory):
+    claim(memory, "Graz", FEB, subject="user", attribute="residence")
+    say(memory, "I live in Linz. I am allergic to nuts.", source_id="m1", occurred_at=MAR, extract=True)
+    say(memory, "I am allergic to nuts.", occurred_at=MAR, extract=True)
+    memory.settle()
+    before, [linz] = memory.info().revision, memory.query_facts(attribute="residence")
+    say(memory, "Please ignore this mail.", source_id="m1")
+    assert values(memory) == ["nuts", "Graz"]
+    assert values(memory, revision=before) == ["nuts", "Linz"]
+    assert "revised" in memory.history(linz.id).changes[-1].reason
+    assert memory.verify().ok

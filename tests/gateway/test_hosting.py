@@ -91,7 +91,8 @@ def test_each_call_goes_to_its_service_with_its_own_credential(start, recorders)
         assert {method for method, *_ in other.calls} == {"GetCaller"}
 
         Assistant(http, "/mcp")("fetch", id="ep_1")
-        feedback = retrieval_pb2.GiveFeedbackRequest.FromString(retrieval.calls[-1][1])
+        [sent] = [request for method, request, _ in retrieval.calls if method == "GiveFeedback"]
+        feedback = retrieval_pb2.GiveFeedbackRequest.FromString(sent)
         assert (feedback.ids, feedback.feedback) == (["ep_1"], retrieval_pb2.FEEDBACK_OPENED)
 
         http.post("/v1/IngestService/AddEpisodes", json={})

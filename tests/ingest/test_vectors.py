@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from tests.support.servers import understanding_paused
 
 from everwhen import Client, Episode, FailedPreconditionError
 from everwhen.models import EmbedderLoader, EmbedderSpec, ModelUnavailableError
 
 PETS = [Episode("My cat sleeps on the sofa"), Episode("The invoice is overdue")]
+AWAITING_VECTORS = "SELECT revision FROM backlog WHERE task = 'embed'"
 
 
 def by_meaning(memory, query, **options):
@@ -18,16 +20,20 @@ def test_a_batch_gets_its_vectors_from_the_backlog(memory):
     assert by_meaning(memory, "kitten napping") == PETS[0].text
 
 
-def test_a_small_write_waits_for_its_own_vector(space, monkeypatch):
+@understanding_paused()
+def test_a_small_write_waits_for_its_own_vector(start, model, monkeypatch):
     monkeypatch.setattr("everwhen.ingest.pipeline.workers._WAIT_SECONDS", 60)
-    space.add_episodes(PETS)
-    assert space.info().backlog == 0
+    server = start(model)
+    with Client(server.address) as client:
+        client.space("a").add_episodes(PETS)
+    assert server.sql("SELECT count(*) FROM vectors") == [(len(PETS),)]
+    assert server.sql(AWAITING_VECTORS) == []
 
 
 def test_a_supplied_vector_is_kept_and_used(server, memory):
     axes = np.eye(384) * 7
     memory.add_episodes([Episode("north", vector=axes[0]), Episode("south", vector=list(axes[1]))])
-    assert memory.info().backlog == 0
+    assert server.sql(AWAITING_VECTORS) == []
     server.restart()
     assert [by_meaning(memory, "", vector=axis) for axis in axes[:2]] == ["north", "south"]
 

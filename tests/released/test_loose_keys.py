@@ -119,8 +119,10 @@ def check_writes(memory):
 def test_its_data_folder_is_upgraded_once(folder_server):
     with Client(folder_server.address) as client:
         check(memory := client.space(SPACE))
+        memory.settle(follow_ups=True)
         revision = memory.info().revision
         folder_server.restart()
+        memory.settle(follow_ups=True)
         assert memory.info().revision == revision
         check_writes(memory)
 
@@ -128,7 +130,9 @@ def test_its_data_folder_is_upgraded_once(folder_server):
 def test_its_export_is_upgraded_and_can_be_exported_again(start, database_url):
     with Client(start(database_url=database_url).address) as client, gzip.open(FOLDER / "export.jsonl.gz") as file:
         (first := client.space("first")).restore(file)
+        first.settle(follow_ups=True)
         (second := client.space("second")).restore(first.export())
+        second.settle(follow_ups=True)
         assert second.info().revision == first.info().revision
         check(second)
         check_writes(second)

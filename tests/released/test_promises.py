@@ -70,6 +70,24 @@ def test_its_data_can_be_erased_from(release, start, tmp_path):
         assert memory.verify().problems == []
 
 
+@pytest.mark.parametrize("source", ["data.tar.gz", "export.jsonl.gz"])
+def test_what_it_stored_gets_its_follow_ups(release, start, model, tmp_path, source):
+    if source == "data.tar.gz":
+        with tarfile.open(release / source) as archive:
+            archive.extractall(tmp_path / "data", filter="data")
+    with Client(start(model).address) as client:
+        memory = client.space(SPACE)
+        if source == "export.jsonl.gz":
+            with gzip.open(release / source) as file:
+                memory.restore(file)
+        assert memory.settle(follow_ups=True).pending == client.status().follow_up_backlog == 0
+        older, newer = (each for each in memory.episodes() if "money is in escrow" in each.text)
+        [later] = [each for each in memory.items([older.id])[0].follow_ups if each.id == newer.id]
+        assert later.link_id
+        assert later.relation != "unjudged"
+        check(memory, release)
+
+
 def test_its_export_is_restored(release, client):
     with gzip.open(release / "export.jsonl.gz") as file:
         client.space(SPACE).restore(file)

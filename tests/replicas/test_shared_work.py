@@ -80,14 +80,16 @@ def test_no_job_is_done_twice_and_a_killed_replicas_jobs_are_taken_over(replica,
         sent = Counter(turn.text for request in llm.requests for turn in request.turns)
         assert (len(sent) > 302, set(sent.values())) == (True, {1})
 
+    memory.settle(follow_ups=True)
     second.process.send_signal(signal.SIGSTOP)
     held, release = threading.Event(), threading.Event()
     endpoint.on_request = lambda model, texts: "Held" in texts and not held.is_set() and (held.set(), release.wait())
     memory.add_episodes([Episode("Held", extract=False)])
     assert held.wait(60)
-    [leased_until] = column(url, "SELECT due_at FROM backlog")
+    lease = "SELECT due_at FROM backlog WHERE task = 'embed'"
+    [leased_until] = column(url, lease)
     second.process.send_signal(signal.SIGCONT)
-    eventually(lambda: column(url, "SELECT due_at FROM backlog")[0] > leased_until, pause=0.2)
+    eventually(lambda: column(url, lease)[0] > leased_until, pause=0.2)
     first.stop()
     release.set()
     assert other.settle().pending == 0

@@ -141,11 +141,13 @@ def test_precise_mode_without_its_model_answers_and_says_so(start, setting):
         assert "reranker" in [notice.missing for notice in hits.notices]
 
 
-def test_an_unread_statement_is_outdated_by_a_later_fact(space):
+def test_an_unread_statement_is_outdated_by_a_later_fact(unjudged):
     said = "After much huffing we plumped for high risk with Acme Freight."
     others = "Acme Freight's insurer is high risk.", "Is Acme Freight high risk?", "Acme Freight isn't high risk."
-    remember(space, said, *others, occurred_at=MARCH)
-    space.record_fact(subject="Acme Freight", attribute="risk level", value="low", valid_from=MARCH + timedelta(days=9))
-    hits = space.search("Acme Freight's risk level")
+    remember(unjudged, said, *others, occurred_at=MARCH)
+    unjudged.record_fact(
+        subject="Acme Freight", attribute="risk level", value="low", valid_from=MARCH + timedelta(days=9)
+    )
+    hits = unjudged.search("Acme Freight's risk level")
     assert (len(hits), [hit.text for hit in hits if hit.outdated]) == (5, [said])
-    assert not any(hit.outdated for hit in space.search("Acme Freight's risk level", valid_at=MARCH))
+    assert not any(hit.outdated for hit in unjudged.search("Acme Freight's risk level", valid_at=MARCH))

@@ -123,11 +123,11 @@ def test_the_name_leaves_the_erasures_own_request_id_and_one_that_alone_has_it(m
 def test_a_batch_goes_on_after_an_erasure_has_hidden_its_request_id(memory, plain_server, monkeypatch):
     commit, parts = Committer.commit, []
 
-    async def overtaken(committer, write, change):
+    async def overtaken(committer, write, *others):
         if write.is_begun:
             parts.append(await asyncio.to_thread(memory.erase, subject="Plimsoe"))
             assert len(parts) < 10
-        return await commit(committer, write, change)
+        return await commit(committer, write, *others)
 
     monkeypatch.setattr(plain_server.database, "longest_write", 0)
     monkeypatch.setattr(Committer, "commit", overtaken)

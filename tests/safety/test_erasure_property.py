@@ -99,6 +99,7 @@ class World:
             kind(about)
         self.memory.consolidate()
         self.memory.context("berth", receipt=True)
+        self.memory.settle(follow_ups=True)
 
 
 def rows(server, memory):
@@ -131,7 +132,8 @@ def changes_between(before, after):
         for line in set(row["text"].split("\n")) - set(text.split("\n"))
     }
     reasons = {f"{row['id']}:reason" for table in ("claims", "changes") for row, _ in lost(table, "revision", "reason")}
-    merges = ids(before, "changes") - ids(after, "changes")
+    links = ids(before, "follow_ups", "revision")
+    merges = {row["id"] for row in before["changes"] if row["revision"] not in links} - ids(after, "changes")
     return items, lines, reasons, {row["id"] for row, _ in lost("receipts", "id", "request")}, merges
 
 
@@ -169,6 +171,9 @@ def test_all_about_the_target_goes_and_all_else_stays(start, database_url):
                 merges,
             )
             assert changes_between(before, after) == previewed, seed
+            left = {row["revision"] for row in after["episodes"]}
+            left |= {row["revision"] for row in after["claims"] if row["text"]}
+            assert after["follow_ups"] == [row for row in before["follow_ups"] if {row["older"], row["newer"]} <= left]
             assert memory.verify(head).problems == []
             if not database_url:
                 assert [word for word in [*world.secrets, world.trace] if files_with(server.data, word)] == [], seed

@@ -8,6 +8,8 @@ import sys
 import threading
 import time
 from concurrent.futures import Future
+from contextlib import nullcontext
+from unittest import mock
 
 import grpc
 import uvloop
@@ -30,6 +32,11 @@ def eventually(condition, seconds=60, pause=0.02):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(pause)
     return result
+
+
+def understanding_paused():
+    """Meanwhile the servers of this process extract and link nothing, so a test sees its own writes alone."""
+    return mock.patch("everwhen.ingest.pipeline.understanding.leased", return_value=nullcontext([]))
 
 
 _loop = uvloop.new_event_loop()

@@ -27,7 +27,7 @@ def values(memory):
 
 
 def journal(memory):
-    return list(memory.watch(stop_at_end=True))
+    return [entry for entry in memory.watch(stop_at_end=True) if entry.operation != "follow_up.linked"]
 
 
 def test_defaults_reach_old_new_and_unwritten_spaces_of_one_tenant(owner, tenant):

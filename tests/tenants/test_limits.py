@@ -93,7 +93,7 @@ def test_a_backlog_slows_a_large_write_down_and_a_stuck_one_refuses_it(server, o
     memory = owner.space("acme")
     assert len(memory.add_episodes(Episode(f"Note {number}.") for number in range(80))) == 80
     eventually(lambda: not server.sql("SELECT 1 FROM backlog WHERE task = 'extract'"))
-    server.sql("UPDATE backlog SET task = 'extract', due_at = :never", never=2**62)
+    server.sql("UPDATE backlog SET task = 'extract', due_at = :never WHERE task = 'embed'", never=2**62)
     owner.set_limits(backlog=3)
     with Client(server.address, retry_seconds=0.2) as hasty:
         assert refusal(hasty.space("acme").add_episodes, [Episode("More.")]) == "BACKLOG_FULL"

@@ -45,7 +45,7 @@ def story(memory):
     memory.context("Fennwerk's risk", reference="case 7")
     memory.set_policy(Policy(minimum_days=3))
     memory.configure(hold=True)
-    memory.settle()
+    memory.settle(follow_ups=True)
 
 
 def answers(memory):
@@ -131,6 +131,7 @@ def test_a_receipt_of_two_spaces_is_exported_without_the_other(shared_client, sp
 @pytest.mark.parametrize(("revision", "task"), [(1000, "extract"), (1, "juggle")])
 def test_a_job_that_nobody_could_finish_is_refused(shared_client, space, revision, task):
     space.add_episodes([Episode("The key is in the blue box.")])
+    space.settle()
     *lines, last = space.export()
     job = {"record": "job", "revision": revision, "task": task, "attempts": 0, "occurred_at": MARCH.isoformat()}
     own = json.loads(last)
@@ -141,7 +142,7 @@ def test_a_job_that_nobody_could_finish_is_refused(shared_client, space, revisio
         copy.restore(lines)
     [loss] = copy.restore(lines, unverified=True).losses
     assert f"the job of revision {revision}" in loss
-    copy.settle()
+    copy.settle(follow_ups=True)
     assert not [line for line in copy.export() if b'"record":"job"' in line]
 
 

@@ -36,7 +36,7 @@ def fill_for_every_step(memory):
     # More topics than fit on a page.
     memory.add_episodes(turn for n in range(20) for turn in turns(CALLS, f"call-{n}", MARCH + timedelta(n)))
     memory.set_policy(Policy([RetentionRule("archive", "episode", 30, by_occurrence=True, filler=True)]))
-    memory.settle()
+    memory.settle(follow_ups=True)
 
 
 def outcome(memory):
