@@ -38,7 +38,7 @@ CURRENT = "head = 4 AND recorded_to IS NULL"
 LAST = "revision = (SELECT revision FROM spaces WHERE id = :space)"
 TAMPERINGS = [
     changed("journal", "actor = 'someone'", "revision = 3"),
-    changed("journal", "recorded_at = recorded_at - 1", LAST),
+    changed("journal", "recorded_at = recorded_at + 1", LAST),
     removed("journal", "revision = 1"),
     removed("journal", "revision = 4"),
     removed("journal", LAST),

@@ -36,7 +36,7 @@ def eventually(condition, seconds=60, pause=0.02):
 
 def understanding_paused():
     """Meanwhile the servers of this process extract and link nothing, so a test sees its own writes alone."""
-    return mock.patch("everwhen.ingest.pipeline.understanding.leased", return_value=nullcontext([]))
+    return mock.patch("everwhen.ingest.pipeline.understanding.leased", mock.Mock(return_value=nullcontext([])))
 
 
 _loop = uvloop.new_event_loop()
