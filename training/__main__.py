@@ -28,7 +28,7 @@ _PAIRS_A_STEP = 24
 _LEARNING_RATE = 1e-3
 _WARM_UP_STEPS = 40
 # The shares of the left-out batches' compatible pairs that may be marked as disputed, and as outdated.
-_DISPUTED, _OUTDATED = 0.13, 0.008
+_DISPUTED, _OUTDATED = 0.13, 0.003
 
 
 def main() -> None:

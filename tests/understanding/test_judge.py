@@ -29,7 +29,7 @@ def test_the_training_data_is_broad_and_cannot_be_learned_from_one_side():
 def test_the_judge_is_as_good_as_stated_on_the_batch_that_it_never_saw(judge):
     marked = defaultdict(list)
     for pair in [pair for pair in read_pairs() if pair.batch == "mixed"][::7]:
-        relation, _ = judge.loaded.verdict(pair.older, pair.newer)
+        relation = judge.loaded.verdict(pair.older, pair.newer).relation
         marked[pair.label in ("changes", "contradicts")].append(relation in ("changes", "contradicts"))
     assert np.mean(marked[True]) > 0.65
     assert np.mean(marked[False]) < 0.25

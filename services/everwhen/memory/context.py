@@ -113,16 +113,19 @@ class _Selection:
     def take(self, unit: Unit, room: int, longest: int) -> bool:
         """`longest` bounds an entry that can be clipped, so that no single turn fills the context."""
         needed = [entry for entry in unit if not entry.optional]
-        return self._take(unit, room, longest) or (0 < len(needed) < len(unit) and self._take(needed, room, longest))
+        if self._take(unit, room, longest) or (0 < len(needed) < len(unit) and self._take(needed, room, longest)):
+            return True
+        # A section's best unit is cut to fit, so that a small budget is not spent on worse ones.
+        share = (min(room, self.left) - self._overhead(needed)) // max(len(needed), 1)
+        is_best = bool(needed) and needed[0].clippable and needed[0].section not in self._opened
+        return is_best and longest > share >= _LEAST_CLIPPED and self._take(needed, room, share)
 
     def _take(self, unit: Unit, room: int, longest: int) -> bool:
-        room, overhead = min(room, self.left), self._overhead(unit)
-        share = (room - overhead) // len(unit)
-        if unit[0].section not in self._opened and share >= _LEAST_CLIPPED:
-            longest = min(longest, share)
+        """Follow-ups in other sections do not count against `room`."""
         unit = [self._clipped(entry, longest) if entry.clippable else entry for entry in unit]
-        cost = overhead + sum(self._cost(entry.line) for entry in unit)
-        if cost > room or any(entry.clipped and not entry.text for entry in unit):
+        own = [entry for entry in unit if entry.section == unit[0].section]
+        cost, own_cost = (self._overhead(some) + sum(self._cost(entry.line) for entry in some) for some in (unit, own))
+        if cost > self.left or own_cost > room or any(entry.clipped and not entry.text for entry in unit):
             return False
         self.units.append(unit)
         self.left -= cost

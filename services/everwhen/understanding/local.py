@@ -1,12 +1,13 @@
 """The reader that needs no LLM: the rules find claims and names, and the judge says what a follow-up does."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from everwhen.memory import instants
 from everwhen.memory.claims import Draft
 from everwhen.memory.episodes import Episode
-from everwhen.memory.follow_ups import Link, Relation, Span, time_of
+from everwhen.memory.follow_ups import Link, Relation, Span, leads_on, time_of
 from everwhen.text.person import is_first_person
 from everwhen.understanding import parts
 from everwhen.understanding.drafts import with_statement
@@ -14,14 +15,17 @@ from everwhen.understanding.judge import Judge
 from everwhen.understanding.reader import Nearby, Statement, Understood
 from everwhen.understanding.rules import talk
 
-# How much text the judge reads for one statement, as `parts.width` counts. It bounds the cost of a turn.
-_JUDGED_WIDTH = 650
-_USUALLY_JUDGED = 4
 MOST_JUDGED = 12
-_ALWAYS_JUDGED = 0.4
-_WORTH_JUDGING = 0.005
+# From which likeness on a pair is judged, and how much may then have been read for its statement, as `parts.width`
+# counts. This bounds the cost of a turn: many short pairs, or few long ones.
+_ROOM = (0.4, math.inf), (0.03, 800), (0.0, 400)
+_WIDTH_OF_A_RUN = 40
 _WORTH_LINKING = 0.05
 _MOST_UNCHALLENGED = 3
+# Likeness and the judge tell about as much as each other, by a logistic fit to histories that the judge had not seen.
+_USUAL_LIKENESS = 0.12
+_LIKENESS_WEIGHT = 0.8
+_HIGHEST_ODDS = 2.0
 
 
 def extracted_draft(episode: Episode, text: str) -> Draft:
@@ -56,47 +60,44 @@ class LocalReader:
         return Understood(drafts, talk.find_names(text, statement.speaker.strip() if is_user else ""), links)
 
     def agrees(self, older: str, newer: str) -> bool:
-        return self._judge is not None and self._judge.verdict(older, newer)[0] in (
+        return self._judge is not None and self._judge.verdict(older, newer).relation in (
             Relation.CHANGES,
             Relation.CONTRADICTS,
         )
 
     def _links(self, statement: Statement, nearby: Sequence[Nearby]) -> Iterator[Link]:
-        room, unchallenged = _JUDGED_WIDTH, 0
-        for number, each in enumerate(nearby[:MOST_JUDGED]):
+        read, unchallenged = 0, 0
+        for each in nearby[:MOST_JUDGED]:
             ends = [(statement, each.own_span), (each.other, each.other_span)]
             (older, older_span), (newer, newer_span) = ends = sorted(ends, key=lambda e: (time_of(e[0]), e[0].revision))
             link = Link(older.revision, older_span, newer.revision, newer_span, time_of(newer), Relation.UNJUDGED)
-            texts = [end.text[slice(*parts.excerpt(end.text, span))] for end, span in ends]
-            cost = sum(map(parts.width, texts))
-            is_worth = each.likeness >= _WORTH_JUDGING and number < _USUALLY_JUDGED and cost <= room
-            if self._judge and (
-                is_worth
-                or (not number and (each.is_near or each.likeness >= _WORTH_JUDGING))
-                or each.likeness >= _ALWAYS_JUDGED
-            ):
-                room -= cost
-                relation, sure = self._judge.verdict(texts[0], texts[1])
-                link = _in_own_words(link._replace(relation=relation, sure=sure), ends)
-            elif self._judge:
-                continue
-            if (
-                link.challenges
-                or link.relation == Relation.SAME
-                or (
-                    each.is_near
-                    and each.likeness >= _WORTH_LINKING
-                    and (unchallenged := unchallenged + 1) <= _MOST_UNCHALLENGED
-                )
-            ):
+            is_related = each.is_near and each.likeness >= _WORTH_LINKING
+            if self._judge:
+                texts = [end.text[slice(*parts.excerpt(end.text, span))] for end, span in ends]
+                cost = _WIDTH_OF_A_RUN + sum(map(parts.width, texts))
+                room = next(room for least, room in _ROOM if each.likeness >= least)
+                if read + cost > room and (read or not is_related):
+                    continue
+                read += cost
+                verdict = self._judge.verdict(texts[0], texts[1], _odds(each.likeness))
+                link = _in_own_words(link._replace(relation=verdict.relation, sure=verdict.sure), ends)
+                is_related |= verdict.is_suspect
+            if leads_on(link) or (is_related and unchallenged < _MOST_UNCHALLENGED):
+                unchallenged += not leads_on(link)
                 yield link
+
+
+def _odds(likeness: float) -> float:
+    ratio = likeness * (1 - _USUAL_LIKENESS) / (_USUAL_LIKENESS * max(1 - likeness, 1e-9))
+    return min(math.pow(ratio, _LIKENESS_WEIGHT), _HIGHEST_ODDS)
 
 
 def _in_own_words(link: Link, ends: Sequence[tuple[Statement, Span]]) -> Link:
     """What someone else is quoted as saying makes nothing sure, and their "I" is not the speaker."""
-    for end, (start, stop) in ends if link.challenges else ():
-        for first, last in talk.foreign_spans(end.text, end.speaker if isinstance(end, Episode) else ""):
-            quoted = end.text[max(start, first) : min(stop, last)]
-            if 2 * len(quoted) >= stop - start:
-                link = link.as_compatible() if is_first_person(quoted) else link._replace(sure=False)
+    for end, span in ends if link.challenges else ():
+        start, stop = parts.excerpt(end.text, span)
+        foreign = talk.foreign_spans(end.text, end.speaker if isinstance(end, Episode) else "")
+        if quoted := "".join(end.text[max(start, first) : min(stop, last)] for first, last in foreign):
+            is_anothers = 2 * len(quoted) >= stop - start and is_first_person(quoted)
+            link = link.as_compatible() if is_anothers else link._replace(sure=False)
     return link

@@ -43,6 +43,17 @@ class Head(NamedTuple):
     sure: NDArray[np.float32]
 
 
+class Verdict(NamedTuple):
+    """It is `sure` only of a change: of a contradiction, either side may be the true one.
+
+    A pair `is_suspect` if its texts alone would make it a change or a contradiction.
+    """
+
+    relation: Relation
+    sure: bool
+    is_suspect: bool
+
+
 def features(encoder: "PairEncoder", older: str, newer: str) -> NDArray[np.float32]:
     """The state of the first token, and the mean of all."""
     [states] = encoder.encode([(older, newer)])[0].states
@@ -59,18 +70,21 @@ class Judge:
         odds = np.exp(logits - logits.max())
         return np.asarray(odds / odds.sum(), np.float32)
 
-    def verdict(self, older: str, newer: str) -> tuple[Relation, bool]:
-        """With whether it is sure that the older no longer holds. Of a contradiction, either side may be the true."""
+    def verdict(self, older: str, newer: str, odds: float = 1.0) -> Verdict:
+        """`odds` is by how much a change is more likely than between two statements that are surely on one matter."""
         if older == newer:
-            return Relation.SAME, False
-        changes, contradicts, same, _ = self.chances(older, newer)
-        if changes + contradicts < self._head.likely:
-            return (Relation.SAME if same >= _SAME else Relation.COMPATIBLE), False
-        return (
-            (Relation.CONTRADICTS, False)
-            if contradicts > changes
-            else (Relation.CHANGES, bool(changes >= self._head.sure))
-        )
+            return Verdict(Relation.SAME, False, False)
+        changes, contradicts, same, _ = self.chances(older, newer).tolist()
+        is_suspect = bool(changes + contradicts >= self._head.likely)
+        if _weighed(changes + contradicts, odds) < self._head.likely:
+            return Verdict(Relation.SAME if same >= _SAME else Relation.COMPATIBLE, False, is_suspect)
+        if contradicts > changes:
+            return Verdict(Relation.CONTRADICTS, False, is_suspect)
+        return Verdict(Relation.CHANGES, bool(_weighed(changes, min(odds, 1.0)) >= self._head.sure), is_suspect)
+
+
+def _weighed(chance: float, odds: float) -> float:
+    return chance * odds / (chance * odds + 1 - chance)
 
 
 @contextmanager
