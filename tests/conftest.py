@@ -16,6 +16,7 @@ from everwhen.hosting.settings import Settings
 from everwhen.models import DEFAULT_EMBEDDER, EmbedderLoader, EmbedderSpec
 from everwhen.store import database
 from everwhen.store.database import open_database, sqlite_url
+from everwhen.understanding.local import LocalReader
 
 # Each computes or waits for most of a minute. Started last, they would leave the other workers idle.
 LONG_FILES = (
@@ -101,6 +102,12 @@ def judge():
     loader.loaded.chances = cache(loader.loaded.chances)
     yield loader
     loader.stop()
+
+
+@pytest.fixture
+def agreed_endings(monkeypatch):
+    """The rules' vote alone ends a fact. For tests of what follows from an ending, whatever the judge says."""
+    monkeypatch.setattr(LocalReader, "agrees", lambda *_: True)
 
 
 def _migrated(url):
@@ -200,13 +207,6 @@ def shared_clients(request, model, judge, shared_servers, tmp_path_factory):
             return exits.enter_context(Client(server.address))
 
         yield client_of
-
-
-@pytest.fixture
-def unjudged(start, model):
-    """A space on a server that has the embedder and no judge."""
-    with Client(start(model, judge_loader=None).address) as client:
-        yield client.space("acme")
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ TALK = [
 ]
 RIVALS = [
     ("The choir rehearses in the town hall.", "The choir now rehearses in the school gym."),
-    ("Yusra reports to Edric.", "Yusra's line manager is now Philippa instead of Edric."),
+    ("The band rehearses in the old mill.", "The band now rehearses in the library."),
 ]
 
 

@@ -24,6 +24,7 @@ def test_wordings_become_one_fact_and_a_second_run_changes_nothing(plain):
     [fact] = [fact for fact in plain.query_facts() if "shop" in fact.text]
     assert len(fact.sources) == 3
     assert len(plain.episodes()) == 7
+    plain.settle(follow_ups=True)
     revision = plain.info().revision
     assert plain.consolidate().changes == []
     assert plain.info().revision == revision

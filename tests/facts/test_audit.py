@@ -159,7 +159,6 @@ def test_verify_covers_what_an_erasure_left(plain_server, plain, statement):
     assert not plain.verify().ok
 
 
-@understanding_paused()
 def test_a_kept_head_shows_a_journal_that_was_shortened(plain_server, plain):
     say(plain, "one")
     early = plain.verify().head
@@ -177,7 +176,6 @@ def test_a_kept_head_shows_a_journal_that_was_shortened(plain_server, plain):
         plain.verify("2:abc")
 
 
-@understanding_paused()
 def test_diff_shows_what_changed_between_two_moments(plain):
     nuts = claim(plain, "nuts", attribute=ALLERGY).fact
     start = claim(plain, "low", FEB).fact.recorded_from
@@ -189,7 +187,8 @@ def test_diff_shows_what_changed_between_two_moments(plain):
 
     assert sides(plain.diff(start, middle)) == [[("low", None), ("low", MAR)], [None, ("high", None)]]
     assert sides(plain.diff(middle)) == [[("nuts", None), None]]
-    assert plain.diff(start).operations == {"claim.recorded": 1, "fact.retracted": 1}
+    own = {name: count for name, count in plain.diff(start).operations.items() if name != "follow_up.linked"}
+    assert own == {"claim.recorded": 1, "fact.retracted": 1}
     with refused(plain, InvalidArgumentError, Reason.INVALID_FIELD, "known_to"):
         plain.diff(middle, start)
 

@@ -52,25 +52,25 @@ def tell(memory, *turns):
         ),
     ],
 )
-def test_a_change_told_later_lies_after_what_it_changes_in_any_order_of_arrival(
-    shared_clients, dialect, memory, turns, periods
-):
+@pytest.mark.usefixtures("agreed_endings")
+def test_a_change_told_later_lies_after_what_it_changes_in_any_order_of_arrival(plain_client, plain, turns, periods):
     for number, order in enumerate(permutations(turns)):
-        tell(own := shared_clients(dialect).space(f"{memory.name}-{number}"), *order)
-        found = [own.query_facts(valid_at=start) for _, start, _ in periods]
+        tell(memory := plain_client.space(f"{plain.name}-{number}"), *order)
+        found = [memory.query_facts(valid_at=start) for _, start, _ in periods]
         assert [(fact.value, fact.valid_from, fact.valid_to) for [fact] in found] == periods
-        hits = own.search(turns[-1][1], kinds=["episode"])
+        hits = memory.search(turns[-1][1], kinds=["episode"])
         assert {hit.text: hit.outdated for hit in hits}[turns[-1][1]] is False
-        assert own.verify().ok
+        assert memory.verify().ok
 
 
-def test_a_coarse_change_can_be_edited_and_outlives_the_erasure_of_what_it_changed(memory):
-    tell(memory, (at(3, 2), "I live in Graz."), (at(11, 28), "I moved to Linz this year."))
-    memory.erase(memory.episodes()[0].id)
-    [linz] = memory.query_facts()
+@pytest.mark.usefixtures("agreed_endings")
+def test_a_coarse_change_can_be_edited_and_outlives_the_erasure_of_what_it_changed(plain):
+    tell(plain, (at(3, 2), "I live in Graz."), (at(11, 28), "I moved to Linz this year."))
+    plain.erase(plain.episodes()[0].id)
+    [linz] = plain.query_facts()
     assert linz.valid_from == at(11, 28)
-    assert memory.correct_fact(linz.id, "Wels").fact.valid_from == at(11, 28)
-    assert memory.verify().ok
+    assert plain.correct_fact(linz.id, "Wels").fact.valid_from == at(11, 28)
+    assert plain.verify().ok
 
 
 @pytest.mark.parametrize(
@@ -83,11 +83,12 @@ def test_a_coarse_change_can_be_edited_and_outlives_the_erasure_of_what_it_chang
         ("我住在北京。", "我今年搬到了上海。", "上海"),
     ],
 )
-def test_a_coarse_change_replaces_as_a_fact_and_in_talk(memory, plain, first, second, value):
-    plain.record_fact(first)
-    assert plain.record_fact(second).operation == "update"
+def test_a_coarse_change_replaces_as_a_fact_and_in_talk(memory, shared_clients, dialect, first, second, value):
+    stated = shared_clients(dialect).space(f"{memory.name}-stated")
+    stated.record_fact(first)
+    assert stated.record_fact(second).operation == "update"
     tell(memory, (at(5, 6, 8), first), (at(5, 6, 20), second))
-    assert values(plain) == values(memory) == [value]
+    assert values(stated) == values(memory) == [value]
 
 
 def test_two_accounts_of_one_past_month_conflict(plain):

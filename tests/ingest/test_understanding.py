@@ -198,6 +198,7 @@ def test_a_speaker_is_linked_to_the_names_of_their_story(space):
     assert {"Oren", "Fennwerk"} <= {entity.name for entity in space.related("Tove").entities}
 
 
+@pytest.mark.usefixtures("agreed_endings")
 def test_a_doubted_claim_disputes_and_leaves_the_rest_of_its_slot_alone(space):
     def after(day, text):
         space.add_episodes([Episode(text, speaker="Ilka", occurred_at=datetime(2026, 1, day, tzinfo=UTC))])

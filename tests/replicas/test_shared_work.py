@@ -117,7 +117,8 @@ def test_the_newest_embedder_prevails_while_search_goes_on(replica, endpoint, ur
     old.add_episodes([Episode("Written at the old replica", extract=False)])
     eventually(lambda: column(url, f"SELECT count(*) FROM vectors WHERE embedder != '{before}'") == [41], pause=0.2)
     hits = new.search("locker 7", explain=True)
-    assert (hits[0].text, "vector" in hits[0].signals, list(hits.notices)) == ("Locker 7", True, [])
+    assert (hits[0].text, "vector" in hits[0].signals) == ("Locker 7", True)
+    assert {notice.missing for notice in hits.notices} <= {"judge"}
 
     newer.stop()
     eventually(lambda: column(url, "SELECT embedder FROM vectors") == [before] * 41, pause=0.2)

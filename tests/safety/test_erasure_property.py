@@ -172,7 +172,7 @@ def test_all_about_the_target_goes_and_all_else_stays(start, database_url):
             )
             assert changes_between(before, after) == previewed, seed
             left = {row["revision"] for row in after["episodes"]}
-            left |= {row["revision"] for row in after["claims"] if row["text"]}
+            left |= {row["revision"] for row in after["claims"] if row["text"] or row["value"]}
             assert after["follow_ups"] == [row for row in before["follow_ups"] if {row["older"], row["newer"]} <= left]
             assert memory.verify(head).problems == []
             if not database_url:
