@@ -16,6 +16,7 @@ from torch.nn.utils.rnn import pad_sequence
 from everwhen.memory.follow_ups import Relation
 from everwhen.models import EmbedderSpec, checkpoint
 from everwhen.models.bert_graph import Weights
+from everwhen.models.pair_encoder import PairEncoder
 from everwhen.models.spec import DEFAULT_PAIR_ENCODER, load_pair_encoder
 from everwhen.understanding import judge
 from everwhen.understanding.judge import LABELS, Head, Judge
@@ -24,6 +25,8 @@ from training.network import HALF, Network
 from training.pairs import Pair, read_pairs
 
 _LEFT_OUT = "mixed", "life-3", "work-2", *(f"chats-{n}" for n in range(1, 6)), *(f"records-{n}" for n in range(1, 5))
+_LONG = "asides", "denials", "progress"
+_REHEARSED = 2400
 _PAIRS_A_STEP = 24
 _LEARNING_RATE = 1e-3
 _WARM_UP_STEPS = 40
@@ -56,9 +59,10 @@ def main() -> None:
     network = Network(config, Weights(source / checkpoint.SAFETENSORS), layers // 2)
     taught = [pair for pair in (*written, *offered) if pair.batch not in options.leave_out]
     lower = load_pair_encoder(str(source), [layers // 2])
-    print(f"Encoding {len(taught):,} pairs", flush=True)
-    states = [torch.from_numpy(lower.encode([(pair.older, pair.newer)])[0].states[0]).to(HALF) for pair in taught]
-    _train(network, states, torch.tensor([LABELS.index(pair.label) for pair in taught]), options.epochs)
+    general, long = ([pair for pair in taught if (pair.batch in _LONG) == is_long] for is_long in (False, True))
+    _train(network, lower, general, options.epochs, _LEARNING_RATE)
+    # Long sentences are otherwise mostly the histories' compatible ones, and their length would tell the label.
+    _train(network, lower, long * 2 + random.sample(general, min(len(general), _REHEARSED)), 1, _LEARNING_RATE / 2)
 
     # From here on, as the server runs it: converted, and in int8.
     options.out.mkdir(parents=True, exist_ok=True)
@@ -100,9 +104,12 @@ def _steps(states: Sequence[Tensor]) -> Iterator[list[int]]:
     return (order[start : start + _PAIRS_A_STEP] for start in starts)
 
 
-def _train(network: Network, states: Sequence[Tensor], labels: Tensor, epochs: int) -> None:
+def _train(network: Network, lower: PairEncoder, pairs: Sequence[Pair], epochs: int, rate: float) -> None:
+    print(f"Encoding {len(pairs):,} pairs", flush=True)
+    encoded = {p: torch.from_numpy(lower.encode([(p.older, p.newer)])[0].states[0]).to(HALF) for p in set(pairs)}
+    states, labels = [encoded[pair] for pair in pairs], torch.tensor([LABELS.index(pair.label) for pair in pairs])
     steps = [step for _ in range(epochs) for step in _steps(states)]
-    optimizer = torch.optim.AdamW(network.parameters, _LEARNING_RATE, fused=True)
+    optimizer = torch.optim.AdamW(network.parameters, rate, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: min((n + 1) / _WARM_UP_STEPS, 1 - n / len(steps)))
     losses = []
     for step in steps:

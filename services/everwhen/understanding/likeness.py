@@ -49,8 +49,8 @@ class Evidence(NamedTuple):
 
 
 # Logistic fits to the histories in `training/`, which prints them.
-_WITH_VECTORS = Evidence(1.27, -9.76, 0.51, 1.25, 0.69, -1.5, 0.63, 0.01, -0.87, 0.55, 0.58, -0.17, -11.1)
-_BY_WORDS = Evidence(0.92, -6.47, 1.24, 2.11, -0.19, -1.5, 0, 0, 0, 0, 0.83, -0.39, -4.64)
+_WITH_VECTORS = Evidence(1.13, -8.89, 0.7, 1.2, 0.64, -1.5, 0.68, 0.13, -0.74, 0.32, 0.59, -0.17, -10.23)
+_BY_WORDS = Evidence(0.47, -3.13, 1.2, 1.74, -0.2, -1.5, 1.21, -1.08, -1.61, 1.4, 0.57, -0.27, -4.54)
 
 
 class Candidate(NamedTuple):

@@ -18,14 +18,13 @@ from everwhen.understanding.rules import talk
 MOST_JUDGED = 12
 # From which likeness on a pair is judged, and how much may then have been read for its statement, as `parts.width`
 # counts. This bounds the cost of a turn: many short pairs, or few long ones.
-_ROOM = (0.4, math.inf), (0.03, 800), (0.0, 400)
+_ROOM = (0.4, 1200), (0.03, 650), (0.0, 400)
 _WIDTH_OF_A_RUN = 40
 _WORTH_LINKING = 0.05
 _MOST_UNCHALLENGED = 3
 # Likeness and the judge tell about as much as each other, by a logistic fit to histories that the judge had not seen.
 _USUAL_LIKENESS = 0.12
 _LIKENESS_WEIGHT = 0.8
-_HIGHEST_ODDS = 2.0
 
 
 def extracted_draft(episode: Episode, text: str) -> Draft:
@@ -88,8 +87,9 @@ class LocalReader:
 
 
 def _odds(likeness: float) -> float:
+    """Low likeness speaks against a change. High likeness does not speak for one, since separate events have it too."""
     ratio = likeness * (1 - _USUAL_LIKENESS) / (_USUAL_LIKENESS * max(1 - likeness, 1e-9))
-    return min(math.pow(ratio, _LIKENESS_WEIGHT), _HIGHEST_ODDS)
+    return min(math.pow(ratio, _LIKENESS_WEIGHT), 1.0)
 
 
 def _in_own_words(link: Link, ends: Sequence[tuple[Statement, Span]]) -> Link:

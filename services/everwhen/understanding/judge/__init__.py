@@ -71,7 +71,7 @@ class Judge:
         return np.asarray(odds / odds.sum(), np.float32)
 
     def verdict(self, older: str, newer: str, odds: float = 1.0) -> Verdict:
-        """`odds` is by how much a change is more likely than between two statements that are surely on one matter."""
+        """`odds` scales those of a change, where that is less likely than between two statements that are surely on one matter."""
         if older == newer:
             return Verdict(Relation.SAME, False, False)
         changes, contradicts, same, _ = self.chances(older, newer).tolist()
@@ -80,7 +80,7 @@ class Judge:
             return Verdict(Relation.SAME if same >= _SAME else Relation.COMPATIBLE, False, is_suspect)
         if contradicts > changes:
             return Verdict(Relation.CONTRADICTS, False, is_suspect)
-        return Verdict(Relation.CHANGES, bool(_weighed(changes, min(odds, 1.0)) >= self._head.sure), is_suspect)
+        return Verdict(Relation.CHANGES, bool(_weighed(changes, odds) >= self._head.sure), is_suspect)
 
 
 def _weighed(chance: float, odds: float) -> float:
