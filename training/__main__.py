@@ -25,7 +25,7 @@ from training.network import HALF, Network
 from training.pairs import Pair, read_pairs
 
 _LEFT_OUT = "mixed", "life-3", "work-2", *(f"chats-{n}" for n in range(1, 6)), *(f"records-{n}" for n in range(1, 5))
-_LONG = "asides", "denials", "progress"
+_TAUGHT_LAST = "asides", "denials", "plain", "progress"
 _REHEARSED = 2400
 _PAIRS_A_STEP = 24
 _LEARNING_RATE = 1e-3
@@ -59,10 +59,10 @@ def main() -> None:
     network = Network(config, Weights(source / checkpoint.SAFETENSORS), layers // 2)
     taught = [pair for pair in (*written, *offered) if pair.batch not in options.leave_out]
     lower = load_pair_encoder(str(source), [layers // 2])
-    general, long = ([pair for pair in taught if (pair.batch in _LONG) == is_long] for is_long in (False, True))
+    general, last = ([p for p in taught if (p.batch in _TAUGHT_LAST) == is_last] for is_last in (False, True))
     _train(network, lower, general, options.epochs, _LEARNING_RATE)
-    # Long sentences are otherwise mostly the histories' compatible ones, and their length would tell the label.
-    _train(network, lower, long * 2 + random.sample(general, min(len(general), _REHEARSED)), 1, _LEARNING_RATE / 2)
+    # The general data leaves the judge weakest on the longest sentences, and on the plainest.
+    _train(network, lower, last * 2 + random.sample(general, min(len(general), _REHEARSED)), 1, _LEARNING_RATE / 2)
 
     # From here on, as the server runs it: converted, and in int8.
     options.out.mkdir(parents=True, exist_ok=True)

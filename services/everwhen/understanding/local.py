@@ -25,6 +25,8 @@ _MOST_UNCHALLENGED = 3
 # Likeness and the judge tell about as much as each other, by a logistic fit to histories that the judge had not seen.
 _USUAL_LIKENESS = 0.12
 _LIKENESS_WEIGHT = 0.8
+# The judge is trained on hard look-alikes, and few of those pass the rules as a replacement.
+_ODDS_BY_RULE = 4.0
 
 
 def extracted_draft(episode: Episode, text: str) -> Draft:
@@ -59,7 +61,7 @@ class LocalReader:
         return Understood(drafts, talk.find_names(text, statement.speaker.strip() if is_user else ""), links)
 
     def agrees(self, older: str, newer: str) -> bool:
-        return self._judge is not None and self._judge.verdict(older, newer).relation in (
+        return self._judge is not None and self._judge.verdict(older, newer, _ODDS_BY_RULE).relation in (
             Relation.CHANGES,
             Relation.CONTRADICTS,
         )

@@ -71,7 +71,7 @@ class Judge:
         return np.asarray(odds / odds.sum(), np.float32)
 
     def verdict(self, older: str, newer: str, odds: float = 1.0) -> Verdict:
-        """`odds` scales those of a change, where that is less likely than between two statements that are surely on one matter."""
+        """`odds` scales those of a change, by what else is known of the pair."""
         if older == newer:
             return Verdict(Relation.SAME, False, False)
         changes, contradicts, same, _ = self.chances(older, newer).tolist()
