@@ -1,6 +1,5 @@
 """Follow-ups and the two votes, with the real judge."""
 
-import io
 import threading
 from datetime import UTC, datetime, timedelta
 
@@ -163,10 +162,9 @@ def test_a_link_is_erased_with_either_end(memory, end):
     stored = say(memory, VERCEL, HETZNER)
     receipt = memory.search(HOSTING, receipt=True)
     assert memory.receipt(receipt.receipt_id).hits == receipt
-    memory.erase(ids=[stored[end].id])
-    memory.export(exported := io.BytesIO())
-    assert b'"record":"follow_up"' not in exported.getvalue()
-    assert b'"link"' not in exported.getvalue()
+    memory.erase(stored[end].id)
+    exported = b"".join(memory.export())
+    assert (b'"record":"follow_up"' in exported, b'"link"' in exported) == (False, False)
     left = memory.receipt(receipt.receipt_id).hits
     assert [(hit.id, list(hit.follow_ups)) for hit in left] == [(stored[1 - end].id, [])]
     assert not any(map(is_marked, memory.search(HOSTING)))
@@ -175,9 +173,8 @@ def test_a_link_is_erased_with_either_end(memory, end):
 
 def test_links_are_exported(space, shared_client):
     [old, _] = say(space, VERCEL, HETZNER)
-    space.export(exported := io.BytesIO())
     copy = shared_client.space(f"{space.name}-copy")
-    copy.restore(io.BytesIO(exported.getvalue()))
+    copy.restore(space.export())
     assert [each.link_id for each in item(copy, old).follow_ups] == [item(space, old).follow_ups[0].link_id]
 
 
@@ -328,7 +325,7 @@ def test_a_thread_outlasts_its_middle(space):
     first, middle, last = say(space, *hosts)
     space.archive([middle.id], forget=True)
     assert texts(item(space, first).follow_ups) == [hosts[2]]
-    space.erase(ids=[middle.id])
+    space.erase(middle.id)
     space.settle(follow_ups=True)
     assert item(space, first).successor_id == last.id
 

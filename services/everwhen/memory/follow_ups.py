@@ -8,6 +8,7 @@ from everwhen.memory.changes import Body, LinkBody
 from everwhen.memory.claims import Claim, Stance
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import Instant
+from everwhen.text.sentences import sentences
 
 Span: TypeAlias = tuple[int, int]
 """A part of a text, in code points."""
@@ -68,7 +69,7 @@ def time_of(item: Episode | Claim) -> Instant:
 
 def is_near(cosine: float | None, coverage: float) -> bool:
     """Whether two texts seem to be on one matter, by their vectors and the share of words that one has of the other."""
-    return coverage >= 0.3 if cosine is None else cosine + coverage >= 0.6
+    return coverage >= 0.05 or (cosine or 0) >= 0.35
 
 
 def body_of(link: Link) -> Body:
@@ -84,6 +85,12 @@ def link_of(body: Body, change_id: str, revision: int) -> Link:
 
 def overlap(first: Span, second: Span) -> bool:
     return first[0] < second[1] and second[0] < first[1]
+
+
+def span_of(claim: Claim, text: str) -> Span:
+    """The sentence of a turn that has the value of a claim which cites it, or else all of the turn."""
+    own = next((each for each in sentences(text) if claim.value and claim.value.casefold() in each.casefold()), text)
+    return text.index(own), text.index(own) + len(own)
 
 
 def inherited(link: Link, text: str, claim: Claim, siblings: Sequence[Claim]) -> Link | None:

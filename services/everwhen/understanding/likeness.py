@@ -207,9 +207,13 @@ def _are_apart(first: Claim, second: Claim) -> bool:
     are_structured = _is_structured(first) and _is_structured(second)
     if first.attribute_key != second.attribute_key or first.subject_key == second.subject_key:
         return are_structured
-    shorter, longer = sorted((set(claim.subject.casefold().split()) for claim in (first, second)), key=len)
-    # One name may be short for the other.
-    return not shorter < longer and (are_structured or first.value_key != second.value_key)
+    return not is_short_for(first.subject, second.subject) and (are_structured or first.value_key != second.value_key)
+
+
+def is_short_for(first: str, second: str) -> bool:
+    """Whether either name is some of the other's words."""
+    shorter, longer = sorted((set(name.casefold().split()) for name in (first, second)), key=len)
+    return bool(shorter) and shorter < longer
 
 
 def _is_structured(claim: Claim) -> bool:

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from everwhen.memory import instants
-from everwhen.memory.claims import Draft
+from everwhen.memory.claims import Claim, Draft
 from everwhen.memory.episodes import Episode
 from everwhen.memory.follow_ups import Link, Relation, Span, leads_on, time_of
 from everwhen.text.person import is_first_person
 from everwhen.understanding import parts
 from everwhen.understanding.drafts import with_statement
 from everwhen.understanding.judge import Judge
+from everwhen.understanding.likeness import is_short_for
 from everwhen.understanding.reader import Nearby, Statement, Understood
 from everwhen.understanding.rules import talk
 
@@ -75,6 +76,7 @@ class LocalReader:
             is_related = each.is_near and each.likeness >= _WORTH_LINKING
             if self._judge:
                 texts = [end.text[slice(*parts.excerpt(end.text, span))] for end, span in ends]
+                texts = _under_one_name(older, newer, texts)
                 cost = _WIDTH_OF_A_RUN + sum(map(parts.width, texts))
                 room = next(room for least, room in _ROOM if each.likeness >= least)
                 if read + cost > room and (read or not is_related):
@@ -86,6 +88,18 @@ class LocalReader:
             if leads_on(link) or (is_related and unchallenged < _MOST_UNCHALLENGED):
                 unchallenged += not leads_on(link)
                 yield link
+
+
+def _under_one_name(older: Statement, newer: Statement, texts: list[str]) -> list[str]:
+    """The judge takes a short name for another subject. Where it may not be, it is asked as if it were the same."""
+    if (
+        isinstance(older, Claim)
+        and isinstance(newer, Claim)
+        and older.attribute_key == newer.attribute_key
+        and is_short_for(older.subject, newer.subject)
+    ):
+        return [texts[0], texts[1].replace(newer.subject, older.subject)]
+    return texts
 
 
 def _odds(likeness: float) -> float:

@@ -1,6 +1,7 @@
 """Stores the links that a reader has made, as far as they still fit what the space holds."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from everwhen.ingest.writes.transaction import Transaction
 from everwhen.memory import contradiction
@@ -9,7 +10,28 @@ from everwhen.memory.claims import Claim
 from everwhen.memory.contradiction import Contradiction
 from everwhen.memory.follow_ups import Link, Relation
 from everwhen.memory.journal import Action
-from everwhen.store import changes, facts, follow_ups, lookup, neighbours
+from everwhen.store import changes, episodes, facts, follow_ups, lookup, neighbours
+
+
+def with_rivals(tx: Transaction, links: Sequence[Link], rivals: Sequence[tuple[Claim, Claim]]) -> list[Link]:
+    """Where a claim from talk has ended or disputed another, the one's turn has changed the other's too."""
+    found = {(link.older, link.newer): link for link in links}
+    said = episodes.by_revisions(
+        tx.connection, tx.space_id, {key for pair in rivals for c in pair for key in c.sources}
+    )
+    for older, newer in rivals:
+        for first, second in product(*([said[key] for key in c.sources[-1:] if key in said] for c in (older, newer))):
+            judged = found.get((first.revision, second.revision))
+            is_in_order = (first.occurred_at, first.revision) < (second.occurred_at, second.revision)
+            if is_in_order and not (judged and judged.challenges):
+                ends = (
+                    first.revision,
+                    rules.span_of(older, first.text),
+                    second.revision,
+                    rules.span_of(newer, second.text),
+                )
+                found[first.revision, second.revision] = Link(*ends, second.occurred_at, Relation.CHANGES)
+    return list(found.values())
 
 
 def store(tx: Transaction, links: Sequence[Link]) -> None:
@@ -49,6 +71,15 @@ def _between_facts(tx: Transaction, link: Link) -> tuple[Link, str]:
     if len(pair) < 2:
         return link, ""
     older, newer = pair
+    if (
+        older.slot
+        and newer.slot
+        and older.slot[0] != newer.slot[0]
+        and older.slot[1] == newer.slot[1]
+        and older.head.value_key != newer.head.value_key
+    ):
+        # Two names that may be one are for a merge to settle.
+        return link._replace(sure=False), ""
     naming = changes.naming(*here, [older.fact.head])
     if contradiction.may_coexist(older, newer, naming):
         return link.as_compatible(), ""

@@ -62,19 +62,34 @@ def check(tx: Transaction, recorded: Iterable[Claim], votes: Votes) -> None:
                 raise VoteNeeded(ending)
 
 
-def record(tx: Transaction, drafts: Iterable[Draft], votes: Votes) -> None:
-    """Raises `VoteNeeded`. What has been claimed from an episode, even if since retracted, is not claimed again."""
-    first = tx.writer.next[0]
+def record(tx: Transaction, drafts: Iterable[Draft], votes: Votes) -> list[tuple[Claim, Claim]]:
+    """Gives each claim with those that it has ended, been ended by or disputes. Raises `VoteNeeded`.
+
+    What has been claimed from an episode, even if since retracted, is not claimed again.
+    """
+    first, rivals = tx.writer.next[0], []
     for draft in drafts:
         if any(ending.newer == draft.text and not ending.stored for ending in votes.refused):
             draft = replace(draft, reading=replace(draft.reading or Reading(), cardinality=DOUBTED))
         if tx.repeats((prepared := tx.prepare(draft, "")).claim):
             continue
         verdict = tx.record(prepared, tx.increment(prepared.claim))
-        for older, newer in _endings(tx, prepared.claim, verdict):
+        rivals += (endings := _endings(tx, prepared.claim, verdict)) + _disputes(tx, prepared.claim, verdict)
+        for older, newer in endings:
             ending = Ending(older.text, newer.text, newer.revision if newer.revision < first else 0)
             if ending not in votes.agreed:
                 raise VoteNeeded(ending)
+    return rivals
+
+
+def _disputes(tx: Transaction, claim: Claim, verdict: Verdict) -> list[tuple[Claim, Claim]]:
+    """With the one other value, if the claim has opened a conflict of two."""
+    if verdict.operation != Operation.FLAG or not verdict.fact or not verdict.fact.conflict_id:
+        return []
+    here = tx.connection, tx.space_id
+    heads = [fact.head for fact in facts.in_conflicts(*here, [verdict.fact.conflict_id], facts.NOW)]
+    others = claims.by_revisions(*here, set(heads) - {verdict.fact.head} if len(heads) == 2 else ())
+    return [(other, claim) if other.valid_from <= claim.valid_from else (claim, other) for other in others.values()]
 
 
 def _endings(tx: Transaction, claim: Claim, verdict: Verdict) -> list[tuple[Claim, Claim]]:

@@ -67,8 +67,8 @@ def store(
     stated = [each.statement for each in results if isinstance(each.statement, Claim)]
     # Without a judge, an import or an upgraded space is left as its rules have made it.
     voting.check(tx, stated if job.has_judge or job.lane == Lane.LIVE else (), votes)
-    voting.record(tx, [draft for _, own in read for draft in own.drafts], votes)
-    linking.store(tx, [link for each in results for link in each.understood.links])
+    rivals = voting.record(tx, [draft for _, own in read for draft in own.drafts], votes)
+    linking.store(tx, linking.with_rivals(tx, [link for each in results for link in each.understood.links], rivals))
     tx.close()
     store_vectors(connection, space.id, [vector for each in results for vector in each.vectors])
     queue_work(tx.writer, job.embedder, tx.texts, bulk=job.lane == Lane.BULK)
