@@ -16,6 +16,7 @@ from everwhen.memory.blocks import Block
 from everwhen.memory.context import Count, Entry, Section, Unit, lay_out
 from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact
+from everwhen.memory.follow_ups import Relation
 from everwhen.memory.instants import LATEST
 from everwhen.retrieval.following import Following
 from everwhen.retrieval.query import Query
@@ -218,11 +219,11 @@ class _Writer:
         return f"{mark}, see [{ids.shortened(hit.successor_id, self._revisions)}]" if is_shown else mark
 
     def followed(self, unit: Unit, *, only_marking: bool = False, but: Collection[str] = ()) -> Unit:
-        """With the follow-ups of its statements. If all do not fit, those that mark one must. A dispute stays whole."""
+        """With its statements' follow-ups, but for repeats. If all do not fit, those that mark one must. A dispute stays whole."""
         entries = list(unit)
         for older in (entry.item for entry in unit if isinstance(entry.item, Shown)):
             for later in older.follow_ups:
-                if later.hit.id in but or (only_marking and not later.marks):
+                if later.hit.id in but or later.link.relation == Relation.SAME or (only_marking and not later.marks):
                     continue
                 each = self._found.get((older.space_id, later.hit.id))
                 each = each or Shown(older.space_id, later.revision, later.hit)

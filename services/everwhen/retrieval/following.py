@@ -17,6 +17,8 @@ from everwhen.text.words import content_words
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import retrieval_pb2 as pb
 
+# A successor that is no hit itself takes the room of one only for the best few. Otherwise it is just a follow-up.
+_LEADING = 2
 _UNJUDGED = "No judge has read some of the follow-ups, so they may have changed what they follow without a mark."
 
 
@@ -41,10 +43,11 @@ class Following:
         self.follow(shown)
         known = {(each.space_id, each.hit.id): each for each in shown}
         successors: dict[Shown, list[Shown]] = {}
-        for older in shown:
+        for place, older in enumerate(shown):
             for later in reversed([later for later in older.follow_ups if self._goes_first(later, older, query)]):
                 key = older.space_id, later.hit.id
-                if newer := known.get(key) or self._threads[older.space_id].as_hit(later):
+                may_join = len(known) < query.limit or (place < _LEADING and older not in successors)
+                if newer := known.get(key) or (may_join and self._threads[older.space_id].as_hit(later)):
                     successors.setdefault(older, []).append(known.setdefault(key, newer))
         if not successors:
             return list(shown)

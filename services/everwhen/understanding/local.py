@@ -21,8 +21,8 @@ MOST_JUDGED = 12
 # counts. This bounds the cost of a turn: many short pairs, or few long ones.
 _ROOM = (0.4, 1200), (0.03, 650), (0.0, 400)
 _WIDTH_OF_A_RUN = 40
-_WORTH_LINKING = 0.05
-_MOST_UNCHALLENGED = 3
+_WORTH_LINKING = 0.1
+_MOST_UNCHALLENGED = 2
 # Likeness and the judge tell about as much as each other, by a logistic fit to histories that the judge had not seen.
 _USUAL_LIKENESS = 0.12
 _LIKENESS_WEIGHT = 0.8

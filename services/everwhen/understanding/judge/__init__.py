@@ -77,7 +77,7 @@ class Judge:
         changes, contradicts, same, _ = self.chances(older, newer).tolist()
         is_suspect = bool(changes + contradicts >= self._head.likely)
         if _weighed(changes + contradicts, odds) < self._head.likely:
-            return Verdict(Relation.SAME if same >= _SAME else Relation.COMPATIBLE, False, is_suspect)
+            return Verdict(Relation.SAME if _weighed(same, odds) >= _SAME else Relation.COMPATIBLE, False, is_suspect)
         if contradicts > changes:
             return Verdict(Relation.CONTRADICTS, False, is_suspect)
         return Verdict(Relation.CHANGES, bool(_weighed(changes, odds) >= self._head.sure), is_suspect)
