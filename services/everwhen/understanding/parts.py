@@ -54,7 +54,12 @@ def is_short(text: str) -> bool:
 
 
 def excerpt(text: str, span: Span) -> Span:
-    """What the judge reads of a text in which this part matters: all of a short one, and no bare fragment."""
+    """What the judge reads of a text in which this part matters: all of a short one, and no bare fragment.
+
+    A sentence that has a full name needs no other.
+    """
+    if full_names(part := text[slice(*span)]) and width(part) >= _FRAGMENT:
+        return span
     if is_short(text):
         return 0, len(text)
     if width(text[slice(*span)]) >= _FRAGMENT or span not in (spans := sentences_of(text)):
