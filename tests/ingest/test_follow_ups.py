@@ -208,6 +208,8 @@ def test_one_speakers_life_does_not_change_anothers(space):
         ("I live in Leeds.", "Ivo Brandt  2:02 PM\nI moved to Porto."),
         ("我住在北京。", "我妈妈退休了，住在杭州。"),
         ("I was born in Graz.", "I was born in 1990."),
+        ("I work at Acme.", "I work for Oren."),
+        ("我住在北京。", "我住在酒店。"),
     ],
 )
 def test_what_was_known_stays_current_and_is_not_outdated(space, known, then):

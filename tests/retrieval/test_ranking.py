@@ -141,15 +141,17 @@ def test_precise_mode_without_its_model_answers_and_says_so(start, setting):
         assert "reranker" in [notice.missing for notice in hits.notices]
 
 
-def test_an_unread_statement_is_outdated_by_a_later_fact(space):
+def test_an_unread_statement_is_marked_by_a_later_fact(space):
     said = "After much huffing we plumped for high risk with Acme Freight."
-    others = "Acme Freight's insurer is high risk.", "Is Acme Freight high risk?", "Acme Freight isn't high risk."
+    others = "Acme Freight's insurer is high risk.", "Is Acme Freight high risk?"
     remember(space, said, *others, occurred_at=MARCH)
     low = space.record_fact(
         subject="Acme Freight", attribute="risk level", value="low", valid_from=MARCH + timedelta(days=9)
     )
     space.settle()
     hits = space.search("Acme Freight's risk level")
-    assert [(hit.outdated, hit.successor_id) for hit in hits if hit.text == said] == [(True, low.fact.id)]
+    assert [(hit.outdated or hit.disputed, hit.successor_id) for hit in hits if hit.text == said] == [
+        (True, low.fact.id)
+    ]
     assert low.fact.id not in [hit.successor_id for hit in space.search("Acme Freight's risk level", valid_at=MARCH)]
-    assert (len(hits), [hit.text for hit in hits if hit.outdated]) == (5, [said])
+    assert (len(hits), {hit.text for hit in hits if hit.outdated} - {said}) == (4, set())

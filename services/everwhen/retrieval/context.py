@@ -219,7 +219,7 @@ class _Writer:
         return f"{mark}, see [{ids.shortened(hit.successor_id, self._revisions)}]" if is_shown else mark
 
     def followed(self, unit: Unit, *, only_marking: bool = False, but: Collection[str] = ()) -> Unit:
-        """With its statements' follow-ups, but for repeats. If all do not fit, those that mark one must. A dispute stays whole."""
+        """With its follow-ups, but for repeats. If all do not fit, those that mark must. A dispute stays whole."""
         entries = list(unit)
         for older in (entry.item for entry in unit if isinstance(entry.item, Shown)):
             for later in older.follow_ups:

@@ -30,7 +30,7 @@ class Shown:
     hit: pb.Hit
     follow_ups: list[FollowUp] = field(default_factory=list)
     is_defended: bool = False
-    """A pinned or protected fact that a follow-up challenges. It is only disputed, and stays first."""
+    """A pinned or protected fact that a follow-up challenges. It stays first."""
 
     def message(self) -> pb.Hit:
         """The hit with its follow-ups."""

@@ -64,7 +64,7 @@ class Threads:
                 first = self._links_of_fact(each.hit.fact, own, said)
             links = [link for link in self._thread(first) if self._end(link).hit.id != each.hit.id]
             each.is_defended = bool(own) and any(map(self._marks, links)) and self._is_defended(each.revision)
-            self._mark(each.hit, links, is_defended=each.is_defended)
+            self._mark(each.hit, each.revision, links)
             kept = rules.most_telling(links, self._marks)
             each.follow_ups = list({(f := self._follow_up(link)).hit.id: f for link in kept}.values())
 
@@ -160,10 +160,12 @@ class Threads:
         """A change that is announced for later marks nothing yet."""
         return link.challenges and link.since <= self._at.valid_at
 
-    def _mark(self, hit: pb.Hit, links: Sequence[Link], *, is_defended: bool) -> None:
+    def _mark(self, hit: pb.Hit, revision: int, links: Sequence[Link]) -> None:
+        """A fact, or a turn that has given one, is outdated when that ends. The judge alone can only dispute it."""
         if marking := list(filter(self._marks, links)):
             hit.successor_id = self._end(marking[-1]).hit.id
-            hit.outdated |= any(link.sure for link in marking) and not is_defended
+            if hit.kind == core_pb2.KIND_EPISODE and any(link.sure for link in marking):
+                hit.outdated |= not claims.citing(*self._here, [revision])
             hit.disputed |= not hit.outdated
 
     def _follow_up(self, link: Link) -> FollowUp:
@@ -171,8 +173,7 @@ class Threads:
         hit.CopyFrom(later.hit)
         hit.relation = pb.FollowUpRelation.Value(f"FOLLOW_UP_RELATION_{link.relation.name}")
         hit.link_id = link.id
-        links = self._thread(self._links.get(link.newer, ()))
-        self._mark(hit, links, is_defended=bool(later.fact and links) and self._is_defended(later.revision))
+        self._mark(hit, later.revision, self._thread(self._links.get(link.newer, ())))
         if later.episode and len(hit.text) > _WHOLE_CHARACTERS:
             hit.text = later.episode.text[slice(*link.newer_span)]
             hit.partial = hit.text != later.episode.text
