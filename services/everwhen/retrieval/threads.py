@@ -93,13 +93,16 @@ class Threads:
         links = [link for claim in own for link in self._links[claim.revision]]
         cited = [(claim, said[key]) for claim in own for key in claim.sources if key in said]
         for claim, source in cited:
-            citing = {each.claim for each in claims.citing(*self._here, [source.revision])} - {claim.revision}
-            siblings = list(claims.by_revisions(*self._here, citing).values())
+            siblings = [each for each in self._citing(source.revision) if each.revision != claim.revision]
             found = (rules.inherited(link, source.text, claim, siblings) for link in self._links[source.revision])
             links += filter(None, found)
         last = max(claim.valid_from for claim in own)
         others = (link for link in links if self._end(link).hit.id not in fact.sources)
         return [link if link.since >= last else link.as_compatible() for link in others]
+
+    def _citing(self, episode: int) -> list[Claim]:
+        found = claims.from_episode(*self._here, episode, extracted=False)
+        return [claim for claim in found if claim.recorded_at <= self._at.known_at]
 
     def _load(self, olders: Collection[int]) -> None:
         for _ in range(rules.MOST_STEPS):
@@ -165,7 +168,7 @@ class Threads:
         if marking := list(filter(self._marks, links)):
             hit.successor_id = self._end(marking[-1]).hit.id
             if hit.kind == core_pb2.KIND_EPISODE and any(link.sure for link in marking):
-                hit.outdated |= not claims.citing(*self._here, [revision])
+                hit.outdated |= not self._citing(revision)
             hit.disputed |= not hit.outdated
 
     def _follow_up(self, link: Link) -> FollowUp:
