@@ -24,6 +24,7 @@ _SHORTLIST = 32
 _FITTED_AMONG = 60
 _MOST_LEAD = 2.0
 _CHANGED = 0.3
+_FURTHER_OF_A_SITTING = 0.1
 _NEAR_COSINE = 0.45
 _SITTING = 6 * 3600 * SECOND
 _WORD = re.compile(r"\w{2,}")
@@ -85,6 +86,10 @@ def nearby(statement: Statement, matches: Sequence[Match], others: Mapping[int, 
         if each.other.revision not in best or chance > best[each.other.revision].likeness:
             is_near = each.evidence.shared_words > 0 or (each.cosine or 0) >= _NEAR_COSINE
             best[each.other.revision] = Nearby(each.own_span, each.other, each.other_span, chance, is_near)
+    # Within a sitting people say a thing again and again, which would leave no room for what they said weeks ago.
+    recent = [each for each in best.values() if _are_of_one_sitting(statement, each.other)]
+    for each in sorted(recent, key=lambda each: -each.likeness)[1:]:
+        best[each.other.revision] = each._replace(likeness=each.likeness * _FURTHER_OF_A_SITTING)
     return [_narrowed(each, matches) for each in sorted(best.values(), key=lambda each: -each.likeness)]
 
 
