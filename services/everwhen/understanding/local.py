@@ -19,7 +19,7 @@ from everwhen.understanding.rules import talk
 MOST_JUDGED = 12
 # From which likeness on a pair is judged, and how much may then have been read for its statement, as `parts.width`
 # counts. This bounds the cost of a turn: many short pairs, or few long ones.
-_ROOM = (0.4, 1200), (0.03, 650), (0.0, 400)
+_ROOM = (0.25, 1400), (0.03, 650), (0.0, 400)
 _WIDTH_OF_A_RUN = 40
 _WORTH_LINKING = 0.1
 _MOST_UNCHALLENGED = 2
