@@ -33,7 +33,7 @@ from everwhen.evaluation.decay.scenario import (
 from everwhen.evaluation.decay.scoring import Judge
 from everwhen.evaluation.decay.values import BYSTANDER, draw_value
 from everwhen.evaluation.system_under_test import Recalled
-from everwhen.hosting.settings import Llm
+from everwhen.models.llm import LlmOptions
 
 TINY = Size(1, 8, 60)
 
@@ -169,7 +169,7 @@ class FindsNothing(BaseHTTPRequestHandler):
 def test_the_configured_llm_is_used_and_its_tokens_are_counted(tmp_path, model, provider):
     with ThreadingHTTPServer(("127.0.0.1", 0), FindsNothing) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        llm = Llm(f"http://127.0.0.1:{server.server_port}/v1", "any", "theirs")
+        llm = LlmOptions(f"http://127.0.0.1:{server.server_port}/v1", "any", "theirs")
         with (
             SharedModels(lambda texts: model.loaded.embed(texts).tolist(), llm) as models,
             provider(tmp_path, models) as it,

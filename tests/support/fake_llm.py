@@ -1,10 +1,10 @@
 """An OpenAI-compatible chat endpoint on loopback, whose replies a test writes.
 
     with FakeLLM() as llm:
-        llm.reply = lambda turns, known: [proposal(turns[0], "Tove", "home", "Kiel")]
+        llm.reply = lambda shown: {"summary": shown["lines"][0]}
 
-`reply` gets the turns and known facts as the model sees them, and runs on the server's thread. It returns a list of
-proposals, a string (the model's raw text), a `Completion`, a `Status`, `HANG` or `DROP`.
+`reply` gets the parsed user message, and runs on the server's thread. It returns a dict (the JSON of the model's
+answer), a string (the model's raw text), a `Completion`, a `Status`, `HANG` or `DROP`.
 """
 
 import json
@@ -12,7 +12,6 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
 TOKENS = 100
 HANG = object()  # Says nothing until `release` or the end of the test, then closes the connection.
@@ -21,7 +20,7 @@ DROP = object()  # Closes the connection at once.
 
 @dataclass
 class Completion:
-    content: str | None
+    content: str | list | None
     finish_reason: str = "stop"
     usage: object = field(default_factory=lambda: {"total_tokens": TOKENS})
 
@@ -37,36 +36,15 @@ class Status:
 
 @dataclass
 class Request:
-    """Turns have `id`, `speaker`, `said_at` and `text`; known facts have `id`, `subject`, `attribute` and `value`."""
-
     path: str
     headers: object
     body: dict
-    turns: list
-    known: list
-
-
-def proposal(source, subject="", attribute="", value="", **changes):
-    """An add that quotes the whole of the turn `source`. Keywords replace any field, such as operation and target."""
-    return {
-        "turn": source.id,
-        "quote": source.text,
-        "operation": "add",
-        "target": None,
-        "subject": subject,
-        "attribute": attribute,
-        "value": value,
-        "text": source.text,
-        "subject_type": "",
-        "value_type": "",
-        "since_quote": None,
-        "since": None,
-    } | changes
+    shown: object
 
 
 class FakeLLM:
     def __init__(self):
-        self.reply = lambda turns, known: []
+        self.reply = lambda shown: {}
         self.requests = []
         self._released = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -90,15 +68,14 @@ class FakeLLM:
     def _answer(self, path, headers, body):
         released = self._released
         shown = json.loads(body["messages"][-1]["content"])
-        turns, known = ([SimpleNamespace(**each) for each in shown.get(name, ())] for name in ("turns", "known"))
-        self.requests.append(Request(path, headers, body, turns, known))
-        reply = self.reply(turns, known)
+        self.requests.append(Request(path, headers, body, shown))
+        reply = self.reply(shown)
         if reply is HANG:
             released.wait()
         if reply is HANG or reply is DROP:
             return None
-        if isinstance(reply, list):
-            reply = json.dumps({"proposals": reply})
+        if isinstance(reply, dict):
+            reply = json.dumps(reply)
         if isinstance(reply, str):
             reply = Completion(reply)
         if isinstance(reply, Completion):

@@ -1,34 +1,32 @@
 """Settings, from flags, then the environment, then a TOML file."""
 
+import json
 import os
 import re
 import tomllib
-from dataclasses import dataclass, field
 from datetime import time
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from platformdirs import user_config_path, user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, JsonValue, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, InitSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from everwhen.hosting.oauth_settings import OAuthSettings, Words
 from everwhen_client.errors import SetupError
 from everwhen_client.tls import Tls
 
+if TYPE_CHECKING:
+    from everwhen.models.llm import LlmOptions as LlmOptions
+
 DEFAULT_PORT = 7410
 DEFAULT_HTTP_PORT = 7411
 
 _HOST = r"([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?"
-
-
-@dataclass(frozen=True)
-class Llm:
-    url: str
-    model: str
-    api_key: str | None = field(default=None, repr=False)
+# The daily cap and the reading of a reply depend on these fields of a request.
+_NOT_IN_EXTRA_BODY = ("model", "messages", "stream", "n", "max_tokens", "max_completion_tokens")
 
 
 class Settings(OAuthSettings):
@@ -67,6 +65,13 @@ class Settings(OAuthSettings):
     llm_api_key: SecretStr | None = None
     llm_timeout: float = Field(60.0, gt=0)
     llm_daily_tokens: int = Field(1_000_000, ge=1)
+    llm_input_tokens: int = Field(3200, ge=1)
+    llm_output_tokens: int = Field(4096, ge=1)
+    llm_output_tokens_field: Literal["max_tokens", "max_completion_tokens"] | None = None
+    llm_reply_format: Literal["json_schema", "json_object", "text"] = "json_schema"
+    llm_temperature: float | None = Field(None, ge=0, le=2)
+    llm_reasoning_effort: str | None = None
+    llm_extra_body: Annotated[dict[str, JsonValue], NoDecode] = Field(default_factory=dict)
     graph_address: str | None = None
     ingest_address: str | None = None
     access_address: str | None = None
@@ -119,6 +124,20 @@ class Settings(OAuthSettings):
         except ValueError:
             raise ValueError(f"must be an IP address such as 127.0.0.1 or 0.0.0.0, not {host!r}") from None
 
+    @field_validator("llm_extra_body", mode="before")
+    @classmethod
+    def _further_fields(cls, given: object) -> object:
+        try:
+            body = json.loads(given) if isinstance(given, str) else given
+            json.dumps(body, allow_nan=False)
+        except (ValueError, TypeError):
+            body = None
+        if not isinstance(body, dict):
+            raise ValueError('must be a JSON object, such as {"top_p": 0.8}')
+        if taken := [name for name in _NOT_IN_EXTRA_BODY if name in body]:
+            raise ValueError(f"must not hold {taken[0]}, which is Everwhen's to set")
+        return body
+
     @field_validator("temporal_address")
     @classmethod
     def _unless_none(cls, address: str | None) -> str | None:
@@ -156,12 +175,17 @@ class Settings(OAuthSettings):
         return Tls(self.tls_ca, self.tls_cert, self.tls_key) if wanted else None
 
     @property
-    def llm(self) -> Llm | None:
+    def llm(self) -> "LlmOptions | None":
         if self.llm_url == "none" or not (self.llm_url or self.llm_model):
             return None
         if not self.llm_url or not self.llm_model:
             raise SetupError("llm_url and llm_model must be set together")
-        return Llm(self.llm_url, self.llm_model, reveal(self.llm_api_key))
+        # Not at the top, where every command would wait for the models' libraries.
+        from everwhen.models.llm import LlmOptions
+
+        chosen = {name.removeprefix("llm_"): value for name, value in self if name.startswith("llm_")}
+        chosen["api_key"] = reveal(self.llm_api_key)
+        return LlmOptions(**chosen)
 
     def model_post_init(self, _: object) -> None:
         self._check_provider()

@@ -9,7 +9,8 @@ import openai
 from numpy.typing import NDArray
 
 from everwhen.models.embedder import ModelUnavailableError, clip, unit_rows
-from everwhen.models.openai_access import is_sendable, only_key, shown_url
+from everwhen.models.openai_access import is_sendable, only_key
+from everwhen.models.urls import shown_url
 
 # A token takes a byte at least, so these stay within OpenAI's 8,192 tokens a text and 300,000 a request.
 _MAX_BYTES = 8000

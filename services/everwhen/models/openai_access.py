@@ -6,11 +6,6 @@ import re
 import openai
 
 
-def shown_url(url: str) -> str:
-    """The URL without the parts that can hold a secret."""
-    return re.sub(r"[^/]*@", "", url.partition("?")[0])
-
-
 def is_sendable(key: str) -> bool:
     """Whether the key fits a header. The error for one that does not would quote it."""
     return re.fullmatch(r"[!-~]*", key) is not None

@@ -16,10 +16,11 @@ from everwhen.hosting.background import Signal
 from everwhen.hosting.data_folder import DataFolder
 from everwhen.hosting.embedding import Embedding
 from everwhen.hosting.judging import JudgeLoader
+from everwhen.hosting.llm import MeteredLlm
 from everwhen.hosting.routing.peers import Peer
 from everwhen.hosting.rpc.admission import Admission
 from everwhen.hosting.rpc.handlers import Service
-from everwhen.hosting.settings import Settings
+from everwhen.hosting.settings import Settings, reveal
 from everwhen.ingest.audit.service import AuditService
 from everwhen.ingest.blocks.service import BlockService
 from everwhen.ingest.facts.service import FactService
@@ -38,24 +39,28 @@ from everwhen.understanding.llm import Extractor
 from everwhen_client.errors import SetupError
 
 
-def _llm(settings: Settings) -> tuple[str, str, str | None] | None:
-    """The endpoint, the model and the key."""
-    if (llm := settings.llm) is None:
+def _metered_llm(settings: Settings, database: Database, stack: AsyncExitStack) -> MeteredLlm | None:
+    if (options := settings.llm) is None:
         return None
     extras.require("openai")
-    return llm.url, llm.model, llm.api_key
+    llm = MeteredLlm(database, options)
+    stack.push_async_callback(llm.close)
+    return llm
 
 
-def _llm_worker(settings: Settings, database: Database, embedding: Embedding) -> LlmExtractionWorker | None:
-    if (llm := _llm(settings)) is None:
-        return None
-    extractor = Extractor(*llm, timeout=settings.llm_timeout)
-    return LlmExtractionWorker(database, extractor, llm[1], settings.llm_daily_tokens, embedding.fingerprint)
+def _llm(settings: Settings, llm: MeteredLlm) -> tuple[str, str, str | None]:
+    """The endpoint, the model and the key."""
+    return settings.llm_url or "", llm.model, reveal(settings.llm_api_key)
 
 
-def _consolidation(settings: Settings, database: Database, peers: Peers) -> Service:
-    llm = _llm(settings)
-    writer = SummaryWriter(database, llm and Summariser(*llm, timeout=settings.llm_timeout), settings.llm_daily_tokens)
+def _llm_worker(settings: Settings, database: Database, embedding: Embedding, llm: MeteredLlm) -> LlmExtractionWorker:
+    extractor = Extractor(*_llm(settings, llm), timeout=settings.llm_timeout)
+    return LlmExtractionWorker(database, extractor, llm.model, llm.daily_tokens, embedding.fingerprint)
+
+
+def _consolidation(settings: Settings, database: Database, peers: Peers, llm: MeteredLlm | None) -> Service:
+    summariser = Summariser(*_llm(settings, llm), timeout=settings.llm_timeout) if llm else None
+    writer = SummaryWriter(database, summariser, settings.llm_daily_tokens)
     if not settings.temporal_address:
         return ConsolidationService(database, peers, writer, settings, None)
     extras.require("temporal")
@@ -83,8 +88,9 @@ def build_services(
         stack.push_async_callback(peer.close)
     services: list[Service] = []
     defaults = Signal(), Signal()
+    llm = _metered_llm(settings, database, stack) if "ingest" in names or "consolidation" in names else None
     if "ingest" in names:
-        llm_worker = _llm_worker(settings, database, embedding)
+        llm_worker = _llm_worker(settings, database, embedding, llm) if llm else None
         pipeline = Pipeline(database, embedding, judge, llm_worker, defaults, settings.index_memory_mb << 19)
         committer = Committer(pipeline, admission)
         services.append(IngestService(committer, in_folder))
@@ -98,7 +104,7 @@ def build_services(
     if "consolidation" in names:
         if missing := next((name for name in vars(peers) if not addresses[name]), None):
             raise SetupError(f"consolidation calls the {missing} service, so {missing}_address must be set")
-        services.append(_consolidation(settings, database, peers))
+        services.append(_consolidation(settings, database, peers, llm))
     if "graph" in names:
         services.append(GraphService(database))
     return services

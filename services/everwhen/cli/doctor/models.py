@@ -59,7 +59,8 @@ def check_llm(settings: Settings) -> Finding:
         extras.require("openai")
     except SetupError as error:
         return fail("LLM", str(error), NO_START)
-    from everwhen.models.openai_access import is_sendable, shown_url
+    from everwhen.models.openai_access import is_sendable
+    from everwhen.models.urls import shown_url
 
     key, shown = (llm.api_key or "").strip(), shown_url(llm.url)
     if not is_sendable(key):

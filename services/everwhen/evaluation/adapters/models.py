@@ -5,17 +5,18 @@ import secrets
 import threading
 from collections.abc import Callable, Sequence
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import httpx2
 
-from everwhen.hosting.settings import Llm
+if TYPE_CHECKING:
+    from everwhen.hosting.settings import LlmOptions
 
 
 class SharedModels:
     """Listens on loopback while its block lasts, and answers only those who send `key`."""
 
-    def __init__(self, embed: Callable[[Sequence[str]], list[list[float]]], llm: Llm | None = None) -> None:
+    def __init__(self, embed: Callable[[Sequence[str]], list[list[float]]], llm: "LlmOptions | None" = None) -> None:
         self._embed, self.llm = embed, llm
         self.dimensions = len(embed(["size"])[0])
         self.key = secrets.token_hex(16)

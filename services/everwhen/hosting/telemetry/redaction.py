@@ -17,6 +17,7 @@ _TELLING_ERRORS = {
     "everwhen_client.errors.InternalError",
     "everwhen.models.llm.errors.EndpointDownError",
     "everwhen.models.llm.errors.BadAnswerError",
+    "everwhen.models.llm.errors.TooLongError",
     "everwhen._core.DamagedIndexError",
     "builtins.ImportError",
     "builtins.ModuleNotFoundError",

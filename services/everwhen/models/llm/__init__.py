@@ -1,7 +1,22 @@
-"""The client of the optional LLM, and the summariser. `openai` is imported with `chat`, when it is first needed."""
+"""The client of the optional LLM. `openai` is imported when the first `Chat` is made."""
 
-from everwhen.models.llm.dialect import MAX_CHARACTERS
-from everwhen.models.llm.errors import BadAnswerError, EndpointDownError
+from everwhen.models.llm.chat import Chat
+from everwhen.models.llm.errors import BadAnswerError, EndpointDownError, LlmError, TooLongError
+from everwhen.models.llm.messages import Prompt, Reply
+from everwhen.models.llm.options import LlmOptions
 from everwhen.models.llm.summariser import Summariser
 
-__all__ = ["MAX_CHARACTERS", "BadAnswerError", "EndpointDownError", "Summariser"]
+MAX_CHARACTERS = 6000
+
+__all__ = [
+    "MAX_CHARACTERS",
+    "BadAnswerError",
+    "Chat",
+    "EndpointDownError",
+    "LlmError",
+    "LlmOptions",
+    "Prompt",
+    "Reply",
+    "Summariser",
+    "TooLongError",
+]

@@ -1,59 +1,106 @@
 """Reads the body of a chat completion."""
 
 import json
+from typing import Any
 
-from pydantic import BaseModel, Field
-
-from everwhen.models.llm.dialect import MAX_OUTPUT_TOKENS
-from everwhen.models.llm.errors import BadAnswerError
+from everwhen.models.llm import answer, refusal, tokens
+from everwhen.models.llm.errors import BadAnswerError, EndpointDownError, LlmError, TooLongError
+from everwhen.models.llm.messages import Prompt, Reply
+from everwhen.models.llm.options import LlmOptions
 
 _MAX_BELIEVED_TOKENS = 10_000_000
+# Of the fewest tokens that the prompt can take. An endpoint that counts less has left a part of it out.
+_LEAST_SHARE_READ = 0.8
 
 
-class _Message(BaseModel):
-    content: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
-
-
-def estimate(size: int) -> int:
-    """Tokens in so many bytes of UTF-8. Errs high: English takes about four bytes a token, and Chinese three."""
-    return size // 2 + 16
-
-
-def read(body: bytes, asked_tokens: int) -> tuple[str, int]:
-    """The model's text and the tokens used, estimated if the endpoint gives no count. Raises `BadAnswerError`."""
-    tokens = asked_tokens + estimate(len(body))
+def read(body: bytes, prompt: Prompt, output_tokens: int, options: LlmOptions) -> Reply:
+    """Raises `EndpointDownError` or `BadAnswerError`."""
+    written = body.decode(errors="replace")
     try:
-        # Not pydantic's parser, which would refuse the whole reply for a lone surrogate in one proposal.
-        reply = json.loads(body.decode(errors="surrogateescape"))
-        tokens = _usage(reply) or tokens
-        choice = _Completion.model_validate(reply).choices[0]
+        reply = json.loads(written)
     except (ValueError, RecursionError):
-        choice = None
-    if choice is None:
-        raise BadAnswerError("The reply is not a chat completion.", tokens)
-    if choice.finish_reason == "length":
-        raise BadAnswerError(f"The model's answer was cut off by its context or at {MAX_OUTPUT_TOKENS} tokens.", tokens)
-    content = (choice.message.content or "").strip()
-    if not content:
-        raise BadAnswerError("The model's answer is empty.", tokens)
-    return content, tokens
+        reply = None
+    counted_in, counted_out, total = _usage(reply)
+    try:
+        text = _text(reply, prompt, output_tokens, options)
+        _check_all_was_read(counted_in, prompt, options)
+        if (content := answer.object_in(text, prompt.schema.get("properties", ()))) is None:
+            cause = "holds no JSON object that fits the schema" if text.strip() else "is empty"
+            raise BadAnswerError(f"The model's answer {cause}. If every answer does, check llm_reply_format.")
+    except LlmError as error:
+        error.tokens, error.endpoint_said = total or None, options.without_key(written)
+        raise
+    tokens_in = counted_in or (max(total - counted_out, 0) if total and counted_out else prompt.estimated_tokens)
+    if total:
+        return Reply(content, min(tokens_in, total), max(total - tokens_in, 0))
+    # The whole body, since the model's reasoning may be in any field.
+    return Reply(content, tokens_in, counted_out or min(tokens.estimate(written), output_tokens))
 
 
-def _usage(reply: object) -> int | None:
+def _text(reply: object, prompt: Prompt, output_tokens: int, options: LlmOptions) -> str:
     match reply:
-        case {"usage": {"total_tokens": int(total)}}:
-            pass
-        case {"usage": {"prompt_tokens": int(asked), "completion_tokens": int(answered)}}:
-            total = asked + answered
-        case _:
-            return None
-    return total if 1 < total <= _MAX_BELIEVED_TOKENS else None
+        case {"error": reported} if reported:
+            raise refusal.of_body(reported, prompt, options)
+        case {"choices": [{"error": reported}, *_]} if reported:
+            raise refusal.of_body(reported, prompt, options)
+        case {"choices": [{"finish_reason": "error"}, *_]}:
+            raise refusal.of_body(None, prompt, options)
+        case {"choices": [{"finish_reason": "length" | "model_length"}, *_]}:
+            raise TooLongError(
+                f"The model's answer was cut off by its context or at {output_tokens:,} tokens, which include its "
+                "reasoning. Raise llm_output_tokens, lower llm_reasoning_effort, or give the model a larger context."
+            )
+        case {"choices": [{"finish_reason": "content_filter" | "refusal"}, *_]} | {
+            "choices": [{"message": {"refusal": str(), "content": None}}, *_]
+        }:
+            raise BadAnswerError("The model or its content filter declined to answer.")
+        case {"choices": [{"message": {"content": str(text)}}, *_]}:
+            return text
+        case {"choices": [{"message": {"content": list(chunks)}}, *_]}:
+            return "".join(map(_chunk_text, chunks))
+        case {"choices": [{"message": dict()}, *_]}:
+            return ""
+    raise EndpointDownError(
+        f"{options.name} did not answer with a chat completion. Check that llm_url is the base URL of an "
+        "OpenAI-compatible API."
+    )
+
+
+def _chunk_text(chunk: object) -> str:
+    """Chunks of other types hold reasoning or references."""
+    match chunk:
+        case {"type": "text", "text": str(text)} | str(text):
+            return text
+    return ""
+
+
+def _check_all_was_read(counted: int, prompt: Prompt, options: LlmOptions) -> None:
+    if counted and counted < _LEAST_SHARE_READ * (sent := tokens.fewest(prompt.text)):
+        raise TooLongError(
+            f"{options.name} read only {counted:,} tokens of about {sent:,} or more, so it cut the input to fit its "
+            "context. Give the model a larger context (Ollama: OLLAMA_CONTEXT_LENGTH), or lower llm_input_tokens."
+        )
+
+
+def _usage(reply: object) -> tuple[int, int, int]:
+    """The tokens in, out and in all. 0 stands for a count that is missing or not to be believed."""
+    usage = _part(reply, "usage")
+    asked, answered = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
+    # OpenAI's prompt_tokens includes the cached tokens. Gateways to Anthropic may count them beside it.
+    cached = max(
+        _count(usage, "cache_read_input_tokens") + _count(usage, "cache_creation_input_tokens"),
+        _count(_part(usage, "prompt_tokens_details"), "cached_tokens"),
+    )
+    if cached > asked:
+        asked += cached
+    # Gemini counts reasoning in the total alone.
+    return asked, answered, max(_count(usage, "total_tokens"), asked + answered if asked and answered else 0)
+
+
+def _part(whole: object, name: str) -> Any:
+    return whole.get(name) if isinstance(whole, dict) else None
+
+
+def _count(counts: object, name: str) -> int:
+    count = _part(counts, name)
+    return count if type(count) is int and 0 < count <= _MAX_BELIEVED_TOKENS else 0
