@@ -7,6 +7,8 @@ import httpx2
 import numpy as np
 import pytest
 
+from everwhen.hosting.embedding import embedder_spec
+from everwhen.hosting.settings import Settings
 from everwhen.models import EmbedderSpec, ModelUnavailableError
 
 KEY = "sk-only-for-this-test"
@@ -55,6 +57,23 @@ def test_vectors_come_back_in_order_with_unit_length(server):
     assert (path, headers["Authorization"], request["model"]) == ("/v1/embeddings", f"Bearer {KEY}", "small")
 
 
+def test_a_request_holds_no_more_texts_than_the_endpoint_takes(server):
+    def embed(**chosen):
+        spec = embedder_spec(Settings(embedder="small", embedder_url=server.url, **chosen))
+        return spec.load().embed(["text"] * 25)
+
+    server.answer = lambda texts: answer(texts) if len(texts) <= 10 else (400, {"error": {"message": "too many"}})
+    assert len(embed()) == 25
+    with pytest.raises(ModelUnavailableError, match=r"too many.*11 texts at once \(embedder_batch_size"):
+        embed(embedder_batch_size=11)
+
+
+def test_azure_keeps_its_query_and_gets_its_own_header(server):
+    EmbedderSpec("small", f"{server.url}?api-version=2024-10-21", KEY).load()
+    path, headers, _ = server.requests[0]
+    assert (path, headers["api-key"], headers["Authorization"]) == ("/v1/embeddings?api-version=2024-10-21", KEY, None)
+
+
 def test_texts_that_an_endpoint_would_refuse_are_made_fit(server):
     EmbedderSpec("small", server.url).load().embed(["", "\ud800", "中" * 2**20])
     assert [len(text.encode()) for text in server.requests[-1][2]["input"]] == [1, 1, 7998]
@@ -81,6 +100,7 @@ def test_nothing_meant_for_openai_reaches_another_endpoint(server, monkeypatch, 
         (200, {"data": [{"embedding": [1, 2]}]}, "size 2"),
         (200, {"data": [{"embedding": [1, float("nan"), 3]}]}, "not finite"),
         (200, {"data": [{"embedding": [0, 0, 0]}]}, "zero"),
+        (200, {"error": {"code": 429, "message": f"{KEY} is rate-limited"}}, "rate-limited"),
         (401, {"error": {"message": f"{KEY} is wrong"}}, "Check the API key"),
         (404, {"error": {"message": f"no such model for {KEY}"}}, "no such model"),
     ],

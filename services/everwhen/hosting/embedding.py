@@ -26,7 +26,8 @@ def embedder_spec(settings: Settings) -> EmbedderSpec | None:
             raise SetupError("embedder_url is set, so embedder must name the endpoint's model")
         extras.require("openai")
     model = settings.embedder or DEFAULT_EMBEDDER
-    return EmbedderSpec(model, settings.embedder_url, reveal(settings.embedder_api_key), settings.model_cache)
+    key = reveal(settings.embedder_api_key)
+    return EmbedderSpec(model, settings.embedder_url, key, settings.model_cache, settings.embedder_batch_size)
 
 
 class Embedding:

@@ -55,6 +55,7 @@ class Settings(OAuthSettings):
     embedder: str | None = None
     embedder_url: str | None = None
     embedder_api_key: SecretStr | None = None
+    embedder_batch_size: int = Field(10, ge=1, le=2048)
     judge: str | None = None
     judge_weights: Path | None = None
     reranker: str | None = None
@@ -68,7 +69,7 @@ class Settings(OAuthSettings):
     llm_input_tokens: int = Field(3200, ge=1)
     llm_output_tokens: int = Field(4096, ge=1)
     llm_output_tokens_field: Literal["max_tokens", "max_completion_tokens"] | None = None
-    llm_reply_format: Literal["json_schema", "json_object", "text"] = "json_schema"
+    llm_reply_format: Literal["json_schema", "json_object", "text"] | None = None
     llm_temperature: float | None = Field(None, ge=0, le=2)
     llm_reasoning_effort: str | None = None
     llm_extra_body: Annotated[dict[str, JsonValue], NoDecode] = Field(default_factory=dict)

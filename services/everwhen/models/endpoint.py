@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from everwhen.models.embedder import ModelUnavailableError, clip, unit_rows
 from everwhen.models.openai_access import is_sendable, only_key
-from everwhen.models.urls import shown_url
+from everwhen.models.urls import shown_url, split_query
 
-# A token takes a byte at least, so these stay within OpenAI's 8,192 tokens a text and 300,000 a request.
+# A token takes a byte at least, so this stays within OpenAI's 8,192 tokens a text.
 _MAX_BYTES = 8000
-_TEXTS_A_REQUEST = 32
 _TIMEOUT = httpx2.Timeout(30, connect=5)
 _MAX_QUOTED_CHARACTERS = 200
 
@@ -25,24 +24,34 @@ class EndpointEmbedder:
     Errors are raised without their causes, which can quote the key.
     """
 
-    def __init__(self, model: str, url: str, api_key: str | None) -> None:
+    def __init__(self, model: str, url: str, api_key: str | None, batch_size: int) -> None:
         self._model = model
+        self._batch_size = batch_size
         self._key = (api_key or "").strip()
         self._name = f"The embedding endpoint {shown_url(url)}"
         if not is_sendable(self._key):
             raise ModelUnavailableError(f"{self._name} has an API key with spaces or non-ASCII characters. Correct it.")
-        self._headers = only_key(self._key)
+        base_url, query = split_query(url)
+        self._headers = only_key(self._key, query)
         try:
-            # Given no key, the client would take OPENAI_API_KEY. The headers decide what is sent.
-            self._client = openai.OpenAI(base_url=url, api_key="unused", timeout=_TIMEOUT, max_retries=1)
+            self._client = openai.OpenAI(
+                base_url=base_url,
+                default_query=query,
+                # Given no key, the client would take OPENAI_API_KEY. The headers decide what is sent.
+                api_key="unused",
+                timeout=_TIMEOUT,
+                max_retries=1,
+                # A redirect to another host drops Authorization, but would keep Azure's header.
+                http_client=openai.DefaultHttpxClient(follow_redirects=not self._headers["api-key"]),
+            )
         except (httpx2.InvalidURL, ValueError):
             raise ModelUnavailableError(f"{self._name} is not a valid URL. Correct it.") from None
         self.dimensions: int = self._request(["probe"]).shape[1]
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         vectors = np.empty((len(texts), self.dimensions), np.float32)
-        for start in range(0, len(texts), _TEXTS_A_REQUEST):
-            rows = slice(start, start + _TEXTS_A_REQUEST)
+        for start in range(0, len(texts), self._batch_size):
+            rows = slice(start, start + self._batch_size)
             # Endpoints refuse the empty text.
             batch = self._request([clip(text, _MAX_BYTES) or " " for text in texts[rows]])
             if batch.shape[1] != self.dimensions:
@@ -61,6 +70,8 @@ class EndpointEmbedder:
         except openai.OpenAIError as error:
             raise ModelUnavailableError(f"{self._name} {self._explain(error)}") from None
         vectors = _parse(reply.content, len(texts))
+        if vectors is None and (reported := _error_in(reply.content)):
+            raise ModelUnavailableError(f"{self._name} reported an error {self._quoted(reported)}")
         if vectors is None:
             raise ModelUnavailableError(
                 f"{self._name} did not return one vector of one size for each text. Check that it is the base URL of "
@@ -75,12 +86,23 @@ class EndpointEmbedder:
             return "cannot be reached. Check the URL and that it is running."
         if error.status_code in (401, 403):
             return f"refused access with status {error.status_code}. Check the API key."
-        said = str(error.body.get("message", "") if isinstance(error.body, dict) else error.body or "")
+        return f"answered with status {error.status_code} {self._quoted(error.body)}"
+
+    def _quoted(self, reported: object) -> str:
+        said = str(reported.get("message", "") if isinstance(reported, dict) else reported or "")
         said = said.replace(self._key, "***") if self._key else said
         return (
-            f"answered with status {error.status_code} ({said[:_MAX_QUOTED_CHARACTERS]!r}). "
-            f"Check that it is healthy and serves {self._model}."
+            f"({said[:_MAX_QUOTED_CHARACTERS]!r}). Check that it is healthy, serves {self._model}, and takes "
+            f"{self._batch_size} texts at once (embedder_batch_size)."
         )
+
+
+def _error_in(body: bytes) -> object:
+    """OpenRouter reports some errors with the status 200."""
+    try:
+        return json.loads(body)["error"]
+    except (ValueError, KeyError, TypeError):
+        return None
 
 
 def _parse(body: bytes, count: int) -> NDArray[np.float64] | None:

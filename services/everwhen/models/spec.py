@@ -36,6 +36,8 @@ class EmbedderSpec:
     api_key: str | None = field(default=None, repr=False)
     cache: Path | None = None
     """Where converted models are kept; by default in the user's cache folder."""
+    batch_size: int = 10
+    """The most texts in one request to `url`. DashScope takes no more than the default."""
 
     @cached_property
     def fingerprint(self) -> str:
@@ -76,7 +78,7 @@ class EmbedderSpec:
         if self.url:
             from everwhen.models.endpoint import EndpointEmbedder
 
-            return EndpointEmbedder(self.model, self.url, self.api_key)
+            return EndpointEmbedder(self.model, self.url, self.api_key, self.batch_size)
         from everwhen.models.local import LocalEmbedder
 
         return _load_local(LocalEmbedder, self.model, self.cache, report)

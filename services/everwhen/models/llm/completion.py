@@ -1,14 +1,13 @@
 """Reads the body of a chat completion."""
 
 import json
-from typing import Any
 
 from everwhen.models.llm import answer, refusal, tokens
 from everwhen.models.llm.errors import BadAnswerError, EndpointDownError, LlmError, TooLongError
 from everwhen.models.llm.messages import Prompt, Reply
 from everwhen.models.llm.options import LlmOptions
+from everwhen.models.llm.usage import usage_in
 
-_MAX_BELIEVED_TOKENS = 10_000_000
 # Of the fewest tokens that the prompt can take. An endpoint that counts less has left a part of it out.
 _LEAST_SHARE_READ = 0.8
 
@@ -20,21 +19,21 @@ def read(body: bytes, prompt: Prompt, output_tokens: int, options: LlmOptions) -
         reply = json.loads(written)
     except (ValueError, RecursionError):
         reply = None
-    counted_in, counted_out, total = _usage(reply)
+    usage = usage_in(reply)
     try:
         text = _text(reply, prompt, output_tokens, options)
-        _check_all_was_read(counted_in, prompt, options)
+        _check_all_was_read(usage.most_read, prompt, options)
         if (content := answer.object_in(text, prompt.schema.get("properties", ()))) is None:
             cause = "holds no JSON object that fits the schema" if text.strip() else "is empty"
             raise BadAnswerError(f"The model's answer {cause}. If every answer does, check llm_reply_format.")
     except LlmError as error:
-        error.tokens, error.endpoint_said = total or None, options.without_key(written)
+        error.tokens, error.endpoint_said = usage.total or None, options.without_key(written)
         raise
-    tokens_in = counted_in or (max(total - counted_out, 0) if total and counted_out else prompt.estimated_tokens)
-    if total:
-        return Reply(content, min(tokens_in, total), max(total - tokens_in, 0))
+    tokens_in = usage.tokens_in or prompt.estimated_tokens
+    if usage.total:
+        return Reply(content, min(tokens_in, usage.total), max(usage.total - tokens_in, 0))
     # The whole body, since the model's reasoning may be in any field.
-    return Reply(content, tokens_in, counted_out or min(tokens.estimate(written), output_tokens))
+    return Reply(content, tokens_in, usage.tokens_out or min(tokens.estimate(written), output_tokens))
 
 
 def _text(reply: object, prompt: Prompt, output_tokens: int, options: LlmOptions) -> str:
@@ -77,30 +76,6 @@ def _chunk_text(chunk: object) -> str:
 def _check_all_was_read(counted: int, prompt: Prompt, options: LlmOptions) -> None:
     if counted and counted < _LEAST_SHARE_READ * (sent := tokens.fewest(prompt.text)):
         raise TooLongError(
-            f"{options.name} read only {counted:,} tokens of about {sent:,} or more, so it cut the input to fit its "
+            f"{options.name} read only {counted:,} tokens of {sent:,} or more, so it cut the input to fit its "
             "context. Give the model a larger context (Ollama: OLLAMA_CONTEXT_LENGTH), or lower llm_input_tokens."
         )
-
-
-def _usage(reply: object) -> tuple[int, int, int]:
-    """The tokens in, out and in all. 0 stands for a count that is missing or not to be believed."""
-    usage = _part(reply, "usage")
-    asked, answered = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
-    # OpenAI's prompt_tokens includes the cached tokens. Gateways to Anthropic may count them beside it.
-    cached = max(
-        _count(usage, "cache_read_input_tokens") + _count(usage, "cache_creation_input_tokens"),
-        _count(_part(usage, "prompt_tokens_details"), "cached_tokens"),
-    )
-    if cached > asked:
-        asked += cached
-    # Gemini counts reasoning in the total alone.
-    return asked, answered, max(_count(usage, "total_tokens"), asked + answered if asked and answered else 0)
-
-
-def _part(whole: object, name: str) -> Any:
-    return whole.get(name) if isinstance(whole, dict) else None
-
-
-def _count(counts: object, name: str) -> int:
-    count = _part(counts, name)
-    return count if type(count) is int and 0 < count <= _MAX_BELIEVED_TOKENS else 0

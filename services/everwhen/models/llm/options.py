@@ -7,7 +7,8 @@ from typing import Any, Literal
 from everwhen.models.urls import shown_url
 
 # These refuse `max_tokens` for their reasoning models. Some others ignore or refuse the newer name.
-_OPENAI_HOSTS = (".openai.com", ".azure.com", ".azure.us", ".azure.cn", ".azure-api.net")
+_OPENAI_HOSTS = (".openai.com", ".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
+_HOSTS_WITHOUT_SCHEMAS = ("api.deepseek.com",)
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class LlmOptions:
     input_tokens: int = 3200
     output_tokens: int = 4096
     output_tokens_field: Literal["max_tokens", "max_completion_tokens"] | None = None
-    reply_format: Literal["json_schema", "json_object", "text"] = "json_schema"
+    reply_format: Literal["json_schema", "json_object", "text"] | None = None
     temperature: float | None = None
     reasoning_effort: str | None = None
     extra_body: Mapping[str, Any] = field(default_factory=dict, repr=False)
@@ -36,14 +37,15 @@ class LlmOptions:
 
     def fields(self, host: str, schema: dict[str, Any], output_tokens: int) -> dict[str, Any]:
         """All of a request's body but the model and the messages. What is not set is left to the endpoint."""
-        usual = "max_completion_tokens" if host.endswith(_OPENAI_HOSTS) else "max_tokens"
+        usual_field = "max_completion_tokens" if host.endswith(_OPENAI_HOSTS) else "max_tokens"
+        usual_format = "json_object" if host in _HOSTS_WITHOUT_SCHEMAS else "json_schema"
         formats = {
             "json_schema": {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}},
             "json_object": {"type": "json_object"},
         }
         chosen = {
-            self.output_tokens_field or usual: output_tokens,
-            "response_format": formats.get(self.reply_format),
+            self.output_tokens_field or usual_field: output_tokens,
+            "response_format": formats.get(self.reply_format or usual_format),
             "temperature": self.temperature,
             "reasoning_effort": self.reasoning_effort,
         }

@@ -61,7 +61,7 @@ class Transport:
                 {"role": "system", "content": prompt.instructions},
                 {"role": "user", "content": as_data(prompt.material)},
             ],
-            extra_headers=only_key(self._key),
+            extra_headers=only_key(self._key, client.default_query),
             extra_body=self._options.fields(client.base_url.host, prompt.schema, output_tokens),
         ) as reply:
             return await _read(reply.http_response)
