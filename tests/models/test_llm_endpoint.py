@@ -311,6 +311,8 @@ async def test_the_habits_of_models_are_borne(llm, ask):
         (Completion(None), "empty"),
         (Completion("{}", "content_filter"), "declined"),
         ("Tove lives in Kiel.", "no JSON object"),
+        ({"error": "Kiel"}, "no JSON object"),
+        ({"facts": "Kiel"}, "no JSON object"),
         ('[{"text": "Kiel"}]', "no JSON object"),
         ('{"facts": [{"text": "Kiel"}, {"text": ', "no JSON object"),
         ('<think>Perhaps {"facts": []}', "no JSON object"),

@@ -14,7 +14,7 @@ from everwhen.models.llm import BadAnswerError, EndpointDownError, LlmError, Llm
 from everwhen.store import usage
 from everwhen.store.database import open_database, sqlite_url
 
-PROMPT = Prompt("List the facts in JSON.", "I live in Kiel.", {"type": "object"})
+PROMPT = Prompt("List the facts in JSON.", "I live in Kiel.", {"properties": {"facts": {"type": "array"}}})
 MOST = PROMPT.estimated_tokens + 4096
 FAILURES = {
     "400": Status(400),
@@ -24,6 +24,7 @@ FAILURES = {
     "error body": Status(200, body={"error": {"code": 429}}),
     "garbage": Status(200, body=b"\xff"),
     "prose": "Kiel is a city.",
+    "other JSON": {"city": "Kiel"},
     "empty": "",
     "cut off": Completion("{", "length"),
     "dropped": DROP,

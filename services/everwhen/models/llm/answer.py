@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -12,14 +12,11 @@ _MOST_MARKS = 200
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def object_in(text: str, keys: Collection[str]) -> dict[str, Any] | None:
-    """The whole text if it is an object, or else the longest object after the reasoning that has one of `keys`.
-
-    The keys tell the answer from a part of one that is broken.
-    """
+def object_in(text: str, properties: Mapping[str, Any]) -> dict[str, Any] | None:
+    """The longest object after the model's reasoning that fits the schema's `properties`, or an empty one alone."""
     with suppress(ValueError, RecursionError):
         whole = _DECODER.decode(text.strip().strip("`").removeprefix("json"))
-        return whole if isinstance(whole, dict) else None
+        return whole if isinstance(whole, dict) and (not whole or _fits(whole, properties)) else None
     best, longest, position, is_thinking = None, 0, 0, False
     for _ in range(_MOST_MARKS):
         if not (mark := _MARK.search(text, position)):
@@ -33,6 +30,13 @@ def object_in(text: str, keys: Collection[str]) -> dict[str, Any] | None:
             found, position = _DECODER.raw_decode(text, mark.start())
         except (ValueError, RecursionError):
             continue
-        if position - mark.start() > longest and any(key in found for key in keys):
+        if position - mark.start() > longest and _fits(found, properties):
             best, longest = found, position - mark.start()
     return None
+
+
+def _fits(found: dict[str, Any], properties: Mapping[str, Any]) -> bool:
+    """Loosely: it tells an answer from an error, or from a part of an answer that is broken."""
+    known = [name for name in found if name in properties]
+    lists = [found[name] for name in known if properties[name].get("type") == "array"]
+    return bool(known or not properties) and all(isinstance(each, list | None) for each in lists)

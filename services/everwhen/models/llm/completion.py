@@ -23,7 +23,7 @@ def read(body: bytes, prompt: Prompt, output_tokens: int, options: LlmOptions) -
     try:
         text = _text(reply, prompt, output_tokens, options)
         _check_all_was_read(usage.most_read, prompt, options)
-        if (content := answer.object_in(text, prompt.schema.get("properties", ()))) is None:
+        if (content := answer.object_in(text, prompt.schema.get("properties", {}))) is None:
             cause = "holds no JSON object that fits the schema" if text.strip() else "is empty"
             raise BadAnswerError(f"The model's answer {cause}. If every answer does, check llm_reply_format.")
     except LlmError as error:

@@ -31,7 +31,7 @@ class Prompt:
 @dataclass(frozen=True)
 class Reply:
     content: dict[str, Any]
-    """The JSON object of the model's answer. It need not fit the schema."""
+    """The JSON object of the model's answer. It is empty, or has a field of the schema. The caller checks the rest."""
     tokens_in: int
     tokens_out: int
     """With the model's reasoning. Both counts are estimates if the endpoint reports none."""
