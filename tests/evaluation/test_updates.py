@@ -6,9 +6,10 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from tests.support.fake_llm import FakeLLM
 
 from everwhen import InvalidArgumentError
-from everwhen.evaluation.updates import beam, talk, templated
+from everwhen.evaluation.updates import beam, observations, talk, templated
 from everwhen.evaluation.updates.scoring import Share, comes_first, is_marked, share_of
 
 OLDER, NEWER, QUESTION = "I live in Ghent.", "I have moved to Turin.", "Where do I live?"
@@ -18,6 +19,15 @@ TURNS = [
     for number, date, text in ((0, "2024-03-01", OLDER), (70, "2024-04-01", NEWER), (72, "2024-04-01", "I like tea."))
 ]
 ASKED = {"kind": "update", "question": QUESTION, "first": [0], "second": [70]}
+SITTING = [{"speaker": "Tove", "dia_id": f"D1:{n}", "text": text} for n, text in enumerate((OLDER, "Oh!", "Wow!"))]
+LOCOMO = {
+    "conversation": {"session_1": SITTING, "session_1_date_time": "1:56 pm on 8 May, 2023"},
+    "observation": {"session_1_observation": {"Tove": [["Tove lives in Ghent.", ["D1:0", "D1:1"]]]}},
+}
+
+
+def everwhen(*arguments):
+    return subprocess.run([sys.executable, "-m", "everwhen", *map(str, arguments)], capture_output=True, text=True)
 
 
 def hit(name, cites=None, disputed=False, outdated=False):
@@ -53,6 +63,7 @@ def test_the_built_in_updates_are_all_different():
     [
         (talk.read_pairs, PAIR | {"outcome": "replace"}, "line 1, needs .* an outcome of update, compatible"),
         (templated.read_updates, PAIR | {"question": " "}, "line 1, needs older, newer, question"),
+        (observations.read_conversations, [LOCOMO | {"observation": {}}], "has no observation"),
         (beam.read_chats, [{"turns": TURNS}], "lacks the field 'questions'"),
         (beam.read_chats, [{"turns": TURNS, "questions": []}], "has no question"),
         (beam.read_chats, [{"turns": TURNS * 2, "questions": [ASKED]}], "the same id"),
@@ -86,10 +97,9 @@ def test_every_format_is_measured(tmp_path, model):
     compatible = {"language": "de", "outcome": "compatible", "question": "Welches Instrument spiele ich?"}
     compatible |= {"older": "Ich spiele als Instrument Geige.", "newer": "Morgen soll es regnen."}
     fact = {"older": "The CEO of Acme is Ann Roe.", "newer": "The CEO of Acme is Bo Lind.", "question": "Acme's CEO?"}
-    files = {"longmemeval": [pool], "beam": [[chat]], "talk": [PAIR, compatible], "facts": [fact]}
+    files = {"longmemeval": [pool], "beam": [[chat]], "talk": [PAIR, compatible], "facts": [fact], "locomo": [[LOCOMO]]}
     given = [f"--{name}={lines(tmp_path / name, *records)}" for name, records in files.items()]
-    command = [sys.executable, "-m", "everwhen", "eval", "updates", "--json", *given]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = everwhen("eval", "updates", "--json", "--misses", *given)
     assert (done.returncode, done.stderr) == (0, "")
     report = json.loads(done.stdout)
 
@@ -105,3 +115,22 @@ def test_every_format_is_measured(tmp_path, model):
     ]
     assert counts(report["facts"]) == [(1, 1)]
     assert report["talk"]["cpu_ms_per_turn"] > 0
+    total, misses = report["reading"]["total"], report["reading"]["cases"]
+    names = "updates_right", "compatible_lost", "compatible_conflict", "observed_with_fact"
+    assert counts({name: total[name] for name in names}) == [(3, 3), (0, 2), (0, 2), (1, 2)]
+    assert [turn["text"] for cases in misses.values() for case in cases for turn in case["turns"]] == ["Oh!"]
+
+
+def test_a_run_with_an_llm_is_recorded_and_replays_the_same(tmp_path, model):
+    pairs, answers = lines(tmp_path / "talk", PAIR, PAIR | {"older": "I like tea."}), tmp_path / "answers.jsonl"
+    command = "eval", "updates", "--talk", pairs, "--misses"
+    with FakeLLM() as llm:
+        done = everwhen(*command, "--first", 1, "--llm-url", llm.url, "--llm-model", "m", "--record", answers)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert [len(request.shown["turns"]) for request in llm.requests] == [2, 1]
+    for line in ("Facts, read by m", "A user turn: requests 2/3 0.67", "A batched turn: requests 1/2 0.50", NEWER):
+        assert line in " ".join(done.stdout.split())
+    assert everwhen(*command, "--first", 1, "--replay", answers).stdout == done.stdout
+    lacking = everwhen(*command, "--others", 0, "--replay", answers)
+    assert (lacking.returncode, lacking.stdout) == (1, "")
+    assert "answers.jsonl lacks request 1" in lacking.stderr

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -154,14 +154,17 @@ def _spawn(
 
 
 @contextmanager
-def throwaway_server(*, embedder: bool = True, llm: bool = False) -> Iterator[Client]:
-    """A server of one's own, with its models ready, on a store that is deleted afterwards."""
+def throwaway_server(*, embedder: bool = True, llm: Mapping[str, str] | None = None) -> Iterator[Client]:
+    """A server of one's own, with its models ready, on a store that is deleted afterwards.
+
+    It has an LLM only by the settings in `llm`, which are named as in the environment, less `EVERWHEN_`.
+    """
     load_settings()
     with tempfile.TemporaryDirectory(prefix="everwhen-") as path:
         folder = DataFolder(Path(path))
         # Whatever the settings say, it touches no real database, takes no fixed port and spends no tokens unasked.
         overrides = {"DATABASE_URL": f"sqlite:///{folder.database}", "HTTP_PORT": "0"}
-        overrides |= {} if llm else {"LLM_URL": "none"}
+        overrides |= dict(llm or {"LLM_URL": "none"})
         overrides |= {"SCHEDULE": "off", "TEMPORAL_ADDRESS": "none", "HOST": "127.0.0.1", "LOG_FORMAT": "text"}
         overrides |= {} if embedder else {"EMBEDDER": "none", "JUDGE": "none"}
         process, server = _spawn(folder, 0, {f"EVERWHEN_{name}": v for name, v in overrides.items()}, detached=False)

@@ -44,13 +44,13 @@ class Report:
 
 def read_conversations(path: Path) -> list[Conversation]:
     with recall.reading(path, "LoCoMo") as samples:
-        conversations = [Conversation(list(_turns(s["conversation"])), list(_questions(s["qa"]))) for s in samples]
+        conversations = [Conversation(list(turns_of(s["conversation"])), list(_questions(s["qa"]))) for s in samples]
     if not any(conversation.questions for conversation in conversations):
         raise invalid(str(path), "has no question with evidence in categories 1 to 4")
     return conversations
 
 
-def _turns(conversation: Mapping[str, Any]) -> Iterator[Episode]:
+def turns_of(conversation: Mapping[str, Any]) -> Iterator[Episode]:
     sittings = [key for key in conversation if re.fullmatch(r"session_\d+", key)]
     for sitting in sorted(sittings, key=lambda key: int(key.removeprefix("session_"))):
         date = datetime.strptime(conversation[f"{sitting}_date_time"], "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)

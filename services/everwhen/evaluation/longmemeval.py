@@ -28,11 +28,11 @@ class Report:
     rows: list[Row]
 
 
-def read_pool(path: Path) -> Pool:
+def read_pool(path: Path, first: int | None = None) -> Pool:
     turns: dict[str, Episode] = {}
     questions = []
     with recall.reading(path, "LongMemEval") as entries:
-        for entry in entries:
+        for entry in entries[:first]:
             evidence = set()
             for name, date, chat in zip(
                 *(entry[f"haystack_{k}"] for k in ("session_ids", "dates", "sessions")), strict=True

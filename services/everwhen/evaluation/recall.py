@@ -13,6 +13,7 @@ from everwhen_client.errors import invalid
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 
+_TURNS_A_WRITE = 100
 _BONUSES = ("context", "speaker", "date", "detail", "recency", "graph", "usefulness")
 
 
@@ -69,10 +70,17 @@ def reading(path: Path, data_set: str) -> Iterator[Any]:
         raise invalid(str(path), f"is not in {data_set}'s format: {cause}") from error
 
 
-def settle(memory: Memory) -> None:
-    """Every evaluation waits for the background work here."""
-    if notices := memory.settle(follow_ups=True).notices:
-        raise FailedPreconditionError(f"this cannot be measured without vectors and links. {notices[0].message}")
+def settle(memory: Memory, check: Callable[[], None] | None = None) -> None:
+    """Every evaluation waits for the background work here. `check` is called each second, and may raise."""
+    if notices := memory.settle(follow_ups=True, on_progress=lambda _: check and check()).notices:
+        raise FailedPreconditionError(f"this cannot be measured while background work is undone. {notices[0].message}")
+
+
+def writes(episodes: Sequence[Episode], *, with_llm: bool) -> list[Sequence[Episode]]:
+    """The parts to store, settling after each. With an LLM each is one write, so that no request depends on timing."""
+    if not with_llm:
+        return [episodes]
+    return [episodes[start : start + _TURNS_A_WRITE] for start in range(0, len(episodes), _TURNS_A_WRITE)]
 
 
 def load(memory: Memory, episodes: Sequence[Episode]) -> StoredEpisodes:

@@ -90,6 +90,10 @@ class LlmStatus:
     tokens_today: int
     tokens_total: int
     daily_token_cap: int
+    proposals: int = 0
+    """Made since the server started."""
+    dropped_proposals: int = 0
+    """Those of `proposals` that the checks dropped."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from everwhen.evaluation.recall import settle
+from everwhen.evaluation.llm.relay import Relay
+from everwhen.evaluation.recall import settle, writes
 from everwhen.evaluation.system_under_test import Recalled
 from everwhen_client import Client, Episode, Fact, FailedPreconditionError, ModelState
 
@@ -11,16 +12,18 @@ from everwhen_client import Client, Episode, Fact, FailedPreconditionError, Mode
 class Everwhen:
     """The client's server must hold nothing else, since the LLM's tokens are counted for all of it."""
 
-    def __init__(self, client: Client) -> None:
-        self._client, self._memory = client, client.space("desk")
+    def __init__(self, client: Client, llm: Relay | None = None) -> None:
+        self._client, self._llm, self._memory = client, llm, client.space("desk")
         self._embeds = client.status().embedder.state != ModelState.OFF
         self.record_fact, self.query_facts = self._memory.record_fact, self._memory.query_facts
         self.invalidate_fact, self.snapshot_at = self._memory.invalidate_fact, self._memory.snapshot_at
 
     def hear(self, turns: Sequence[Episode], *, extract: bool) -> Sequence[str]:
-        stored = self._memory.add_episodes(replace(turn, extract=extract) for turn in turns)
-        self._settle()
-        return [episode.id for episode in stored]
+        ids = []
+        for part in writes(turns, with_llm=bool(self._llm)):
+            ids += [each.id for each in self._memory.add_episodes(replace(turn, extract=extract) for turn in part)]
+            self._settle()
+        return ids
 
     def correct(self, fact: Fact, value: str) -> None:
         if fact.attribute and fact.value:
@@ -36,7 +39,7 @@ class Everwhen:
 
     def _settle(self) -> None:
         if self._embeds:
-            settle(self._memory)
+            settle(self._memory, self._llm.check if self._llm else None)
 
     def recall(self, question: str, budget: int) -> tuple[Sequence[Recalled], int]:
         context = self._memory.context(question, budget, tokenizer="estimate", uncounted=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 from everwhen.evaluation import recall
 from everwhen.evaluation.recall import Progress
+from everwhen.evaluation.updates.cases import Case, Judge
 from everwhen.evaluation.updates.loading import Loader
 from everwhen.evaluation.updates.scoring import Share, comes_first, is_marked, search, share_of
 from everwhen_client import Client, Episode
@@ -72,17 +73,21 @@ def _question(question: Any) -> Question:
     return Question(question["kind"], question["question"].strip(), first, second)
 
 
-def evaluate(client: Client, chats: Sequence[Chat], loader: Loader, progress: Progress) -> Report:
-    updates, contradictions = [], []
+def evaluate(client: Client, chats: Sequence[Chat], loader: Loader, progress: Progress) -> tuple[Report, list[Case]]:
+    updates, contradictions, cases = [], [], []
     for number, chat in enumerate(chats):
         progress("BEAM: chats", number, len(chats))
         memory = client.space(f"beam-{number}")
-        ids = dict(zip((turn.source_id for turn in chat.turns), loader.load(memory, chat.turns), strict=True))
+        stored, judge = loader.load_by_source(memory, chat.turns), Judge(memory)
         for question in chat.questions:
             hits = search(memory, question.text)
-            first, second = ({ids[key] for key in side} for side in (question.first, question.second))
+            sides = [
+                [turn for key, turn in stored.items() if key in side] for side in (question.first, question.second)
+            ]
+            first, second = ({turn.episode.id for turn in side} for side in sides)
             if question.kind == "update":
                 updates.append(comes_first(hits, second, first))
+                cases.append(judge.update(question.text, *sides))
             else:
                 contradictions.append(is_marked(hits, first | second))
-    return Report(share_of(updates), share_of(contradictions), loader.cpu_ms_per_turn)
+    return Report(share_of(updates), share_of(contradictions), loader.cpu_ms_per_turn), cases

@@ -1,9 +1,12 @@
 """Stores turns, and keeps count of what that costs the server."""
 
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from typing import TypeAlias
 
 from everwhen.evaluation import recall
+from everwhen.evaluation.llm.relay import Relay
+from everwhen.evaluation.updates.cases import Stored
 from everwhen_client import Client, Episode, Memory, Role
 
 CpuClock: TypeAlias = Callable[[], float]
@@ -17,18 +20,35 @@ def warm_up(client: Client) -> None:
 
 
 class Loader:
-    def __init__(self, clock: CpuClock) -> None:
-        self._clock, self._seconds, self._user_turns = clock, 0.0, 0
+    """For a server on this machine, whose clock is ours."""
 
-    def load(self, memory: Memory, turns: Sequence[Episode]) -> list[str]:
-        """The turns' ids, once all background work on them is done."""
-        start = self._clock()
-        stored = recall.load(memory, turns)
+    def __init__(self, clock: CpuClock, llm: Relay | None = None) -> None:
+        self._clock, self._llm, self._seconds = clock, llm, 0.0
+        self.user_turns = 0
+
+    def load(self, memory: Memory, turns: Sequence[Episode]) -> list[Stored]:
+        """Returns when all background work on them is done. An LLM gets them in order of time."""
+        order = list(range(len(turns)))
+        if self._llm:
+            order.sort(key=lambda number: turns[number].occurred_at or datetime.max.replace(tzinfo=UTC))
+        start, stored = self._clock(), list[Stored]()
+        for part in recall.writes([turns[number] for number in order], with_llm=bool(self._llm)):
+            episodes = memory.add_episodes(part)
+            recall.settle(memory, self._llm.check if self._llm else None)
+            now = datetime.now(UTC)
+            stored += [Stored(episode, now) for episode in episodes]
         self._seconds += self._clock() - start
-        self._user_turns += sum(turn.role == Role.USER for turn in stored)
-        return [turn.id for turn in stored]
+        self.user_turns += sum(turn.episode.role == Role.USER for turn in stored)
+        placed = dict(zip(order, stored, strict=True))
+        return [placed[number] for number in range(len(turns))]
+
+    def load_by_source(self, memory: Memory, turns: Sequence[Episode]) -> dict[str | None, Stored]:
+        return dict(zip((turn.source_id for turn in turns), self.load(memory, turns), strict=True))
 
     @property
     def cpu_ms_per_turn(self) -> float | None:
-        """All the work of storing, embedding, indexing and linking, divided by the user's turns."""
-        return 1000 * self._seconds / self._user_turns if self._user_turns else None
+        """All the work of storing, embedding, indexing and linking, divided by the user's turns.
+
+        None with an LLM, since the server also uses CPU time while it waits.
+        """
+        return 1000 * self._seconds / self.user_turns if self.user_turns and not self._llm else None

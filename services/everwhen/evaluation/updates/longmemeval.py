@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from everwhen.evaluation.longmemeval import Pool
 from everwhen.evaluation.recall import Progress, Question
+from everwhen.evaluation.updates.cases import Case, Judge
 from everwhen.evaluation.updates.loading import Loader
 from everwhen.evaluation.updates.scoring import Share, comes_first, is_marked, search, share_of, stands_for
 from everwhen_client import Client
@@ -26,29 +27,36 @@ def _asks_for_the_present(question: Question) -> bool:
     return question.category == "knowledge-update" and not any(word in question.text.lower() for word in _PAST)
 
 
-def evaluate(client: Client, pool: Pool, loader: Loader, progress: Progress) -> Report:
+def evaluate(client: Client, pool: Pool, loader: Loader, progress: Progress) -> tuple[Report, list[Case]]:
     memory = client.space("longmemeval")
     progress("LongMemEval: loading the chats", 0, 1)
-    ids = dict(zip((turn.source_id for turn in pool.turns), loader.load(memory, pool.turns), strict=True))
+    stored, judge = loader.load_by_source(memory, pool.turns), Judge(memory)
+    ids = {key: turn.episode.id for key, turn in stored.items()}
     times = {ids[turn.source_id]: turn.occurred_at for turn in pool.turns if turn.occurred_at}
-    newer_first, older_marked, events = [], [], []
+    newer_first, older_marked, events, cases = [], [], [], []
     for number, question in enumerate(pool.questions):
         progress("LongMemEval: asking", number, len(pool.questions))
         evidence = {ids[key] for key in question.evidence}
         newest = max(times[turn] for turn in evidence)
         older = {turn for turn in evidence if times[turn] < newest}
+        turns = [turn for key, turn in stored.items() if key in question.evidence]
         if older and _asks_for_the_present(question):
             hits = search(memory, question.text)
             newer_first.append(comes_first(hits, evidence - older, older))
             older_marked.append(is_marked(hits, older))
+            sides = ([turn for turn in turns if turn.episode.id in side] for side in (older, evidence - older))
+            cases.append(judge.update(question.text, *sides))
         elif question.category == "multi-session":
             hits = search(memory, question.text)
             found = (turn for turn in evidence if any(stands_for(hit, {turn}) for hit in hits))
             events.append([is_marked(hits, {turn}) for turn in found])
-    return Report(
+            if len(turns) > 1:
+                cases.append(judge.events(question.text, turns))
+    report = Report(
         share_of(newer_first),
         share_of(older_marked),
         share_of(any(marks) for marks in events),
         share_of(mark for marks in events for mark in marks),
         loader.cpu_ms_per_turn,
     )
+    return report, cases

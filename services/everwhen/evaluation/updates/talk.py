@@ -1,6 +1,6 @@
 """Pairs of turns that one person said weeks apart, of which the newer is an `update` or `compatible`.
 
-Each pair gets a space of its own, among the older turns of ten other pairs in its language.
+Each pair gets a space of its own, among the older turns of other pairs in its language.
 """
 
 import random
@@ -11,14 +11,16 @@ from pathlib import Path
 
 from everwhen.evaluation.json_lines import read_texts
 from everwhen.evaluation.recall import Progress
+from everwhen.evaluation.updates.cases import Case, Judge
 from everwhen.evaluation.updates.loading import Loader
 from everwhen.evaluation.updates.scoring import Share, comes_first, is_marked, search, share_of, stands_for
 from everwhen_client import Client, Episode, Memory
 
 CONTEXT_TOKENS = 500
-_OTHER_TURNS = 10
+OTHER_TURNS = 10
 # The older turn is said on day 0, and the others on days around it.
 _DAY_0, _OTHER_DAYS, _NEWER_DAY = datetime(2026, 1, 15, 12, tzinfo=UTC), (*range(-14, 0), *range(1, 15)), 28
+MOST_OTHER_TURNS = len(_OTHER_DAYS)
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class _Result:
     marked: bool
     outdated_or_ended: bool
     newer_in_context: bool
+    case: Case
 
 
 def read_pairs(path: Path) -> list[Pair]:
@@ -69,22 +72,25 @@ def _turn(text: str, day: int) -> Episode:
     return Episode(text, occurred_at=_DAY_0 + timedelta(days=day), conversation=f"day-{day}")
 
 
-def _history(pair: Pair, pairs: Sequence[Pair]) -> dict[int, str]:
+def _history(pair: Pair, pairs: Sequence[Pair], most: int) -> dict[int, str]:
     """What was said before the newer turn, by day and in order."""
     others = sorted({each.older for each in pairs if each.language == pair.language} - {pair.older, pair.newer})
     draw = random.Random(pair.older)
-    texts = draw.sample(others, min(_OTHER_TURNS, len(others)))
+    texts = draw.sample(others, min(most, len(others)))
     return dict(sorted([(0, pair.older), *zip(draw.sample(_OTHER_DAYS, len(texts)), texts, strict=True)]))
 
 
 def _result(memory: Memory, pair: Pair, history: dict[int, str], loader: Loader) -> _Result:
-    ids = loader.load(memory, [_turn(text, day) for day, text in history.items()])
-    older = {ids[list(history).index(0)]}
+    stored = loader.load(memory, [_turn(text, day) for day, text in history.items()])
+    first = stored[list(history).index(0)]
+    older = {first.episode.id}
     stated = {fact.id for fact in memory.query_facts() if older.intersection(fact.sources)}
-    newer = set(loader.load(memory, [_turn(pair.newer, _NEWER_DAY)]))
+    [second] = loader.load(memory, [_turn(pair.newer, _NEWER_DAY)])
+    newer = {second.episode.id}
     ended = bool(stated - {fact.id for fact in memory.query_facts()})
     hits = search(memory, pair.question)
     context = memory.context(pair.question, CONTEXT_TOKENS, tokenizer="estimate", uncounted=True)
+    judge, is_update = Judge(memory), pair.outcome == "update"
     return _Result(
         pair,
         newer_first=comes_first(hits, newer, older),
@@ -92,6 +98,7 @@ def _result(memory: Memory, pair: Pair, history: dict[int, str], loader: Loader)
         marked=is_marked(hits, older),
         outdated_or_ended=ended or any(hit.outdated for hit in hits if stands_for(hit, older)),
         newer_in_context=pair.newer in context.text or any(stands_for(hit, newer) for hit in context.hits),
+        case=judge.update(pair.question, [first], [second]) if is_update else judge.pair(pair.question, first, second),
     )
 
 
@@ -109,11 +116,14 @@ def _row(language: str, results: Sequence[_Result]) -> Row:
     )
 
 
-def evaluate(client: Client, pairs: Sequence[Pair], loader: Loader, progress: Progress) -> Report:
-    results = []
-    for number, pair in enumerate(pairs):
-        progress("Talk: pairs", number, len(pairs))
-        results.append(_result(client.space(f"talk-{number}"), pair, _history(pair, pairs), loader))
-    languages = dict.fromkeys(pair.language for pair in pairs)
+def evaluate(
+    client: Client, pairs: Sequence[Pair], loader: Loader, progress: Progress, first: int | None, others: int
+) -> tuple[Report, list[Case]]:
+    """The other turns are drawn from all `pairs`, so that a recording of the `first` serves a longer run too."""
+    results, chosen = [], pairs[:first]
+    for number, pair in enumerate(chosen):
+        progress("Talk: pairs", number, len(chosen))
+        results.append(_result(client.space(f"talk-{number}"), pair, _history(pair, pairs, others), loader))
+    languages = dict.fromkeys(pair.language for pair in chosen)
     rows = [_row(language, [each for each in results if each.pair.language == language]) for language in languages]
-    return Report(_row("all", results), rows, loader.cpu_ms_per_turn)
+    return Report(_row("all", results), rows, loader.cpu_ms_per_turn), [each.case for each in results]

@@ -917,6 +917,8 @@ class LlmStatus(_message.Message):
     TOKENS_TODAY_FIELD_NUMBER: _builtins.int
     TOKENS_TOTAL_FIELD_NUMBER: _builtins.int
     DAILY_TOKEN_CAP_FIELD_NUMBER: _builtins.int
+    PROPOSALS_FIELD_NUMBER: _builtins.int
+    DROPPED_PROPOSALS_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """As given in the settings."""
     problem: _builtins.str
@@ -929,6 +931,10 @@ class LlmStatus(_message.Message):
     """Tokens used so far."""
     daily_token_cap: _builtins.int
     """No request is begun once `tokens_today` has reached this."""
+    proposals: _builtins.int
+    """Proposals that it has made since this server started."""
+    dropped_proposals: _builtins.int
+    """Those of `proposals` that the checks dropped."""
     def __init__(
         self,
         *,
@@ -938,10 +944,12 @@ class LlmStatus(_message.Message):
         tokens_today: _builtins.int = ...,
         tokens_total: _builtins.int = ...,
         daily_token_cap: _builtins.int = ...,
+        proposals: _builtins.int = ...,
+        dropped_proposals: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["backlog", b"backlog", "daily_token_cap", b"daily_token_cap", "model", b"model", "problem", b"problem", "tokens_today", b"tokens_today", "tokens_total", b"tokens_total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["backlog", b"backlog", "daily_token_cap", b"daily_token_cap", "dropped_proposals", b"dropped_proposals", "model", b"model", "problem", b"problem", "proposals", b"proposals", "tokens_today", b"tokens_today", "tokens_total", b"tokens_total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
