@@ -282,9 +282,10 @@ async def test_an_input_that_was_cut_silently_is_noticed(llm, ask, failure, text
         assert (answer.tokens_in, answer.tokens_out) == (whole, 2)
 
 
-async def test_a_text_that_takes_few_tokens_does_not_pass_for_cut(llm, ask):
+@pytest.mark.parametrize("text", ["-" * 4000 + " " * 4000, "मैं दिल्ली में रहती हूँ " * 30], ids=["filler", "Hindi"])
+async def test_a_text_that_takes_few_tokens_does_not_pass_for_cut(llm, ask, text):
     llm.reply = lambda _: Completion("{}", usage={"prompt_tokens": 200, "completion_tokens": 2})
-    assert (await ask(replace(PROMPT, material="-" * 4000 + " " * 4000))).tokens_in == 200
+    assert (await ask(replace(PROMPT, material=text))).tokens_in == 200
 
 
 async def test_the_habits_of_models_are_borne(llm, ask):

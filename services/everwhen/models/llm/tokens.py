@@ -2,8 +2,11 @@
 
 import re
 
-# Tokenizers do not merge across these: up to three digits or Chinese or Japanese characters, a word, a run of marks.
-_PIECE = re.compile(r"\d{1,3}|[\u3040-\u9fff]{1,3}|[^\W\d_\u3040-\u9fff]+|[^\w\s]{2,}|[^\w\s](?=\s)")
+_MARKS = r"!-/:-@\[-`{-~"
+_CJK = r"\u3040-\u9fff"
+# Tokenizers hardly merge across these: up to three digits or Chinese or Japanese characters, a word, a run of marks.
+# A word is not `\w+`, which would break at each vowel sign of Hindi or Thai.
+_PIECE = re.compile(rf"\d{{1,3}}|[{_CJK}]{{1,3}}|[^\s\d{_MARKS}{_CJK}]+|[{_MARKS}]{{2,}}|[{_MARKS}](?=\s)")
 
 
 def estimate(text: str) -> int:
