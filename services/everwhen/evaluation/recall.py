@@ -89,7 +89,15 @@ def load(memory: Memory, episodes: Sequence[Episode]) -> StoredEpisodes:
     return stored
 
 
-def ask(memory: Memory, text: str, ranking: Ranking, limit: int, kinds: Sequence[str] | None = ("episode",)) -> Hits:
+def ask(
+    memory: Memory,
+    text: str,
+    ranking: Ranking,
+    limit: int,
+    kinds: Sequence[str] | None = ("episode",),
+    excused: Sequence[str] = (),
+) -> Hits:
+    """A search that lacks a signal is an error, unless that is `excused`."""
     hits = memory.search(
         ranking.reword(text),
         limit=limit,
@@ -98,7 +106,7 @@ def ask(memory: Memory, text: str, ranking: Ranking, limit: int, kinds: Sequence
         disabled_signals=ranking.disabled,
         uncounted=True,
     )
-    if lacking := [notice for notice in hits.notices if notice.missing not in ("language", "time")]:
+    if lacking := [notice for notice in hits.notices if notice.missing not in ("language", "time", *excused)]:
         raise FailedPreconditionError(f"a search lacked a signal. {lacking[0].message}")
     return hits
 

@@ -80,7 +80,7 @@ def evaluate(client: Client, chats: Sequence[Chat], loader: Loader, progress: Pr
         memory = client.space(f"beam-{number}")
         stored, judge = loader.load_by_source(memory, chat.turns), Judge(memory)
         for question in chat.questions:
-            hits = search(memory, question.text)
+            hits = search(memory, question.text, with_llm=loader.with_llm)
             sides = [
                 [turn for key, turn in stored.items() if key in side] for side in (question.first, question.second)
             ]

@@ -24,7 +24,7 @@ class Loader:
 
     def __init__(self, clock: CpuClock, llm: Relay | None = None) -> None:
         self._clock, self._llm, self._seconds = clock, llm, 0.0
-        self.user_turns = 0
+        self.user_turns, self.with_llm = 0, llm is not None
 
     def load(self, memory: Memory, turns: Sequence[Episode]) -> list[Stored]:
         """Returns when all background work on them is done. An LLM gets them in order of time."""
@@ -32,7 +32,7 @@ class Loader:
         if self._llm:
             order.sort(key=lambda number: turns[number].occurred_at or datetime.max.replace(tzinfo=UTC))
         start, stored = self._clock(), list[Stored]()
-        for part in recall.writes([turns[number] for number in order], with_llm=bool(self._llm)):
+        for part in recall.writes([turns[number] for number in order], with_llm=self.with_llm):
             episodes = memory.add_episodes(part)
             recall.settle(memory, self._llm.check if self._llm else None)
             now = datetime.now(UTC)

@@ -41,13 +41,13 @@ def evaluate(client: Client, pool: Pool, loader: Loader, progress: Progress) -> 
         older = {turn for turn in evidence if times[turn] < newest}
         turns = [turn for key, turn in stored.items() if key in question.evidence]
         if older and _asks_for_the_present(question):
-            hits = search(memory, question.text)
+            hits = search(memory, question.text, with_llm=loader.with_llm)
             newer_first.append(comes_first(hits, evidence - older, older))
             older_marked.append(is_marked(hits, older))
             sides = ([turn for turn in turns if turn.episode.id in side] for side in (older, evidence - older))
             cases.append(judge.update(question.text, *sides))
         elif question.category == "multi-session":
-            hits = search(memory, question.text)
+            hits = search(memory, question.text, with_llm=loader.with_llm)
             found = (turn for turn in evidence if any(stands_for(hit, {turn}) for hit in hits))
             events.append([is_marked(hits, {turn}) for turn in found])
             if len(turns) > 1:

@@ -23,8 +23,9 @@ def share_of(results: Iterable[bool]) -> Share:
     return Share(sum(counted), len(counted), sum(counted) / len(counted) if counted else None)
 
 
-def search(memory: Memory, question: str) -> Hits:
-    return recall.ask(memory, question, recall.FULL, DEPTH, kinds=None)
+def search(memory: Memory, question: str, *, with_llm: bool = False) -> Hits:
+    """An LLM reads in the judge's place, and leaves unjudged the follow-ups that it does not name."""
+    return recall.ask(memory, question, recall.FULL, DEPTH, kinds=None, excused=["judge"] * with_llm)
 
 
 def stands_for(hit: Hit, ids: Set[str]) -> bool:

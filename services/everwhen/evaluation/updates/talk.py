@@ -88,7 +88,7 @@ def _result(memory: Memory, pair: Pair, history: dict[int, str], loader: Loader)
     [second] = loader.load(memory, [_turn(pair.newer, _NEWER_DAY)])
     newer = {second.episode.id}
     ended = bool(stated - {fact.id for fact in memory.query_facts()})
-    hits = search(memory, pair.question)
+    hits = search(memory, pair.question, with_llm=loader.with_llm)
     context = memory.context(pair.question, CONTEXT_TOKENS, tokenizer="estimate", uncounted=True)
     judge, is_update = Judge(memory), pair.outcome == "update"
     return _Result(
