@@ -11,7 +11,8 @@ from everwhen.hosting.api import messages
 from everwhen.hosting.api.fact_messages import FactMessages
 from everwhen.memory.facts import Fact
 from everwhen.memory.names import family_of_key, likeness
-from everwhen.store import claims, episodes, graph
+from everwhen.memory.proposals import ALSO_KNOWN_AS
+from everwhen.store import claims, episodes, facts, graph
 from everwhen.text.keys import likeness_buckets
 from everwhen_client.v1 import core_pb2
 from everwhen_client.v1 import graph_pb2 as pb
@@ -139,6 +140,11 @@ def weighed(reader: GraphReader, query: str, width: int) -> list[pb.WeighedFact]
     ]
 
 
+def _aliases(reader: GraphReader) -> list[Fact]:
+    space, valid_at, known_at = reader.view
+    return facts.page(reader.connection, space, subjects=None, attributes=[ALSO_KNOWN_AS], valid_at=valid_at, known_at=known_at, limit=_NAMES_COMPARED)
+
+
 def proposals(reader: GraphReader) -> tuple[list[tuple[str, str, str]], bool]:
     """Pairs of keys with their reason, in order, and whether some names were left uncompared."""
     found = graph.names(reader.connection, reader.view.space, _NAMES_COMPARED)
@@ -153,5 +159,10 @@ def proposals(reader: GraphReader) -> tuple[list[tuple[str, str, str]], bool]:
         pair = reader.entities.resolve(first), reader.entities.resolve(second)
         if pair[0] != pair[1] and not reader.entities.are_apart(*pair) and (reason := likeness(first, second)):
             alike[pair] = reason
+    for fact in _aliases(reader):
+        pair = reader.entities.resolve(fact.object_key), fact.subject_key
+        if fact.object_key and pair[0] != pair[1] and not reader.entities.are_apart(*pair):
+            alike.pop(pair[::-1], None)
+            alike[pair] = "a fact says that it is another name for the same"
     partial = len(found) >= _NAMES_COMPARED or any(len(keys) > _NAMES_A_BUCKET for keys in buckets.values())
     return sorted((*pair, reason) for pair, reason in alike.items()), partial

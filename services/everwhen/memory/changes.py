@@ -53,6 +53,7 @@ class LinkBody(TypedDict):
     since: Instant
     relation: str
     sure: bool
+    spares_facts: NotRequired[bool]
 
 
 class ErasureBody(TypedDict):
@@ -100,7 +101,9 @@ class Body(TypedDict, total=False):
     about: list[int]
     """Further claims in whose history the change belongs."""
     because: int
-    """The claim whose wording ends another slot's fact. The change is undone when that claim is withdrawn."""
+    """The claim that ends or corrects a fact by what it says. The change is undone when that claim is withdrawn."""
+    succeeds: bool
+    """The correction only gives another value, so what the wrong claims had ended or corrected stays so."""
     doubt: DoubtBody
     settles: list[int]
     """These doubts no longer count."""

@@ -102,5 +102,5 @@ def body_of(found: Contradiction) -> Body:
 
 def unfounded(changes: Sequence[Change]) -> list[Change]:
     """The replacements in force whose newer claim has been withdrawn."""
-    withdrawn = withdrawn_claims(changes)
+    withdrawn = withdrawn_claims(change for change in changes if not change.body.get("succeeds"))
     return [change for change in in_force(changes) if change.body.get("because") in withdrawn]

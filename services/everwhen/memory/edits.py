@@ -136,6 +136,8 @@ def correction(state: State, fact: Fact, given: Draft) -> Body:
     _refuse_if_pinned(fact)
     own, wrong = _revisions(state.claims_of(fact)), _revisions(wrong_claims(state, fact, given))
     body = Body(inherits=own) if has_turns(state.changes) else Body()
+    if given.value and any(change.body.get("because") in own for change in state.changes):
+        body["succeeds"] = True
     if given.valid_to is not None:
         if repeats := sorted(set(own) - set(wrong)):
             body |= Body(reopens=repeats, ends=[[claim, given.valid_to] for claim in repeats])

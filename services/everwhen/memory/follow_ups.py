@@ -35,7 +35,8 @@ _CHALLENGES = Relation.CHANGES, Relation.CONTRADICTS
 class Link(NamedTuple):
     """Its ends are the revisions of episode versions or claims. `since` is when the newer was said, or holds from.
 
-    `id` and `revision` are those of the change that stored it.
+    `id` and `revision` are those of the change that stored it. It `spares_facts` if its reader has itself said what
+    becomes of the older turn's facts.
     """
 
     older: int
@@ -47,6 +48,7 @@ class Link(NamedTuple):
     sure: bool = False
     id: str = ""
     revision: int = 0
+    spares_facts: bool = False
 
     @property
     def challenges(self) -> bool:
@@ -67,6 +69,12 @@ def time_of(item: Episode | Claim) -> Instant:
     return item.occurred_at if isinstance(item, Episode) else item.valid_from
 
 
+def link_between(first: tuple[Episode | Claim, Span], second: tuple[Episode | Claim, Span], relation: Relation) -> Link:
+    """Of two parts of statements, in either order."""
+    (older, older_span), (newer, newer_span) = sorted((first, second), key=lambda e: (time_of(e[0]), e[0].revision))
+    return Link(older.revision, older_span, newer.revision, newer_span, time_of(newer), relation)
+
+
 def is_near(cosine: float | None, coverage: float) -> bool:
     """Whether two texts seem to be on one matter, by their vectors and the share of words that one has of the other."""
     return coverage >= 0.05 or (cosine or 0) >= 0.35
@@ -74,13 +82,15 @@ def is_near(cosine: float | None, coverage: float) -> bool:
 
 def body_of(link: Link) -> Body:
     ends = [[link.older, *link.older_span], [link.newer, *link.newer_span]]
-    return Body(link=LinkBody(ends=ends, since=link.since, relation=link.relation.value, sure=link.sure))
+    own = LinkBody(ends=ends, since=link.since, relation=link.relation.value, sure=link.sure)
+    return Body(link=own | {"spares_facts": True} if link.spares_facts else own)
 
 
 def link_of(body: Body, change_id: str, revision: int) -> Link:
     own = body["link"]
     (older, a, b), (newer, c, d) = own["ends"]
-    return Link(older, (a, b), newer, (c, d), own["since"], Relation(own["relation"]), own["sure"], change_id, revision)
+    link = Link(older, (a, b), newer, (c, d), own["since"], Relation(own["relation"]), own["sure"], change_id, revision)
+    return link._replace(spares_facts=own.get("spares_facts", False))
 
 
 def overlap(first: Span, second: Span) -> bool:
@@ -103,7 +113,7 @@ def inherited(link: Link, text: str, claim: Claim, siblings: Sequence[Claim]) ->
     others = {each.value_key for each in siblings if each.revision in stated} - {claim.value_key}
     if claim.revision not in stated and (stated or len(part) < len(text.strip())):
         return None
-    return link.as_compatible() if others else link
+    return link.as_compatible() if others or link.spares_facts else link
 
 
 def leads_on(link: Link) -> bool:

@@ -37,6 +37,7 @@ class Action(StrEnum):
     NAMES_FOUND = "names.found"
     FOLLOW_UP_LINKED = "follow_up.linked"
     CLAIM_DOUBTED = "claim.doubted"
+    TURNS_REREAD = "turns.reread"
     CLAIMS_REFILED = "claims.refiled"
     FACTS_DERIVED = "facts.derived"
     FACTS_CONDENSED = "facts.condensed"

@@ -35,6 +35,7 @@ class Task(StrEnum):
     RELINK = "relink"
     """It was linked while a model could not be had, and waits for that."""
     LLM_EXTRACT = "consult"
+    """Have the LLM read a turn, which links it too."""
     SCRUB = "scrub"
 
 
@@ -51,6 +52,7 @@ class Job:
     revision: int
     attempts: int
     pieces_read: int | None
+    """How many characters of a long turn the LLM has read."""
 
 
 class Pending(NamedTuple):
@@ -60,6 +62,7 @@ class Pending(NamedTuple):
     refused: int = 0
 
 
+_SPACES_PASSED = 32
 _DUE = (
     select(*columns_of(backlog, Job))
     .where(backlog.c.task == bindparam("task"), backlog.c.lane == bindparam("lane"))
@@ -72,7 +75,8 @@ _IS_REFUSED = backlog.c.attempts > 1
 _IS_LINK = backlog.c.task == Task.LINK.value
 _IS_DEFERRED = or_(and_(_IS_LINK, backlog.c.lane == Lane.BULK.value), backlog.c.task == Task.RELINK.value)
 _UNLINKED = select(backlog.c.revision).where(
-    backlog.c.space_id == bindparam("space"), backlog.c.task.in_([Task.EXTRACT.value, Task.LINK.value])
+    backlog.c.space_id == bindparam("space"),
+    backlog.c.task.in_([Task.EXTRACT.value, Task.LINK.value, Task.LLM_EXTRACT.value]),
 )
 _COUNT = (
     select(backlog.c.task, func.count(), func.count().filter(_IS_REFUSED))
@@ -154,6 +158,51 @@ def due(connection: Connection, task: Task, lane: Lane, now: Instant, limit: int
     return [Job(*row) for row in rows]
 
 
+def oldest_of_a_space(
+    connection: Connection, task: Task, lane: Lane, now: Instant, limit: int, *, awaited: Collection[Task]
+) -> list[Job]:
+    """The first recorded jobs of one space, in which no server is at work and none of the `awaited` tasks is untried."""
+    in_lane = backlog.c.lane == lane.value
+    is_waiting = or_(
+        backlog.c.task.in_([each.value for each in awaited]), and_(backlog.c.task == task.value, backlog.c.due_at > now)
+    )
+    passed: list[int] = []
+    while len(passed) < _SPACES_PASSED:
+        values = {"task": task.value, "lane": lane.value, "now": now, "limit": 1}
+        if (newest := connection.execute(_DUE.where(backlog.c.space_id.not_in(passed)), values).first()) is None:
+            break
+        here = backlog.c.space_id == newest.space_id
+        if not connection.execute(select(exists().where(here, in_lane, backlog.c.attempts == 0, is_waiting))).scalar():
+            query = _DUE.where(here).order_by(None).order_by(backlog.c.revision)
+            return [Job(*row) for row in connection.execute(query, values | {"limit": limit})]
+        passed.append(newest.space_id)
+    return []
+
+
+def unread_among(connection: Connection, space_id: int, revisions: Collection[int]) -> set[int]:
+    """The turns that the LLM has yet to read, or to begin."""
+    jobs = _jobs(space_id, Task.LLM_EXTRACT, revisions), backlog.c.pieces_read.is_(None)
+    return set(connection.execute(select(backlog.c.revision).where(*jobs)).scalars())
+
+
+def spaces_with(connection: Connection, task: Task) -> list[int]:
+    return list(connection.execute(select(backlog.c.space_id).where(backlog.c.task == task.value).distinct()).scalars())
+
+
+def add_links_for_unread(connection: Connection, space_id: int, revisions: Collection[int] | None = None) -> None:
+    """Has the judge link these turns that wait for the LLM, or all of them."""
+    query = select(backlog.c.revision, backlog.c.occurred_at)
+    query = query.where(backlog.c.space_id == space_id, backlog.c.task == Task.LLM_EXTRACT.value)
+    rows = connection.execute(query if revisions is None else query.where(backlog.c.revision.in_(revisions)))
+    add_missing(connection, space_id, Task.LINK, Lane.BULK, [(key, at) for key, at in rows])
+
+
+def hand_to_judge(connection: Connection, space_id: int, revisions: Collection[int]) -> None:
+    """The LLM is not to read these turns after all."""
+    add_links_for_unread(connection, space_id, revisions)
+    finish(connection, space_id, Task.LLM_EXTRACT, revisions)
+
+
 def pages_of(connection: Connection, space_id: int) -> Iterator[list[tuple[int, str]]]:
     """The revision and task of each job of a space."""
     key = backlog.c.revision, backlog.c.task
@@ -181,12 +230,10 @@ def delay(connection: Connection, space_id: int, task: Task, lane: Lane, until: 
     connection.execute(update(backlog).where(*these).values(due_at=until))
 
 
-def advance(connection: Connection, space_id: int, revisions: Collection[int], pieces: int, until: Instant) -> set[int]:
-    """Note how many pieces of a turn the LLM has read, and when the next is due. Returns the jobs still there."""
-    change = (
-        update(backlog).where(_jobs(space_id, Task.LLM_EXTRACT, revisions)).values(pieces_read=pieces, due_at=until)
-    )
-    return set(connection.execute(change.returning(backlog.c.revision)).scalars())
+def advance(connection: Connection, space_id: int, revision: int, read: int, until: Instant) -> bool:
+    """Note how much of a turn the LLM has read, and when the rest is due. False if the job is gone, or further on."""
+    behind = _jobs(space_id, Task.LLM_EXTRACT, [revision]), func.coalesce(backlog.c.pieces_read, 0) < read
+    return bool(connection.execute(update(backlog).where(*behind).values(pieces_read=read, due_at=until)).rowcount)
 
 
 def count_between(

@@ -69,6 +69,14 @@ def latest_turns(
     return list(connection.execute(query, {"space": space_id}).scalars())
 
 
+def preceding(connection: Connection, space_id: int, episode: Episode, limit: int) -> list[Episode]:
+    """What users and assistants said before it in its conversation, the last first."""
+    earlier = episodes.c.conversation == episode.conversation, episodes.c.position < episode.position
+    query = _ALL.where(*earlier, episodes.c.recorded_to.is_(None), episodes.c.role.in_(["user", "assistant"]))
+    rows = connection.execute(query.order_by(episodes.c.position.desc()).limit(limit), {"space": space_id})
+    return [Episode(*row) for row in rows]
+
+
 def position_before(connection: Connection, space_id: int, episode: Episode, turns: int, known_at: Instant) -> int:
     """The position after which a list of its conversation begins with so many turns before the episode."""
     earlier = episodes.c.conversation == episode.conversation, episodes.c.position < episode.position

@@ -150,6 +150,21 @@ def under_subjects(connection: Connection, space_id: int, subjects: Collection[s
     ]
 
 
+def of_slot(
+    connection: Connection, space_id: int, subjects: Collection[str], attributes: Collection[str], *, limit: int
+) -> list[Fact]:
+    """Some of those that are believed, whenever they held."""
+    slot = facts.c.subject_key.in_(subjects), facts.c.attribute_key.in_(attributes), facts.c.recorded_to.is_(None)
+    return [Fact(*row) for row in connection.execute(_FACTS.where(*slot).limit(limit), {"space": space_id})]
+
+
+def latest_heads(connection: Connection, space_id: int, subject: str, limit: int) -> list[int]:
+    """Of a subject's facts that have no end, the last recorded first."""
+    own = _HERE, facts.c.subject_key == subject, facts.c.recorded_to.is_(None), facts.c.valid_to.is_(None)
+    query = select(facts.c.head).where(*own).order_by(facts.c.head.desc()).limit(limit)
+    return list(connection.execute(query, {"space": space_id}).scalars())
+
+
 def page(
     connection: Connection,
     space_id: int,

@@ -15,6 +15,17 @@ from everwhen.understanding.readings import Readings
 from everwhen.understanding.rules.statements import Statement
 
 
+def extracted_draft(episode: Episode, text: str) -> Draft:
+    return Draft(text, sources=[episode.id], extracted=True)
+
+
+def dated(draft: Draft, episode: Episode) -> Draft:
+    """Valid from the date that it names, or else from when it was said."""
+    if draft.valid_from is None and (draft.valid_to is None or draft.valid_to > episode.occurred_at):
+        return replace(draft, valid_from=episode.occurred_at)
+    return draft
+
+
 def as_told(draft: Draft, source: Episode | None, stamp: Instant, readings: Readings) -> Draft:
     """ "I" and "yesterday" are those of the episode that a claim cites, or else the owner's and the claim's own."""
     if source:

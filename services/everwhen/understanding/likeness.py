@@ -177,6 +177,11 @@ def _are_of_one_sitting(first: Statement, second: Statement) -> bool:
     return first.conversation == second.conversation != "" and abs(first.occurred_at - second.occurred_at) < _SITTING
 
 
+def precedes_in_talk(other: Episode, turn: Episode) -> bool:
+    """Of turns with the same conversation. Those that name none are one talk only while there is no long silence."""
+    return bool(turn.conversation) or 0 <= turn.occurred_at - other.occurred_at < _SITTING
+
+
 def _may_follow(own: Statement, other: Statement, own_text: str, other_text: str) -> bool:
     if isinstance(own, Claim) and (
         other.revision in own.sources or (isinstance(other, Claim) and _are_apart(own, other))

@@ -1,19 +1,21 @@
 """The reader that needs no LLM: the rules find claims and names, and the judge says what a follow-up does."""
 
+import asyncio
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from concurrent.futures import Executor
 
 from everwhen.memory import instants
-from everwhen.memory.claims import Claim, Draft
+from everwhen.memory.claims import Claim
 from everwhen.memory.episodes import Episode
-from everwhen.memory.follow_ups import Link, Relation, Span, leads_on, time_of
+from everwhen.memory.follow_ups import Link, Relation, Span, leads_on, link_between
+from everwhen.memory.proposals import Proposal
 from everwhen.text.person import is_first_person
 from everwhen.understanding import parts
-from everwhen.understanding.drafts import with_statement
+from everwhen.understanding.drafts import dated, extracted_draft, with_statement
 from everwhen.understanding.judge import Judge
 from everwhen.understanding.likeness import is_short_for
-from everwhen.understanding.reader import Nearby, Statement, Understood
+from everwhen.understanding.reader import InContext, Nearby, Statement, Understood
 from everwhen.understanding.rules import talk
 
 MOST_JUDGED = 12
@@ -30,17 +32,6 @@ _LIKENESS_WEIGHT = 0.8
 _ODDS_BY_RULE = 4.0
 
 
-def extracted_draft(episode: Episode, text: str) -> Draft:
-    return Draft(text, sources=[episode.id], extracted=True)
-
-
-def dated(draft: Draft, episode: Episode) -> Draft:
-    """Valid from the date that it names, or else from when it was said."""
-    if draft.valid_from is None and (draft.valid_to is None or draft.valid_to > episode.occurred_at):
-        return replace(draft, valid_from=episode.occurred_at)
-    return draft
-
-
 def warm_up() -> None:
     """Compiling the grammars takes half a second, which the first turn should not wait for."""
     talk.extract("I live in Graz since May.", instants.to_datetime(0), "")
@@ -49,19 +40,25 @@ def warm_up() -> None:
 class LocalReader:
     """Without a judge, links are unjudged and no ending is agreed to."""
 
-    def __init__(self, judge: Judge | None) -> None:
-        self._judge = judge
+    def __init__(self, judge: Judge | None, thread: Executor, *, extracts: bool) -> None:
+        self._judge, self._thread, self._extracts = judge, thread, extracts
 
-    def read(self, statement: Statement, nearby: Sequence[Nearby], *, extract: bool) -> Understood:
+    async def read(self, batch: Sequence[InContext]) -> list[Understood]:
+        """One at a time, which takes tens of milliseconds."""
+        return [await asyncio.get_running_loop().run_in_executor(self._thread, self.understand, *batch[0][:2])]
+
+    def understand(self, statement: Statement, nearby: Sequence[Nearby]) -> Understood:
         links = list(self._links(statement, nearby))
-        if not extract or not isinstance(statement, Episode):
+        if not self._extracts or not isinstance(statement, Episode):
             return Understood(links=links)
         text, is_user = statement.text, statement.role == "user"
         found = talk.extract(text, statement.local_time, statement.speaker) if is_user else []
         drafts = [dated(with_statement(extracted_draft(statement, each.text), each, text), statement) for each in found]
-        return Understood(drafts, talk.find_names(text, statement.speaker.strip() if is_user else ""), links)
+        names = talk.find_names(text, statement.speaker.strip() if is_user else "")
+        return Understood(list(map(Proposal, drafts)), names, links)
 
     def agrees(self, older: str, newer: str) -> bool:
+        """The second vote that it takes for the rules to end a fact."""
         return self._judge is not None and self._judge.verdict(older, newer, _ODDS_BY_RULE).relation in (
             Relation.CHANGES,
             Relation.CONTRADICTS,
@@ -71,8 +68,8 @@ class LocalReader:
         read, unchallenged = 0, 0
         for each in nearby[:MOST_JUDGED]:
             ends = [(statement, each.own_span), (each.other, each.other_span)]
-            (older, older_span), (newer, newer_span) = ends = sorted(ends, key=lambda e: (time_of(e[0]), e[0].revision))
-            link = Link(older.revision, older_span, newer.revision, newer_span, time_of(newer), Relation.UNJUDGED)
+            link = link_between(ends[0], ends[1], Relation.UNJUDGED)
+            (older, _), (newer, _) = ends = ends if link.older == statement.revision else ends[::-1]
             is_related = each.is_near and each.likeness >= _WORTH_LINKING
             if self._judge:
                 texts = [end.text[slice(*parts.excerpt(end.text, span))] for end, span in ends]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from everwhen import _core
+from everwhen.memory.claims import Claim
 from everwhen.memory.follow_ups import Span, time_of
 from everwhen.memory.instants import LATEST
 from everwhen.understanding import parts
@@ -16,6 +17,7 @@ _SOUGHT = 16
 _MOST_NAMES = 2
 _NAMES_INDEXED = 8
 _MOST_SEARCHES = 16
+_QUESTION_CHARACTERS = 300
 _OTHER_SIGNALS = "fuzzy", "context", "speaker", "date", "detail", "recency", "fact", "graph", "usefulness"
 
 
@@ -52,19 +54,28 @@ class StatementIndex:
         self.parts: dict[int, list[Part]] = {}
         self.unembedded: dict[int, None] = {}
         """The revisions whose sentences have no vectors yet."""
+        self.extracted: set[int] = set()
+        """The revisions of extracted claims, which are no statements. Only an LLM is shown them."""
 
     @property
     def memory_bytes(self) -> int:
         return self._core.memory_bytes + 500 * len(self.parts)
 
     def add(self, statements: Iterable[Statement]) -> None:
-        """In the order of their revisions. A part counts as recorded at its revision, which a search can stop at."""
+        """In the order of their revisions. A part counts as recorded at its revision, which a search can stop at.
+
+        An extracted claim counts as recorded with its turn.
+        """
         batch = _core.Batch()
         for each in statements:
-            self.parts[each.revision] = own = parts_of(each.text)
+            recorded, own = each.revision, parts_of(each.text)
+            if isinstance(each, Claim) and each.extracted:
+                recorded, own = min([recorded, *each.sources]), own[:1]
+                self.extracted.add(each.revision)
+            self.parts[each.revision] = own
             for number, part in enumerate(own):
                 key, said = each.revision * MOST_PARTS + number, time_of(each)
-                period = said, None, each.revision, None
+                period = said, None, recorded, None
                 text = each.text[slice(*part.span)]
                 names = dict.fromkeys(parts.full_names(text)[:_NAMES_INDEXED], "")
                 batch.add_item(key, "episode", text, occurred_at=said, periods=[period], metadata=names)
@@ -113,3 +124,10 @@ class StatementIndex:
                     other = self.parts[revision][number]
                     found.append(Match(part, name, revision, other, hit.cosine, hit.coverage, hit.score))
         return found
+
+    def with_words(self, text: str, before: int) -> list[int]:
+        """The revisions that best match the end of a text, where an assistant asks its question."""
+        if not (asked := text[-_QUESTION_CHARACTERS:].strip()):
+            return []
+        hits = _core.search([self._core], asked, now=LATEST, known_at=before - 1, limit=_SOUGHT, disabled=_OTHER_SIGNALS)
+        return list(dict.fromkeys(hit.key // MOST_PARTS for hit in hits))

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 from everwhen.memory.claims import Claim, Draft
 from everwhen.memory.episodes import Episode
 from everwhen.memory.follow_ups import Link, Span
+from everwhen.memory.proposals import Proposal
 from everwhen.understanding.rules.talk import Name
 
 Statement: TypeAlias = Episode | Claim
@@ -27,18 +28,41 @@ class Nearby(NamedTuple):
     is_near: bool
 
 
+class Known(NamedTuple):
+    """A fact that has not ended, by the claim that heads it, and the statement that told it."""
+
+    head: Claim
+    told_by: Statement
+
+
+class InContext(NamedTuple):
+    """A statement that is to be read. All lists have the nearest first, and only an LLM is given the last three.
+
+    `before` are the turns that precede it in its conversation. A long turn is read from the character `start` on.
+    """
+
+    statement: Statement
+    nearby: Sequence[Nearby] = ()
+    before: Sequence[Episode] = ()
+    facts: Sequence[Known] = ()
+    start: int = 0
+
+
 @dataclass(frozen=True)
 class Understood:
-    drafts: list[Draft] = field(default_factory=list)
+    """`dropped` counts the proposals that failed a check. `rest` is where the unread part of a long turn begins."""
+
+    proposals: list[Proposal] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    dropped: int = 0
+    rest: int | None = None
+
+    @property
+    def drafts(self) -> list[Draft]:
+        return [each.draft for each in self.proposals]
 
 
 class Reader(Protocol):
-    """Its methods compute for tens of milliseconds, and any thread may call them."""
-
-    def read(self, statement: Statement, nearby: Sequence[Nearby], *, extract: bool) -> Understood:
-        """Its links to those `nearby`, which come likest first, and with `extract` also its claims and names."""
-
-    def agrees(self, older: str, newer: str) -> bool:
-        """The second vote that it takes for talk to end a fact."""
+    async def read(self, batch: Sequence[InContext]) -> list[Understood]:
+        """Of the first few at least, in their order. All are of one space."""

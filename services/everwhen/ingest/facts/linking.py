@@ -35,7 +35,9 @@ def with_rivals(tx: Transaction, links: Sequence[Link], rivals: Sequence[tuple[C
 
 
 def store(tx: Transaction, links: Sequence[Link]) -> None:
-    """A pair is linked once, so an undone link stays undone. Only a judged link takes an unjudged one's place."""
+    """A pair is linked once, so an undone link stays undone. A judged link takes an unjudged one's place,
+    and an LLM's the judge's.
+    """
     if not links:
         return
     here = tx.connection, tx.space_id
@@ -44,10 +46,10 @@ def store(tx: Transaction, links: Sequence[Link]) -> None:
         row[1:3]: row for row in sorted(follow_ups.touching(*here, {max(each.older, each.newer) for each in links}))
     }
     standing = follow_ups.links_from(*here, {older for older, _ in made})
-    unjudged = {link.revision for own in standing.values() for link in own if link.relation == Relation.UNJUDGED}
+    ranks = {link.revision: _rank(link) for own in standing.values() for link in own}
     for link in (link for link in links if link.older in ends and link.newer in ends):
         earlier = made.get((link.older, link.newer))
-        if earlier and (earlier.revision not in unjudged or link.relation == Relation.UNJUDGED):
+        if earlier and ranks.get(earlier.revision, _rank(link)) >= _rank(link):
             continue
         older, newer = ends[link.older], ends[link.newer]
         opened = ""
@@ -57,6 +59,10 @@ def store(tx: Transaction, links: Sequence[Link]) -> None:
         if earlier:
             body["unlinks"] = [earlier.revision]
         tx.change(Action.FOLLOW_UP_LINKED, opened, body, "")
+
+
+def _rank(link: Link) -> int:
+    return 0 if link.relation == Relation.UNJUDGED else 1 + link.spares_facts
 
 
 def _between_facts(tx: Transaction, link: Link) -> tuple[Link, str]:

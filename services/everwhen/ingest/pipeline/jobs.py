@@ -1,9 +1,9 @@
 """The next jobs of the backlog, with the items that they are about."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
 
@@ -18,6 +18,8 @@ IDLE_SECONDS = 1.0
 
 _ITEMS_A_READ = 32
 
+Choose: TypeAlias = Callable[[Connection, Task, Lane, Instant, int], list[Job]]
+
 
 class Due(NamedTuple):
     space: Space
@@ -25,9 +27,9 @@ class Due(NamedTuple):
     item: Item
 
 
-def next_texts(connection: Connection, task: Task, lane: Lane, now: Instant, limit: int, characters: int) -> list[Due]:
+def next_texts(connection: Connection, task: Task, lane: Lane, now: Instant, limit: int, characters: int, choose: Choose = backlog.due) -> list[Due]:
     """A round ends with a commit, so `characters` bounds the work that a restart loses, unless one text is longer."""
-    jobs = backlog.due(connection, task, lane, now, limit)
+    jobs = choose(connection, task, lane, now, limit)
     if not jobs:
         return []
     # What has failed goes alone, so that one text holds up no other.

@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 
 from everwhen.hosting.background import wait
 from everwhen.ingest.pipeline import jobs
-from everwhen.ingest.pipeline.jobs import Due
+from everwhen.ingest.pipeline.jobs import Choose, Due
 from everwhen.memory.instants import SECOND, Instant
-from everwhen.store import leases
+from everwhen.store import backlog, leases
 from everwhen.store.backlog import Lane, Task
 from everwhen.store.database import Database
 from everwhen.store.leases import JobKey
@@ -24,14 +24,13 @@ _TRIES = 3
 
 @asynccontextmanager
 async def leased(
-    database: Database, task: Task, lane: Lane, limit: int, characters: int, *, one_space: bool = False
+    database: Database, task: Task, lane: Lane, limit: int, characters: int, choose: Choose = backlog.due
 ) -> AsyncIterator[list[Due]]:
     """The next jobs, which no other server takes up until the block ends or this one dies."""
     lease = _Lease(database, task)
     for _ in range(_TRIES):
         now = database.clock()
-        due = await database.read(jobs.next_texts, task, lane, now, limit, characters)
-        due = [each for each in due if not one_space or each.space.id == due[0].space.id]
+        due = await database.read(jobs.next_texts, task, lane, now, limit, characters, choose)
         # Whoever loses all of them to another server looks at the next ones.
         if not due or not database.is_shared or (due := await lease.take(due, now)):
             break

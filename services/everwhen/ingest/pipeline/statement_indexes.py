@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.hosting.embedding import Embedding
+from everwhen.memory.claims import Claim, Stance
 from everwhen.memory.follow_ups import is_statement
 from everwhen.models import Embedder, ModelUnavailableError
 from everwhen.store import claims, episodes, lookup, spaces, vectors
@@ -41,7 +42,8 @@ class _Entry:
 
 
 class StatementIndexes:
-    def __init__(self, database: Database, embedding: Embedding, most_bytes: int, erased: Signal) -> None:
+    def __init__(self, database: Database, embedding: Embedding, most_bytes: int, erased: Signal, *, for_llm: bool) -> None:
+        self._for_llm = for_llm
         self._database, self._embedding, self._most_bytes, self._erased = database, embedding, most_bytes, erased
         self._entries: OrderedDict[tuple[int, str], _Entry] = OrderedDict()
         self._tasks = Tasks()
@@ -77,7 +79,7 @@ class StatementIndexes:
 
     async def _catch_up(self, entry: _Entry, space: Space) -> None:
         while entry.revision < space.revision:
-            found, reached = await self._database.read(_statements_after, space, entry.revision)
+            found, reached = await self._database.read(_statements_after, space, entry.revision, self._for_llm)
             await asyncio.to_thread(entry.index.add, found)
             entry.revision = reached
         while entry.vector_cursor < space.vector_cursor:
@@ -144,9 +146,10 @@ def store_vectors(connection: Connection, space_id: int, made: Sequence[Vector])
         vectors.add(connection, space_id, [each for each in made if each.revision in wanted])
 
 
-def _statements_after(connection: Connection, space: Space, revision: int) -> tuple[list[Statement], int]:
+def _statements_after(connection: Connection, space: Space, revision: int, with_extracted: bool) -> tuple[list[Statement], int]:
     first, last = revision + 1, min(space.revision, revision + _REVISIONS)
     last = episodes.last_within(connection, space.id, first, last, _CHARACTERS) if last > first else last
     found: list[Statement] = [*episodes.between(connection, space.id, first, last)]
     found += claims.between(connection, space.id, first, last)
-    return sorted(filter(is_statement, found), key=lambda each: each.revision), last
+    wanted = (e for e in found if is_statement(e) or (with_extracted and isinstance(e, Claim) and e.stance == Stance.HOLDS))
+    return sorted(wanted, key=lambda each: each.revision), last

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from everwhen.ingest.facts import linking, voting
+from everwhen.ingest.facts.proposing import Proposals
 from everwhen.ingest.facts.voting import Votes
 from everwhen.ingest.pipeline.statement_indexes import store_vectors
 from everwhen.ingest.writes.tenant_defaults import journal_writer
@@ -33,21 +34,28 @@ class Job(NamedTuple):
     task: Task
     lane: Lane
     embedder: str
-    uses_llm: bool
     has_judge: bool
     clock: Callable[[], Instant]
 
 
+class LlmJob(NamedTuple):
+    lane: Lane
+    embedder: str
+    model: str
+    clock: Callable[[], Instant]
+
+
 class Result(NamedTuple):
-    """`vectors` are those of its sentences, and `following` is what is left to do for it."""
+    """`vectors` are those of its sentences, and `following` is what is left to do. It was read from `start` on."""
 
     statement: Statement
     understood: Understood
     vectors: Sequence[Vector]
     following: Task | None
+    start: int = 0
 
 
-def still_current(connection: Connection, space: Space, task: Task, revisions: Sequence[int]) -> set[int]:
+def _still_current(connection: Connection, space: Space, task: Task, revisions: Sequence[int]) -> set[int]:
     """Finish jobs, and return those whose result is wanted: not erased, not revised, and not done by another server."""
     owed = backlog.finish(connection, space.id, task, revisions)
     return owed - episodes.ended_among(connection, space.id, owed)
@@ -58,7 +66,7 @@ def store(
 ) -> None:
     """Raises `VoteNeeded`."""
     space = spaces.require(connection, space.id)
-    wanted = still_current(connection, space, job.task, [each.statement.revision for each in results])
+    wanted = _still_current(connection, space, job.task, [each.statement.revision for each in results])
     results = [each for each in results if each.statement.revision in wanted]
     tx = Transaction(journal_writer(connection, space, _ACTOR, job.clock()), readings)
     is_extracted = space.extraction and job.task == Task.EXTRACT
@@ -72,29 +80,58 @@ def store(
     tx.close()
     store_vectors(connection, space.id, [vector for each in results for vector in each.vectors])
     queue_work(tx.writer, job.embedder, tx.texts, bulk=job.lane == Lane.BULK)
-    for task, lane in ((Task.LINK, job.lane), (Task.RELINK, Lane.BULK)):
+    for task, lane in ((Task.LINK, job.lane), (Task.RELINK, Lane.BULK), (Task.LLM_EXTRACT, job.lane)):
         left = [each.statement for each in results if each.following == task]
         backlog.add_missing(
             connection, space.id, task, lane, [(s.revision, min(time_of(s), job.clock())) for s in left]
         )
-    if job.uses_llm:
-        turns = [(said.revision, said.occurred_at) for said, _ in read if said.role == "user"]
-        backlog.add(connection, space.id, Task.LLM_EXTRACT, job.lane, turns)
+
+
+def store_llm_reading(
+    connection: Connection, readings: ReadBefore, read_in: Space, job: LlmJob, results: Sequence[Result]
+) -> None:
+    """After an erasure the turns are read again, since the model may have been shown what is gone."""
+    space = spaces.require(connection, read_in.id)
+    if space.erased_revision != read_in.erased_revision or not space.extraction:
+        return
+    here, wanted = (connection, space.id), set[int]()
+    for turn, rest in ((each.statement.revision, each.understood.rest) for each in results):
+        if rest is None or episodes.ended_among(*here, [turn]):
+            wanted |= _still_current(connection, space, Task.LLM_EXTRACT, [turn])
+        elif backlog.advance(*here, turn, rest, job.clock()):
+            wanted.add(turn)
+    results = sorted(results, key=lambda each: (time_of(each.statement), each.statement.revision))
+    read = [(said, own) for said, own, *_ in results if isinstance(said, Episode) and said.revision in wanted]
+    tx = Transaction(journal_writer(connection, space, f"llm:{job.model}", job.clock()), readings)
+    _store_mentions(tx, read)
+    proposals, begun = Proposals(tx), {each.statement.revision for each in results if not each.start}
+    # A model of which nothing has passed the checks has not read the turn better than the rules.
+    proposals.supersede_rules([said for said, own in read if said.revision in begun and (own.proposals or not own.dropped)])
+    for said, own in read:
+        for proposal in own.proposals:
+            proposals.record(said, proposal)
+    linking.store(tx, [link for _, own in read for link in own.links])
+    tx.close()
+    store_vectors(*here, [vector for each in results for vector in each.vectors])
+    queue_work(tx.writer, job.embedder, tx.texts, bulk=job.lane == Lane.BULK)
 
 
 def _store_mentions(tx: Transaction, read: Sequence[tuple[Episode, Understood]]) -> None:
     stamp = tx.writer.next[1]
     new: list[Mention] = []
     digests = {}
+    found = graph.mentions_in(tx.connection, tx.space_id, [episode.revision for episode, own in read if own.names])
     for episode, understood in read:
         keyed = dict(reversed([(tx.entity_of(name.text), name) for name in understood.names]))
+        old = [mention for mention in found if mention.episode == episode.revision]
         own = [
             Mention(episode.revision, key, n.text, n.type, n.sentence, episode.occurred_at, stamp)
             for key, n in keyed.items()
+            if all(mention.key != key for mention in old)
         ]
         if own:
             new += own
-            digests[str(episode.revision)] = mentions.digest(episode.salt, own)
+            digests[str(episode.revision)] = mentions.digest(episode.salt, old + own)
     if new:
         graph.add_mentions(tx.connection, tx.space_id, new)
         tx.change(Action.NAMES_FOUND, "", Body(mentions=digests), "")

@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -22,10 +22,12 @@ from everwhen.ingest.pipeline.jobs import Due
 from everwhen.ingest.pipeline.leasing import leased
 from everwhen.ingest.pipeline.statement_indexes import StatementIndexes
 from everwhen.ingest.pipeline.storing import Result
+from everwhen.ingest.pipeline.surroundings import Found, Surroundings
 from everwhen.ingest.pipeline.vector_worker import VectorWorker
 from everwhen.ingest.writes.reading import write_drafts
 from everwhen.memory import instants
 from everwhen.memory.follow_ups import is_statement, time_of
+from everwhen.memory.proposals import provisional
 from everwhen.memory.summaries import Summary
 from everwhen.models import Embedder, ModelUnavailableError, priority
 from everwhen.store import backlog, follow_ups, lookup, spaces
@@ -36,13 +38,11 @@ from everwhen.store.vectors import Vector
 from everwhen.understanding import likeness
 from everwhen.understanding.local import MOST_JUDGED, LocalReader, warm_up
 from everwhen.understanding.nearby import Part, StatementIndex
-from everwhen.understanding.reader import Nearby, Reader, Statement, Understood
+from everwhen.understanding.reader import InContext, Reader, Statement, Understood
 from everwhen_client.errors import UnavailableError
 from everwhen_client.v1 import ingest_pb2
 
 log = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 _CHARACTERS_A_ROUND = 200_000
 _PATIENCE_SECONDS = 0.5
@@ -102,9 +102,13 @@ class UnderstandingWorker:
     def _embedder(self) -> Embedder | None:
         return None if self._vectors.failure else self._embedding.embedder
 
-    @property
-    def _reader(self) -> Reader:
-        return LocalReader(self._judge.loaded if self._judge else None)
+    def _reader(self, queue: _Queue, space: Space) -> LocalReader:
+        judge = self._judge.loaded if self._judge and not self._is_for_llm(queue, space) else None
+        return LocalReader(judge, self._threads[queue.lane], extracts=queue.task == Task.EXTRACT)
+
+    def _is_for_llm(self, queue: _Queue, space: Space) -> bool:
+        """Whether the LLM will read the turns again, and link them. Until then the rules' claims can only dispute."""
+        return self._uses_llm and space.extraction and queue.task == Task.EXTRACT
 
     @property
     def _statuses(self) -> list[ingest_pb2.ModelStatus]:
@@ -136,14 +140,16 @@ class UnderstandingWorker:
         """One space's trouble holds up no other."""
         revisions = [each.job.revision for each in due]
         try:
-            index = await self._index(queue, space, revisions) if queue.links else None
+            links = queue.links and not self._is_for_llm(queue, space)
+            index = await self._index(queue, space, revisions) if links else None
             # Facts and names do not wait for an index. The links then get a job of their own.
             if index is None and queue.task != Task.EXTRACT:
                 return
             stored = await self._database.read(self._indexes.stored_vectors, space, revisions) if index else []
+            around = index and Surroundings(self._database, self._indexes, self._threads[queue.lane], space, index, stored)
             results: list[Result] = []
             for statement in (each.item for each in due if not isinstance(each.item, Summary)):
-                results.append(await self._understand(queue, space, statement, index, stored))
+                results.append(await self._understand(queue, space, statement, around))
                 # A vote rolls the transaction back, so there are the claims of one turn at most in it.
                 if results[-1].understood.drafts:
                     await self._store(queue, space, results)
@@ -188,66 +194,37 @@ class UnderstandingWorker:
                 return pending.total - pending.refused
             await wait(progressed, _PAUSE_SECONDS)
 
-    async def _run(self, queue: _Queue, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._threads[queue.lane], work)
-
-    async def _understand(
-        self, queue: _Queue, space: Space, statement: Statement, index: StatementIndex | None, stored: Sequence[Vector]
-    ) -> Result:
-        reader, is_complete = self._reader, self.has_all_models
-        new: list[Vector] = []
-        nearby: list[Nearby] = []
-        if index and is_statement(statement):
+    async def _understand(self, queue: _Queue, space: Space, statement: Statement, around: Surroundings | None) -> Result:
+        reader: Reader = self._reader(queue, space)
+        found, is_complete = Found(InContext(statement)), self.has_all_models
+        if around and is_statement(statement):
             try:
-                own, new = await self._run(
-                    queue, partial(self._indexes.embed, self._embedder, index, statement, stored)
-                )
+                found = await around.of(statement, self._embedder)
             except ModelUnavailableError:
                 if queue.task == Task.RELINK:
                     raise
-                own, is_complete = {}, False
-            nearby = await self._nearby(queue, space, statement, index, own)
+                found, is_complete = await around.of(statement, None), False
         try:
-            understood = await self._run(
-                queue, partial(reader.read, statement, nearby, extract=queue.task == Task.EXTRACT)
-            )
+            [understood] = await reader.read([found.context])
         except ModelUnavailableError:
             raise
         except Exception as error:  # noqa: BLE001
             # The same text would fail again for ever, and hold up all others. The message may quote it.
             log.error("%s could not be read (%s), and is kept as it is", statement.id, type(error).__name__)
             understood = Understood()
-        following = Task.LINK if index is None else None if is_complete or queue.task == Task.RELINK else Task.RELINK
-        return Result(statement, understood, new, following if is_statement(statement) else None)
-
-    async def _nearby(
-        self, queue: _Queue, space: Space, statement: Statement, index: StatementIndex, own: Mapping[Part, bytes]
-    ) -> list[Nearby]:
-        if not (matches := await self._run(queue, partial(index.matches, statement, own))):
-            return []
-        others = await self._database.read(lookup.statements, space.id, likeness.shortlist(matches))
-        found = await self._run(queue, partial(likeness.nearby, statement, matches, others, len(index.parts)))
-        return await self._database.read(_with_successors, space, statement, found) if found else []
+        following = Task.LINK if around is None else None if is_complete or queue.task == Task.RELINK else Task.RELINK
+        if self._is_for_llm(queue, space):
+            understood = replace(understood, proposals=list(map(provisional, understood.proposals)))
+            following = Task.LLM_EXTRACT
+        return Result(statement, understood, found.vectors, following if is_statement(statement) else None)
 
     async def _store(self, queue: _Queue, space: Space, results: Sequence[Result]) -> None:
-        votes, reader, has_judge = Votes(), self._reader, bool(self._judge and self._judge.loaded)
+        votes, reader, has_judge = Votes(), self._reader(queue, space), bool(self._judge and self._judge.loaded)
         drafts = [draft for each in results for draft in each.understood.drafts]
-        job = storing.Job(
-            queue.task, queue.lane, self._embedding.fingerprint, self._uses_llm, has_judge, self._database.clock
-        )
+        job = storing.Job(queue.task, queue.lane, self._embedding.fingerprint, has_judge, self._database.clock)
         while True:
             try:
                 return await write_drafts(self._database, space, drafts, storing.store, space, job, results, votes)
             except VoteNeeded as needed:
-                ending = needed.ending
-                votes.agreed[ending] = await self._run(queue, partial(reader.agrees, ending.older, ending.newer))
-
-
-def _with_successors(connection: Connection, space: Space, own: Statement, found: Sequence[Nearby]) -> list[Nearby]:
-    spans = {each.other.revision: each.other_span for each in found[:MOST_JUDGED]}
-    links = follow_ups.successors(connection, space.id, spans, time_of(own))
-    later = lookup.statements(
-        connection, space.id, [link.newer for link in links.values() if link.newer < own.revision]
-    )
-    successors = {key: (later[link.newer], link.newer_span) for key, link in links.items() if link.newer in later}
-    return likeness.with_successors(own, found, successors)
+                vote = self._threads[queue.lane].submit(reader.agrees, needed.ending.older, needed.ending.newer)
+                votes.agreed[needed.ending] = await asyncio.wrap_future(vote)

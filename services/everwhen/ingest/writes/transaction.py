@@ -252,12 +252,6 @@ class Transaction:
         prepared = self.prepare(draft, "")
         return prepared.claim, self.record(prepared, self.increment(prepared.claim))
 
-    def record_extracted(self, drafts: Iterable[Draft]) -> None:
-        """What has been claimed from an episode, even if it was since retracted, is not claimed from it again."""
-        for draft in drafts:
-            if not self.repeats((prepared := self.prepare(draft, "")).claim):
-                self.record(prepared, self.increment(prepared.claim))
-
     def repeats(self, claim: Claim) -> bool:
         return bool(self._said_already(claim, extracted=False))
 

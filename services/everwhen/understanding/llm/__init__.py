@@ -1,29 +1,10 @@
-"""The optional LLM: it proposes facts, and each proposal is checked against the turn that it claims to quote.
+"""The reader that asks an LLM.
 
-The `extractor` sends the `prompt` to the model, reads the reply by its `schema`, and keeps what passes the `checks`.
-`openai` is imported when the first `Extractor` is made.
+`material` chooses what it is shown, `prompt` says what it is asked, and `answers` turns its answer into claims,
+links and names, as far as they pass the `checks`.
 """
 
-from everwhen.models.llm import MAX_CHARACTERS, BadAnswerError, EndpointDownError
-from everwhen.understanding.llm.contract import (
-    MAX_KNOWN,
-    MAX_TURNS,
-    Answer,
-    Known,
-    Proposal,
-    Turn,
-)
-from everwhen.understanding.llm.extractor import Extractor
+from everwhen.understanding.llm.material import MOST_TURNS
+from everwhen.understanding.llm.reader import LlmReader, Request, sample
 
-__all__ = [
-    "MAX_CHARACTERS",
-    "MAX_KNOWN",
-    "MAX_TURNS",
-    "Answer",
-    "BadAnswerError",
-    "EndpointDownError",
-    "Extractor",
-    "Known",
-    "Proposal",
-    "Turn",
-]
+__all__ = ["MOST_TURNS", "LlmReader", "Request", "sample"]

@@ -1,121 +1,79 @@
-"""Holds each of the model's proposals to the turn that it cites."""
+"""Finds the names and numbers that the model has brought in, which nothing that it was shown has."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from fractions import Fraction
+from itertools import product
 
-from pydantic import ValidationError
+from everwhen.text.dates import find_dates
+from everwhen.text.keys import text_key
+from everwhen.text.keys.number_words import named_numbers
+from everwhen.understanding.llm.dating import readings
+from everwhen.understanding.llm.quoting import squeezed
+from everwhen.understanding.rules.talk import find_names
 
-from everwhen.understanding.llm import bearing
-from everwhen.understanding.llm.contract import Known, Proposal, Turn
-from everwhen.understanding.llm.dating import named_period
-from everwhen.understanding.llm.quoting import Source, width
-from everwhen.understanding.llm.schema import ENTITY_TYPES, Draft
-from everwhen.understanding.rules import talk
-
-_NAME_BYTES = 256
-_VALUE_BYTES = 4096
-_TEXT_BYTES = 16384
-_MIN_QUOTE_WIDTH = 6
-
-# A pronoun is in the turn, but as a subject it would gather the facts of different people.
-_SELF = re.compile(r"i|me|myself|(the )?speaker|(the )?user|ich|yo|je|我")
-_NOBODY = re.compile(r"you|he|she|it|we|they|du|er|sie|es|wir|tú|él|ella|nosotros|ellos|[你他她它]们?|我们")
-
-
-class _RejectedError(Exception):
-    pass
+_NUMERAL = re.compile(r"\d{1,18}(?:\.\d{1,9})?")
+_DIGITS = re.compile(r"\d{1,18}")
+_WORD = re.compile(r"[^\W\d_]+")
+_DAY_AND_MONTH = re.compile(r"\b\d\d?\b(?=\W{1,2}\w+ (?:19|20)\d\d\b)")
+_YEAR = timedelta(370)
+_ENDING = 2
+_LEAST_STEM = 4
+_MOST_OPERANDS = 12
 
 
-class Checker:
-    def __init__(self, turns: Sequence[Turn], known: Sequence[Known]) -> None:
-        self._turns = turns
-        self._known = known
-        self._sources = [Source(turn.text) for turn in turns]
-        self._asserted = [talk.asserted_text(turn.text, turn.speaker) for turn in turns]
-
-    def check(self, written: object) -> Proposal | None:
-        """Returns None for a proposal that fails. A doubtful date or type is dropped, and the fact kept."""
-        try:
-            return self._proposal(Draft.model_validate(written))
-        except (ValidationError, _RejectedError):
-            return None
-
-    def _proposal(self, draft: Draft) -> Proposal:
-        _require(0 <= draft.turn < len(self._turns))
-        turn, source = self._turns[draft.turn], self._sources[draft.turn]
-        quoted = _copied(source, draft.quote, _TEXT_BYTES)
-        # Only what the speaker asserts is evidence: not a question, code, a quotation or recalled memory.
-        quote = Source(self._asserted[draft.turn][source.find(quoted) or slice(0)])
-        _require(width(quote.text) >= _MIN_QUOTE_WIDTH)
-        fact, text = self._fact(draft, quote), draft.text
-        if draft.operation in ("add", "update"):
-            # The text is what a reader is shown, so it may not tell of another value.
-            _require(fact.value in Source(_clean(text, _TEXT_BYTES)))
-            _require(not bearing.reads_otherwise(quote, fact, turn))
-        text = _clean(text if (text or "").strip() else quoted, _TEXT_BYTES)
-        since = source.find(draft.since_quote or "")
-        period = named_period(turn, since, draft.since or "") if since else None
-        return Proposal(
-            turn=draft.turn,
-            operation=draft.operation,
-            target=None if draft.operation == "add" else draft.target,
-            subject=fact.subject,
-            attribute=fact.attribute,
-            value=fact.value,
-            text=text if bearing.says_no_more(text, quote, fact, turn) else "",
-            quote=quoted,
-            subject_type=_entity_type(draft.subject_type),
-            value_type=_entity_type(draft.value_type),
-            valid_from=period[0] if period else None,
-            begins_by=period[1] if period else None,
-        )
-
-    def _fact(self, draft: Draft, quote: Source) -> Known:
-        if draft.operation == "add":
-            attribute = _clean(draft.attribute, _NAME_BYTES)
-            return Known(self._subject(draft), attribute, _copied(quote, draft.value, _VALUE_BYTES))
-        if draft.target is None or not 0 <= draft.target < len(self._known):
-            raise _RejectedError
-        target = self._known[draft.target]
-        _require(bearing.is_about(quote, target.subject, self._turns[draft.turn]))
-        if draft.operation == "update":
-            return Known(target.subject, target.attribute, _copied(quote, draft.value, _VALUE_BYTES))
-        _require(bearing.ends(quote, target) if draft.operation == "delete" else target.value in quote)
-        return target
-
-    def _subject(self, draft: Draft) -> str:
-        subject = _clean(draft.subject, _NAME_BYTES)
-        folded = subject.casefold()
-        turn, source = self._turns[draft.turn], self._sources[draft.turn]
-        speaker = turn.speaker.strip() or "user"
-        folded = speaker.casefold() if _SELF.fullmatch(folded) else folded
-        for name in (speaker, *(fact.subject for fact in self._known)):
-            if name.casefold() == folded:
-                _require(bearing.is_about(source, name, turn))
-                return _clean(name, _NAME_BYTES)
-        # German writes the possessive with no apostrophe: "Toves Boot".
-        _require(not _NOBODY.fullmatch(folded) and (subject in source or f"{subject}s" in source))
-        return subject
+def numbers_in(text: str) -> set[Fraction]:
+    """However they are written: "1.2k" and "twelve hundred" are 1200."""
+    return set(map(Fraction, _NUMERAL.findall(text_key(text))))
 
 
-def _require(condition: bool) -> None:
-    if not condition:
-        raise _RejectedError
+def _any_numbers(text: str) -> set[Fraction]:
+    """Also the parts of "25:50", and number words that may be none."""
+    return numbers_in(text) | {Fraction(each) for each in (*_DIGITS.findall(text), *named_numbers(text))}
 
 
-def _clean(text: str | None, max_bytes: int) -> str:
-    """The text without outer spaces, if it says something and the store can hold it."""
-    text = (text or "").strip()
-    _require(not re.search(r"[\x00\ud800-\udfff]", text) and len(text.encode()) <= max_bytes and width(text) > 0)
-    return text
+class Grounds:
+    """All that the model was shown in one request."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._text = "\n".join(texts)
+        self._letters, self._numbers = squeezed(self._text), _any_numbers(self._text)
+
+    def has_name(self, name: str) -> bool:
+        """Its words may be inflected, or parts of compounds."""
+        words = map(squeezed, _WORD.findall(name))
+        return all(word[: max(len(word) - _ENDING, _LEAST_STEM)] in self._letters for word in words)
+
+    def unfounded(self, written: str, turn: str, said_at: datetime, changed: str) -> set[str]:
+        """The names and numbers of `written`. A number may be worked out from the turn and the facts `changed`."""
+        text = self._without_dates(written, said_at)
+        names = {name.text for name in find_names(text) if not self.has_name(name.text)}
+        if new := numbers_in(text) - self._numbers:
+            spelt = {number for number in new if all(Fraction(d) in self._numbers for d in _DIGITS.findall(text))}
+            # A number word is as often an article, or stands for "both" or "a couple".
+            new -= spelt if _DIGITS.search(text) or new <= {1, 2} else set()
+        if new:
+            new -= set(_derived(turn, changed, said_at.year))
+        return names | set(map(str, new))
+
+    def _without_dates(self, text: str, said_at: datetime) -> str:
+        """The model writes out "last week" and the day of the turn, so a date near that is its to give."""
+        for date in reversed(find_dates(text, said_at)):
+            is_near = date.period_from - _YEAR < said_at < date.period_to + _YEAR
+            if is_near or any(
+                date.period_from < each.period_to and each.period_from < date.period_to
+                for each in readings(self._text, said_at)
+            ):
+                text = f"{text[: date.start]} , {text[date.end :]}"
+        return _DAY_AND_MONTH.sub(" ", text)
 
 
-def _copied(source: Source, words: str | None, max_bytes: int) -> str:
-    """The words as the source spells them."""
-    place = source.find(_clean(words, max_bytes))
-    return _clean(source.text[place] if place else None, max_bytes)
-
-
-def _entity_type(written: str | None) -> str:
-    kind = (written or "").strip().lower()
-    return kind if kind in ENTITY_TYPES else ""
+def _derived(turn: str, changed: str, year: int) -> Iterator[Fraction]:
+    """One step of arithmetic. "Another" and "double" are said in too many ways to look for, so 1 and 2 always count."""
+    said = sorted(_any_numbers(turn))[:_MOST_OPERANDS]
+    known = [*sorted(_any_numbers(changed))[:_MOST_OPERANDS], *(said if len(said) > 1 else ())]
+    for base, step in product(known, {*said, 1, 2} - {0}):
+        yield from (base + step, abs(base - step), base * step, base / step)
+        yield from (base * (100 + step) / 100, base * (100 - step) / 100, base * step / 100)
+    yield from (Fraction(year + sign * step) for step in (0, 1, *said) for sign in (1, -1))

@@ -1,47 +1,48 @@
-"""Decides whether the date that the model gives a fact is one that the turn names."""
+"""Decides whether the dates that the model gives a fact are ones that the turn names."""
 
 import re
-from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from everwhen.text.dates import Prefer, Relation, find_dates
-from everwhen.understanding.llm.contract import Turn
+from everwhen.text.dates import DateMention, Prefer, Relation, find_dates
 
 _YEARS_BACK = 120
 _YEARS_AHEAD = 10
 # The first is for when the model is no help: a stated fact has usually begun.
 _PREFERENCES: tuple[Prefer, ...] = ("past", "nearest", "future")
 _NO_BEGINNING = (Relation.BEFORE, Relation.UNTIL)
+_DATE = re.compile(r"([0-9]{4})(?:-(0[1-9]|1[0-2])(?:-([0-3][0-9]))?)?(?![0-9-])")
 
 
-def named_period(turn: Turn, words: slice, claimed: str) -> tuple[datetime, datetime] | None:
-    """The days that these words of the turn name, or None. `claimed` is the model's reading, as YYYY-MM-DD.
+class Period(NamedTuple):
+    """Midnights in the turn's zone."""
 
-    Models are poor at calendars. Where the date parser knows the words it decides, and the model only chooses between
-    last April and next. In other languages the model's date must agree with a number among the words.
-    """
-    day = None
-    with suppress(ValueError):
-        day = date.fromisoformat(claimed[:10])
-    readings = [
-        mention
-        for prefer in _PREFERENCES
-        for mention in find_dates(turn.text, turn.said_at, prefer=prefer)
-        if mention.start < words.stop and words.start < mention.end
-    ]
-    beginnings = [mention for mention in readings if mention.relation not in _NO_BEGINNING]
-    if beginnings:
-        agreed = [each for each in beginnings if day and each.period_from.date() <= day < each.period_to.date()]
-        meant = (agreed or beginnings)[0]
-        start, length = meant.period_from, meant.period_to - meant.period_from
-    elif readings or day is None or not _has_number_of(turn.text[words], day):
+    start: datetime
+    end: datetime
+
+
+def readings(words: str, said_at: datetime) -> list[DateMention]:
+    return [mention for prefer in _PREFERENCES for mention in find_dates(words, said_at, prefer=prefer)]
+
+
+def written_period(written: str | None, said_at: datetime) -> Period | None:
+    """The year, month or day of YYYY, YYYY-MM or YYYY-MM-DD, unless it is too far from the turn to be meant."""
+    found = _DATE.match(written or "")
+    if not found or not max(said_at.year - _YEARS_BACK, 2) <= int(found[1]) <= min(said_at.year + _YEARS_AHEAD, 9000):
         return None
-    else:
-        start, length = datetime.combine(day, time(), turn.said_at.tzinfo), timedelta(1)
-    return (start, start + length) if -_YEARS_BACK <= start.year - turn.said_at.year <= _YEARS_AHEAD else None
+    year, month, day = (int(part or 0) for part in found.groups())
+    first = datetime(year, month or 1, 1, tzinfo=said_at.tzinfo)
+    if day:
+        return Period(first + timedelta(day - 1), first + timedelta(day))
+    return Period(first, (first + timedelta(31 if month else 366)).replace(day=1))
 
 
-def _has_number_of(words: str, day: date) -> bool:
-    numbers = {int(digits) for digits in re.findall(r"\d+", words) if len(digits) <= 4}
-    years = {number for number in numbers if number >= 1000}
-    return day.year in years if years else day.day in numbers
+def beginning(words: str, written: str | None, said_at: datetime) -> Period | None:
+    """Models are poor at calendars. Where the date parser knows the words, the model must agree with a reading."""
+    claimed, found = written_period(written, said_at), readings(words, said_at)
+    if claimed is None or not found:
+        return claimed
+    named = [Period(each.period_from, each.period_to) for each in found if each.relation not in _NO_BEGINNING]
+    if any(each.start < claimed.end and claimed.start < each.end for each in named):
+        return claimed
+    return next((each for each in named if -_YEARS_BACK <= each.start.year - said_at.year <= _YEARS_AHEAD), None)

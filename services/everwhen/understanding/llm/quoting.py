@@ -1,52 +1,71 @@
-"""Finds the model's words in a text, allowing only for spacing and case."""
+"""Finds the model's words in a turn, whatever it has done to their spacing, case, accents and punctuation."""
 
+import re
 import unicodedata
+from collections.abc import Iterator
+
+from everwhen.memory.follow_ups import Span
+
+_OPENING = re.compile(r"```|~~~|<([^\W\d][\w:.-]{0,40})(?:\s[^<>]{0,300})?>")
+_GAP = re.compile(r"\.{3,}|…")
+
+
+def blocks(text: str) -> Iterator[Span]:
+    """Fenced code, and what stands between a tag and its closing one, such as recalled memory."""
+    place, unclosed = 0, set()
+    while opening := _OPENING.search(text, place):
+        closing, place = f"</{opening[1]}>" if opening[1] else opening[0], opening.end()
+        if closing not in unclosed and (end := text.find(closing, place)) >= 0:
+            yield opening.start(), (place := end + len(closing))
+        else:
+            unclosed.add(closing)
+
+
+def squeezed(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
 class Source:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        kept = [(at, folded) for at, original in enumerate(text) for folded in _squeezed(original)]
+    """A stretch of a text. Places are those in all of the text."""
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self._text = text
+        self._blocks = [span for span in blocks(text) if span[1] > start and span[0] < end]
+        kept = [(at, folded) for at in range(start, end) for folded in squeezed(text[at])]
         self._places = [at for at, _ in kept]
         self._squeezed = "".join(folded for _, folded in kept)
 
-    def find(self, words: str) -> slice | None:
-        """Where the words first stand whole: "10" is not in "110" or "10.5", nor "Ann" in "planned"."""
-        wanted = _squeezed(words)
-        at = self._squeezed.find(wanted) if wanted else -1
-        while at >= 0:
-            start, stop = self._places[at], self._places[at + len(wanted) - 1] + 1
-            if not (self._splits(start) or self._splits(stop)):
-                return slice(start, stop)
-            at = self._squeezed.find(wanted, at + 1)
+    def find(self, words: str) -> Span | None:
+        """Where they first stand, other than within a block. An ellipsis may leave some out."""
+        pieces = list(filter(None, map(squeezed, _GAP.split(words))))
+        for first, last in self._whole(pieces[0], 0) if pieces else ():
+            for piece in pieces[1:]:
+                if (following := next(self._whole(piece, last + 1), None)) is None:
+                    return None
+                last = following[1]
+            span = self._places[first], self._places[last] + 1
+            if not any(start <= span[0] and span[1] <= end for start, end in self._blocks):
+                return span
         return None
 
-    def __contains__(self, words: str) -> bool:
-        return self.find(words) is not None
+    def _whole(self, wanted: str, at: int) -> Iterator[Span]:
+        """ "10" is not in "110" or "10.5", nor "Ann" in "planned"."""
+        while (at := self._squeezed.find(wanted, at)) >= 0:
+            last = at + len(wanted) - 1
+            if not (self._splits(self._places[at]) or self._splits(self._places[last] + 1)):
+                yield at, last
+            at += 1
 
     def _splits(self, at: int) -> bool:
         """Whether a cut here falls inside a number or a word. Scripts without case may be cut anywhere."""
-        if not 0 < at < len(self.text):
+        if not 0 < at < len(self._text):
             return False
-        before, after = self.text[at - 1], self.text[at]
+        before, after = self._text[at - 1], self._text[at]
         if before.isdecimal():
-            return after.isdecimal() or (after in ".," and self.text[at + 1 : at + 2].isdecimal())
+            return after.isdecimal() or (after in ".," and self._text[at + 1 : at + 2].isdecimal())
         if after.isdecimal():
-            return before in ".," and at > 1 and self.text[at - 2].isdecimal()
+            return before in ".," and at > 1 and self._text[at - 2].isdecimal()
         return _has_case(before) and _has_case(after)
-
-
-def width(text: str) -> int:
-    """Letters and digits, with those of Chinese, Japanese and Korean counted twice."""
-    return sum(2 if is_wide(character) else 1 for character in text if character.isalnum())
-
-
-def is_wide(character: str) -> bool:
-    return unicodedata.east_asian_width(character) == "W"
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.casefold().split())
 
 
 def _has_case(character: str) -> bool:

@@ -8,15 +8,6 @@ from everwhen.understanding.rules.statements.reader import LONGEST_SENTENCE, gra
 from everwhen.understanding.rules.statements.voices import foreign_spans
 
 _QUESTION = re.compile(r"[?？][!！)\s]*\Z|¿")
-# A model reads any language, so this goes beyond the four.
-_ENDING = re.compile(
-    r"(?i)n['’]t\b|\b(?:no|not|never|left|quit|stopped|ended|sold|lost|gave up|given up|cancell?ed|resigned|retired"
-    r"|fired|laid off|moved (?:out|away)|former|ex|used to|outgr[eo]wn?|died|passed away|divorced|broke up|hates?|gone"
-    r"|over|nicht|nie|kein\w*|verlassen|gekündigt|aufgehört|aufgegeben|verkauft|beendet|vorbei|weggezogen|ausgezogen"
-    r"|gestorben|nunca|dej(?:é|ó|ado|amos)|vend(?:í|ió|ido)|renunci(?:é|ó|ado)|termin(?:é|ó|ado)|murió"
-    r"|pas|plus|quitté|vendu|arrêté|non|lasciato|não|deix(?:ei|ou)|niet|geen|inte|ikke|не|нет|değil)\b"
-    r"|[不没]|离[开职婚]|辞|卖|停|戒|结束|取消|搬[走离]|去世|ない|ません|辞め|やめ|않|그만"
-)
 
 
 def asserted_text(text: str, speaker: str = "", blank: str = " ") -> str:
@@ -40,11 +31,6 @@ def asserted_text(text: str, speaker: str = "", blank: str = " ") -> str:
             letters[place + kept : place + len(sentence)] = "\n".ljust(len(sentence) - kept)
         place += len(sentence)
     return "".join(letters)
-
-
-def tells_of_an_end(text: str) -> bool:
-    """Whether it has a word of denial or of ending."""
-    return bool(_ENDING.search(text))
 
 
 def is_one_of_several(subject: str) -> bool:

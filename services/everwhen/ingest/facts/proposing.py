@@ -1,0 +1,129 @@
+"""Carries out what an LLM has proposed. It may end or correct any fact of the space that is not pinned or protected."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from everwhen.ingest.writes.transaction import Prepared, Transaction
+from everwhen.memory import contradiction, edits, proposals
+from everwhen.memory.changes import Body, in_force, named_claims
+from everwhen.memory.claims import DOUBTED, Claim, Draft, Reading
+from everwhen.memory.contradiction import Contradiction, Worded
+from everwhen.memory.episodes import Episode
+from everwhen.memory.instants import SECOND, Instant
+from everwhen.memory.journal import Action
+from everwhen.memory.proposals import Effect, Proposal
+from everwhen.store import changes, claims, facts, neighbours
+
+_RIVALS_READ = 20
+_CLAIMS_READ = 8
+_AUTOMATIC = Action.CONFLICT_OPENED, Action.CONFLICT_SETTLED, Action.FACT_REPLACED
+
+
+class Proposals:
+    """Those of one batch, which come in order of time."""
+
+    def __init__(self, tx: Transaction) -> None:
+        self._tx, self._here = tx, (tx.connection, tx.space_id)
+        self._made: dict[Proposal, int] = {}
+        self._superseded: dict[int, Claim] = {}
+
+    def supersede_rules(self, turns: Sequence[Episode]) -> None:
+        """Withdraws what the rules have read of these turns, unless a person has dealt with it."""
+        read = [c for turn in turns for c in claims.from_episode(*self._here, turn.revision, extracted=True)]
+        naming = in_force(changes.naming(*self._here, [claim.revision for claim in read]))
+        handled = {key for change in naming if change.action not in _AUTOMATIC for key in named_claims(change.body)}
+        self._superseded = {claim.revision: claim for claim in read if claim.revision not in handled}
+        if self._superseded:
+            body = Body(withdraws=sorted(self._superseded))
+            self._tx.change(Action.TURNS_REREAD, "", body, "The LLM's reading takes the place of the rules'.")
+
+    def record(self, turn: Episode, proposal: Proposal) -> None:
+        """What has been claimed from the turn, even if it was since retracted, is not claimed again."""
+        tx, draft = self._tx, proposal.draft
+        place = tx.vocabulary.place_of(tx.read(draft))
+        cited = claims.from_episode(*self._here, turn.revision, extracted=False)
+        twins = [claim for claim in cited if tx.vocabulary.place_of(claim) == place]
+        if said := [claim.revision for claim in twins if claim.revision not in self._superseded]:
+            self._made[proposal] = said[0]
+            return
+        named = self._facts_of([key if isinstance(key, int) else self._made.get(key, 0) for key in proposal.targets])
+        named = named if proposal.effect and proposal.effect.challenges else []
+        disputed = [each for each in named if proposal.effect == Effect.DOUBTS or self._is_defended(each)]
+        changed = [each for each in named if each not in disputed]
+        wrong = [each for each in changed if proposal.effect == Effect.CORRECTS or _never_began(each, draft, turn)]
+        changed = [each for each in changed if each not in wrong]
+        if wrong and proposal.effect == Effect.CORRECTS and draft.begins_by is None and draft.valid_to is None:
+            draft = replace(draft, valid_from=min(turn.occurred_at, *(each.fact.valid_from for each in wrong)))
+        for each in (*changed, *disputed):
+            draft = proposals.after(draft, turn.occurred_at, self._last_held(each, turn))
+        prepared = tx.prepare(self._with_cardinality(draft, proposal, named), "")
+        # A caller may have the id of the fact that the rules had read.
+        claim = replace(prepared.claim, fact_id=twins[0].fact_id) if twins else prepared.claim
+        prepared = prepared._replace(claim=claim, worded=False, loose=False)
+        self._made[proposal] = claim.revision
+        if wrong:
+            self._correct(prepared, wrong)
+        else:
+            tx.record(prepared, tx.increment(claim))
+        for each in changed:
+            self._end(each, claim)
+        for each in disputed:
+            self._dispute(each, claim)
+
+    def _facts_of(self, revisions: Sequence[int]) -> list[Worded]:
+        """The facts that these claims support now. One that was withdrawn while the model read is left out."""
+        supports = facts.supports_by_claims(*self._here, revisions)
+        return neighbours.worded(*self._here, sorted({each.head for each in supports if each.recorded_to is None}))
+
+    def _is_defended(self, target: Worded) -> bool:
+        return target.fact.pinned or self._tx.vocabulary.slot_of(target.head)[1].protected
+
+    def _last_held(self, target: Worded, turn: Episode) -> Instant:
+        """The latest start of one of its claims before the turn. Those of one instant lie microseconds apart."""
+        own = claims.by_revisions(*self._here, facts.latest_claims(*self._here, target.fact.head, facts.NOW, _CLAIMS_READ))
+        starts = (target.fact.valid_from, *(claim.valid_from for claim in own.values()))
+        return max((start for start in starts if start < turn.occurred_at + SECOND), default=-(2**62))
+
+    def _with_cardinality(self, draft: Draft, proposal: Proposal, named: Sequence[Worded]) -> Draft:
+        claim, reading, vocabulary = self._tx.read(draft), draft.reading or Reading(), self._tx.vocabulary
+        if proposal.effect == Effect.DOUBTS or draft.negated or not draft.subject:
+            return replace(draft, reading=replace(reading, cardinality=DOUBTED * (proposal.effect == Effect.DOUBTS)))
+        keys = vocabulary.keys_around(claim)
+        holding = facts.page(
+            *self._here, subjects=keys[0], attributes=keys[1], valid_at=claim.valid_from, known_at=facts.NOW, limit=_RIVALS_READ
+        )
+        others = neighbours.worded(*self._here, sorted({f.head for f in holding} - {each.fact.head for each in named}))
+        place = vocabulary.place_of(claim)
+        rivals = [fact for fact, head in others if not head.negated and vocabulary.place_of(head) != place]
+        seen, slot = proposal.seen.union(self._made.values()), facts.of_slot(*self._here, *keys, limit=2)
+        implied = proposals.implied_cardinality(reading.cardinality, place[1], slot, rivals, seen)
+        return replace(draft, reading=replace(reading, cardinality=implied))
+
+    def _correct(self, prepared: Prepared, wrong: Sequence[Worded]) -> None:
+        claim = replace(prepared.claim, corrects=wrong[0].fact.head)
+        bodies = [edits.retraction(self._tx.state_around(head), fact) for fact, head in wrong]
+        withdrawn = sorted(key for body in bodies for key in body["withdraws"])
+        self._tx.record_pending(prepared._replace(claim=claim))
+        body = Body(withdraws=withdrawn, adds=claim.revision, because=claim.revision, about=[claim.revision, *withdrawn])
+        self._tx.change(Action.FACT_CORRECTED, wrong[0].fact.id, body | Body(succeeds=not claim.negated), "")
+
+    def _end(self, target: Worded, claim: Claim) -> None:
+        """Unless the rules of its slot have."""
+        own = self._facts_of([claim.revision])
+        since = own[0].fact.valid_from if own and own[0].fact.head == claim.revision else claim.valid_from
+        for fact, _ in self._facts_of([target.fact.head]):
+            if fact.valid_from < since and fact.holds_at(since) and all(each.fact != fact for each in own):
+                body = Body(ends=[[fact.head, since]], because=claim.revision, about=[fact.head, claim.revision])
+                self._tx.change(Action.FACT_REPLACED, fact.id, body, "")
+
+    def _dispute(self, target: Worded, claim: Claim) -> None:
+        """Unless the rules of its slot have. A fact is in one conflict at a time."""
+        pair = self._facts_of([target.fact.head, claim.revision])
+        if len(pair) == 2 and all(map(contradiction.is_free, pair)):
+            older, newer = sorted(pair, key=lambda each: (each.fact.valid_from, each.fact.head))
+            self._tx.weigh(Contradiction(older, newer, clear=False))
+
+
+def _never_began(target: Worded, draft: Draft, turn: Episode) -> bool:
+    """It was announced for later, and is called off before then."""
+    return target.fact.valid_from >= max(turn.occurred_at + SECOND, draft.valid_from or turn.occurred_at)
