@@ -266,14 +266,14 @@ def test_without_a_judge_talk_is_linked_and_only_disputes(start, model, judge, t
 
 
 def test_neither_an_acknowledgement_nor_an_imports_settle_waits_for_links(start, model, monkeypatch):
-    go_on, read = threading.Event(), LocalReader.read
+    go_on, read = threading.Event(), LocalReader.understand
 
-    def held_up(self, statement, nearby, *, extract):
+    def held_up(self, statement, nearby):
         if nearby:
             go_on.wait()
-        return read(self, statement, nearby, extract=extract)
+        return read(self, statement, nearby)
 
-    monkeypatch.setattr(LocalReader, "read", held_up)
+    monkeypatch.setattr(LocalReader, "understand", held_up)
     with Client(start(model).address) as client:
         try:
             memory, turns = client.space("a"), [VERCEL, *FILLERS, HETZNER]

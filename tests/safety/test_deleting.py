@@ -184,7 +184,7 @@ def test_receipts_go_from_a_space_that_was_never_written_to(space):
 def test_work_that_is_under_way_brings_nothing_back(server, client, monkeypatch, caplog):
     jule, reading, deleted = client.space(NAME), threading.Event(), threading.Event()
     fill(jule)
-    read = LocalReader.read
+    read = LocalReader.understand
 
     def slowly(*given, **named):
         reading.set()
@@ -203,7 +203,7 @@ def test_work_that_is_under_way_brings_nothing_back(server, client, monkeypatch,
         try:
             works = jule.consolidate, lambda: jule.context(WORD), lambda: jule.related("Jule")
             running = [pool.submit(repeat, work) for work in works]
-            monkeypatch.setattr(LocalReader, "read", slowly)
+            monkeypatch.setattr(LocalReader, "understand", slowly)
             jule.add_episodes([Episode(f"I live in {WORD}.")], bulk=True)
             reading.wait()
             jule.delete()

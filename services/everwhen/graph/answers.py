@@ -142,7 +142,15 @@ def weighed(reader: GraphReader, query: str, width: int) -> list[pb.WeighedFact]
 
 def _aliases(reader: GraphReader) -> list[Fact]:
     space, valid_at, known_at = reader.view
-    return facts.page(reader.connection, space, subjects=None, attributes=[ALSO_KNOWN_AS], valid_at=valid_at, known_at=known_at, limit=_NAMES_COMPARED)
+    return facts.page(
+        reader.connection,
+        space,
+        subjects=None,
+        attributes=[ALSO_KNOWN_AS],
+        valid_at=valid_at,
+        known_at=known_at,
+        limit=_NAMES_COMPARED,
+    )
 
 
 def proposals(reader: GraphReader) -> tuple[list[tuple[str, str, str]], bool]:

@@ -56,6 +56,10 @@ class MeteredLlm:
         """How long until it will send again, or 0. Near the cap, a smaller request than the last may go sooner."""
         return max(max(self._paused_until, self._capped_until) - monotonic(), 0.0)
 
+    @property
+    def is_capped(self) -> bool:
+        return monotonic() < self._capped_until
+
     async def ask(self, prompt: Prompt) -> dict[str, Any]:
         """The JSON object of the model's answer. Raises `EndpointDownError` or `BadAnswerError`.
 

@@ -24,7 +24,6 @@ from everwhen.hosting.settings import Settings, reveal
 from everwhen.ingest.audit.service import AuditService
 from everwhen.ingest.blocks.service import BlockService
 from everwhen.ingest.facts.service import FactService
-from everwhen.ingest.pipeline.llm_extraction import LlmExtractionWorker
 from everwhen.ingest.pipeline.workers import Pipeline
 from everwhen.ingest.service import IngestService
 from everwhen.ingest.transfer.service import TransferService
@@ -35,7 +34,6 @@ from everwhen.models.llm import Summariser
 from everwhen.retrieval.service import RetrievalService
 from everwhen.server.space_files import FolderFiles
 from everwhen.store.database import Database
-from everwhen.understanding.llm import Extractor
 from everwhen_client.errors import SetupError
 
 
@@ -51,11 +49,6 @@ def _metered_llm(settings: Settings, database: Database, stack: AsyncExitStack) 
 def _llm(settings: Settings, llm: MeteredLlm) -> tuple[str, str, str | None]:
     """The endpoint, the model and the key."""
     return settings.llm_url or "", llm.model, reveal(settings.llm_api_key)
-
-
-def _llm_worker(settings: Settings, database: Database, embedding: Embedding, llm: MeteredLlm) -> LlmExtractionWorker:
-    extractor = Extractor(*_llm(settings, llm), timeout=settings.llm_timeout)
-    return LlmExtractionWorker(database, extractor, llm.model, llm.daily_tokens, embedding.fingerprint)
 
 
 def _consolidation(settings: Settings, database: Database, peers: Peers, llm: MeteredLlm | None) -> Service:
@@ -90,8 +83,7 @@ def build_services(
     defaults = Signal(), Signal()
     llm = _metered_llm(settings, database, stack) if "ingest" in names or "consolidation" in names else None
     if "ingest" in names:
-        llm_worker = _llm_worker(settings, database, embedding, llm) if llm else None
-        pipeline = Pipeline(database, embedding, judge, llm_worker, defaults, settings.index_memory_mb << 19)
+        pipeline = Pipeline(database, embedding, judge, llm, defaults, settings.index_memory_mb << 19)
         committer = Committer(pipeline, admission)
         services.append(IngestService(committer, in_folder))
         services += [FactService(committer), AuditService(committer), UpkeepService(committer)]

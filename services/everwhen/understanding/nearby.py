@@ -129,5 +129,7 @@ class StatementIndex:
         """The revisions that best match the end of a text, where an assistant asks its question."""
         if not (asked := text[-_QUESTION_CHARACTERS:].strip()):
             return []
-        hits = _core.search([self._core], asked, now=LATEST, known_at=before - 1, limit=_SOUGHT, disabled=_OTHER_SIGNALS)
+        hits = _core.search(
+            [self._core], asked, now=LATEST, known_at=before - 1, limit=_SOUGHT, disabled=_OTHER_SIGNALS
+        )
         return list(dict.fromkeys(hit.key // MOST_PARTS for hit in hits))

@@ -80,7 +80,9 @@ class Proposals:
 
     def _last_held(self, target: Worded, turn: Episode) -> Instant:
         """The latest start of one of its claims before the turn. Those of one instant lie microseconds apart."""
-        own = claims.by_revisions(*self._here, facts.latest_claims(*self._here, target.fact.head, facts.NOW, _CLAIMS_READ))
+        own = claims.by_revisions(
+            *self._here, facts.latest_claims(*self._here, target.fact.head, facts.NOW, _CLAIMS_READ)
+        )
         starts = (target.fact.valid_from, *(claim.valid_from for claim in own.values()))
         return max((start for start in starts if start < turn.occurred_at + SECOND), default=-(2**62))
 
@@ -90,7 +92,12 @@ class Proposals:
             return replace(draft, reading=replace(reading, cardinality=DOUBTED * (proposal.effect == Effect.DOUBTS)))
         keys = vocabulary.keys_around(claim)
         holding = facts.page(
-            *self._here, subjects=keys[0], attributes=keys[1], valid_at=claim.valid_from, known_at=facts.NOW, limit=_RIVALS_READ
+            *self._here,
+            subjects=keys[0],
+            attributes=keys[1],
+            valid_at=claim.valid_from,
+            known_at=facts.NOW,
+            limit=_RIVALS_READ,
         )
         others = neighbours.worded(*self._here, sorted({f.head for f in holding} - {each.fact.head for each in named}))
         place = vocabulary.place_of(claim)
@@ -104,7 +111,9 @@ class Proposals:
         bodies = [edits.retraction(self._tx.state_around(head), fact) for fact, head in wrong]
         withdrawn = sorted(key for body in bodies for key in body["withdraws"])
         self._tx.record_pending(prepared._replace(claim=claim))
-        body = Body(withdraws=withdrawn, adds=claim.revision, because=claim.revision, about=[claim.revision, *withdrawn])
+        body = Body(
+            withdraws=withdrawn, adds=claim.revision, because=claim.revision, about=[claim.revision, *withdrawn]
+        )
         self._tx.change(Action.FACT_CORRECTED, wrong[0].fact.id, body | Body(succeeds=not claim.negated), "")
 
     def _end(self, target: Worded, claim: Claim) -> None:

@@ -27,7 +27,15 @@ class Due(NamedTuple):
     item: Item
 
 
-def next_texts(connection: Connection, task: Task, lane: Lane, now: Instant, limit: int, characters: int, choose: Choose = backlog.due) -> list[Due]:
+def next_texts(
+    connection: Connection,
+    task: Task,
+    lane: Lane,
+    now: Instant,
+    limit: int,
+    characters: int,
+    choose: Choose = backlog.due,
+) -> list[Due]:
     """A round ends with a commit, so `characters` bounds the work that a restart loses, unless one text is longer."""
     jobs = choose(connection, task, lane, now, limit)
     if not jobs:

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from sqlalchemy import Connection
-
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.hosting.embedding import Embedding
 from everwhen.hosting.llm import MeteredLlm
@@ -95,12 +93,14 @@ class LlmWorker:
         try:
             await self._read(lane, due)
         except (EndpointDownError, BadAnswerError) as error:
-            await self._failed(due, error)
+            log.warning("the LLM has not read %d turns: %s", len(due), error)
+            await self._failed(due, is_down=isinstance(error, EndpointDownError))
         except (UnavailableError, SpaceDeletedError):
             raise
         except Exception as error:  # noqa: BLE001
             # The message may quote a turn.
-            await self._failed(due, BadAnswerError(f"The turns could not be read ({type(error).__name__})."))
+            log.error("%d turns could not be read (%s), and are put off", len(due), type(error).__name__)
+            await self._failed(due, is_down=False)
 
     async def _read(self, lane: Lane, due: Sequence[Due]) -> None:
         space = await self._database.read(spaces.require, due[0].space.id)
@@ -135,11 +135,10 @@ class LlmWorker:
             log.warning("%d turns could not be embedded, and get their context by words alone", len(turns))
             return [await around.of(turn, None, for_llm=True) for turn in turns]
 
-    async def _failed(self, due: Sequence[Due], error: EndpointDownError | BadAnswerError) -> None:
+    async def _failed(self, due: Sequence[Due], *, is_down: bool) -> None:
         """Fewer turns are tried next. One that fails alone waits, and longer each time, while the others go on."""
-        log.warning("the LLM has not read %d turns: %s", len(due), error)
-        (space, job, turn), is_down = due[0], isinstance(error, EndpointDownError)
-        if isinstance(error, EndpointDownError) and error.retry_after is not None:
+        space, job, turn = due[0]
+        if self.llm.is_capped:
             self._is_stalled = True
             return
         self._is_stalled |= is_down and self._last_failed not in ("", turn.id)
@@ -160,9 +159,5 @@ def _doubled(seconds: float, times: int, longest: float) -> float:
 
 async def link_without_llm(database: Database) -> None:
     """For a server that has none. The turns that wait for one keep their jobs, and are linked by the judge meanwhile."""
-
-    def queue(connection: Connection, space: Space) -> None:
-        backlog.add_links_for_unread(connection, space.id)
-
     for space in await database.read(spaces.by_ids, await database.read(backlog.spaces_with, Task.LLM_EXTRACT)):
-        await database.write_to(space, queue, space)
+        await database.write_to(space, backlog.add_links_for_unread, space.id)

@@ -42,7 +42,9 @@ class _Entry:
 
 
 class StatementIndexes:
-    def __init__(self, database: Database, embedding: Embedding, most_bytes: int, erased: Signal, *, for_llm: bool) -> None:
+    def __init__(
+        self, database: Database, embedding: Embedding, most_bytes: int, erased: Signal, *, for_llm: bool
+    ) -> None:
         self._for_llm = for_llm
         self._database, self._embedding, self._most_bytes, self._erased = database, embedding, most_bytes, erased
         self._entries: OrderedDict[tuple[int, str], _Entry] = OrderedDict()
@@ -146,10 +148,14 @@ def store_vectors(connection: Connection, space_id: int, made: Sequence[Vector])
         vectors.add(connection, space_id, [each for each in made if each.revision in wanted])
 
 
-def _statements_after(connection: Connection, space: Space, revision: int, with_extracted: bool) -> tuple[list[Statement], int]:
+def _statements_after(
+    connection: Connection, space: Space, revision: int, with_extracted: bool
+) -> tuple[list[Statement], int]:
     first, last = revision + 1, min(space.revision, revision + _REVISIONS)
     last = episodes.last_within(connection, space.id, first, last, _CHARACTERS) if last > first else last
     found: list[Statement] = [*episodes.between(connection, space.id, first, last)]
     found += claims.between(connection, space.id, first, last)
-    wanted = (e for e in found if is_statement(e) or (with_extracted and isinstance(e, Claim) and e.stance == Stance.HOLDS))
+    wanted = (
+        e for e in found if is_statement(e) or (with_extracted and isinstance(e, Claim) and e.stance == Stance.HOLDS)
+    )
     return sorted(wanted, key=lambda each: each.revision), last

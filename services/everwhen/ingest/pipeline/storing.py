@@ -106,7 +106,9 @@ def store_llm_reading(
     _store_mentions(tx, read)
     proposals, begun = Proposals(tx), {each.statement.revision for each in results if not each.start}
     # A model of which nothing has passed the checks has not read the turn better than the rules.
-    proposals.supersede_rules([said for said, own in read if said.revision in begun and (own.proposals or not own.dropped)])
+    proposals.supersede_rules(
+        [said for said, own in read if said.revision in begun and (own.proposals or not own.dropped)]
+    )
     for said, own in read:
         for proposal in own.proposals:
             proposals.record(said, proposal)

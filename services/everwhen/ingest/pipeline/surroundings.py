@@ -68,7 +68,9 @@ class Surroundings:
         before = await self._database.read(_before, space.id, statement)
         asked = before[0].text if before and parts.is_short(statement.text) else ""
         matched = [_best_first(matches), await self._run(partial(index.with_words, asked, statement.revision))]
-        return Found(await self._database.read(_with_facts, space.id, InContext(statement, nearby, before), matched), new)
+        return Found(
+            await self._database.read(_with_facts, space.id, InContext(statement, nearby, before), matched), new
+        )
 
     async def _nearby(self, statement: Statement, matches: Sequence[Match]) -> list[Nearby]:
         if not matches:
@@ -81,7 +83,9 @@ class Surroundings:
 def _with_successors(connection: Connection, space_id: int, own: Statement, found: Sequence[Nearby]) -> list[Nearby]:
     spans = {each.other.revision: each.other_span for each in found[:MOST_JUDGED]}
     links = follow_ups.successors(connection, space_id, spans, time_of(own))
-    later = lookup.statements(connection, space_id, [link.newer for link in links.values() if link.newer < own.revision])
+    later = lookup.statements(
+        connection, space_id, [link.newer for link in links.values() if link.newer < own.revision]
+    )
     successors = {key: (later[link.newer], link.newer_span) for key, link in links.items() if link.newer in later}
     return likeness.with_successors(own, found, successors)
 

@@ -3,13 +3,11 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple, TypeVar
-
-from sqlalchemy import Connection
+from typing import NamedTuple
 
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.hosting.embedding import Embedding
@@ -26,18 +24,16 @@ from everwhen.ingest.pipeline.surroundings import Found, Surroundings
 from everwhen.ingest.pipeline.vector_worker import VectorWorker
 from everwhen.ingest.writes.reading import write_drafts
 from everwhen.memory import instants
-from everwhen.memory.follow_ups import is_statement, time_of
+from everwhen.memory.follow_ups import is_statement
 from everwhen.memory.proposals import provisional
 from everwhen.memory.summaries import Summary
 from everwhen.models import Embedder, ModelUnavailableError, priority
-from everwhen.store import backlog, follow_ups, lookup, spaces
+from everwhen.store import backlog, spaces
 from everwhen.store.backlog import Lane, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space, SpaceDeletedError
-from everwhen.store.vectors import Vector
-from everwhen.understanding import likeness
-from everwhen.understanding.local import MOST_JUDGED, LocalReader, warm_up
-from everwhen.understanding.nearby import Part, StatementIndex
+from everwhen.understanding.local import LocalReader, warm_up
+from everwhen.understanding.nearby import StatementIndex
 from everwhen.understanding.reader import InContext, Reader, Statement, Understood
 from everwhen_client.errors import UnavailableError
 from everwhen_client.v1 import ingest_pb2
@@ -146,7 +142,9 @@ class UnderstandingWorker:
             if index is None and queue.task != Task.EXTRACT:
                 return
             stored = await self._database.read(self._indexes.stored_vectors, space, revisions) if index else []
-            around = index and Surroundings(self._database, self._indexes, self._threads[queue.lane], space, index, stored)
+            around = index and Surroundings(
+                self._database, self._indexes, self._threads[queue.lane], space, index, stored
+            )
             results: list[Result] = []
             for statement in (each.item for each in due if not isinstance(each.item, Summary)):
                 results.append(await self._understand(queue, space, statement, around))
@@ -194,7 +192,9 @@ class UnderstandingWorker:
                 return pending.total - pending.refused
             await wait(progressed, _PAUSE_SECONDS)
 
-    async def _understand(self, queue: _Queue, space: Space, statement: Statement, around: Surroundings | None) -> Result:
+    async def _understand(
+        self, queue: _Queue, space: Space, statement: Statement, around: Surroundings | None
+    ) -> Result:
         reader: Reader = self._reader(queue, space)
         found, is_complete = Found(InContext(statement)), self.has_all_models
         if around and is_statement(statement):

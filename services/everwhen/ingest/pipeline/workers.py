@@ -8,10 +8,11 @@ from everwhen.hosting import judging
 from everwhen.hosting.background import Signal, Tasks, wait
 from everwhen.hosting.embedding import Embedding
 from everwhen.hosting.judging import JudgeLoader
+from everwhen.hosting.llm import MeteredLlm
 from everwhen.ingest.erasure.scrubbing import Scrubber
 from everwhen.ingest.facts import upgrading
 from everwhen.ingest.pipeline.bulk_throttle import BulkThrottle
-from everwhen.ingest.pipeline.llm_extraction import LlmExtractionWorker
+from everwhen.ingest.pipeline.llm_reading import LlmWorker, link_without_llm
 from everwhen.ingest.pipeline.statement_indexes import StatementIndexes
 from everwhen.ingest.pipeline.understanding import UnderstandingWorker
 from everwhen.ingest.pipeline.vector_worker import VectorWorker
@@ -37,7 +38,7 @@ class Pipeline:
         database: Database,
         embedding: Embedding,
         judge: JudgeLoader | None,
-        llm_worker: LlmExtractionWorker | None,
+        llm: MeteredLlm | None,
         defaults: tuple[Signal, Signal],
         index_bytes: int,
     ) -> None:
@@ -48,16 +49,18 @@ class Pipeline:
         self._progressed = Signal()
         self.throttle = BulkThrottle()
         self.worker = VectorWorker(database, embedding, self.written, self._progressed, self.throttle)
-        self.llm_worker = llm_worker
         self.judge = judge
-        indexes = StatementIndexes(database, embedding, index_bytes, self.erased)
+        indexes = StatementIndexes(database, embedding, index_bytes, self.erased, for_llm=bool(llm))
+        self.llm_worker = llm and LlmWorker(
+            llm, database, embedding, self.worker, indexes, self.written, self._progressed
+        )
         self._understanding = UnderstandingWorker(
             database,
             embedding,
             self.worker,
             judge,
             indexes,
-            bool(llm_worker),
+            bool(llm),
             self.written,
             self._progressed,
             self.throttle,
@@ -76,7 +79,9 @@ class Pipeline:
         self.worker.start(self._tasks)
         self._understanding.start(self._tasks)
         if self.llm_worker:
-            self.llm_worker.start(self._tasks, self.written, self._progressed)
+            self.llm_worker.start(self._tasks)
+        else:
+            self._tasks.spawn(link_without_llm(self.database))
         self._tasks.repeat("copying defaults into spaces", self._propagator.step)
         self._tasks.repeat("scrubbing the database", self.scrubber.step)
         self._tasks.repeat("emptying the database's log", self.scrubber.give_room_back)
@@ -84,8 +89,6 @@ class Pipeline:
     async def stop(self) -> None:
         await self._tasks.cancel()
         self._understanding.close()
-        if self.llm_worker:
-            await self.llm_worker.close()
 
     async def after_commit(self, space_id: int, awaited: range) -> None:
         self.written.fire()
@@ -125,7 +128,7 @@ class Pipeline:
             return core_pb2.Notice(missing="vectors", message=message)
         problem = self.llm_worker.obstacle(pending) if self.llm_worker else "This server has none configured."
         if task == Task.LLM_EXTRACT and problem:
-            return core_pb2.Notice(missing="llm", message=f"The LLM's extraction is delayed. {problem}")
+            return core_pb2.Notice(missing="llm", message=f"The LLM's reading is delayed. {problem}")
         return None
 
     def notices(self, *, embeds: bool = True) -> list[core_pb2.Notice]:

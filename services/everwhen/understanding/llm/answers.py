@@ -170,7 +170,9 @@ class _Answer:
 
     def _subject(self, written: WrittenFact, episode: Episode) -> str:
         subject, speaker = _clean(written.subject, _NAME_BYTES), speaker_of(episode)
-        if _NOBODY.fullmatch(subject) and not any(subject.casefold() == name.casefold() for name in (speaker, *self._types)):
+        if _NOBODY.fullmatch(subject) and not any(
+            subject.casefold() == name.casefold() for name in (speaker, *self._types)
+        ):
             raise _DroppedError
         return _clean(speaker, _NAME_BYTES) if _SELF.fullmatch(subject) else subject
 

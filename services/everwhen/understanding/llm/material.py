@@ -75,7 +75,8 @@ class Material:
         # In order of time, so that the request does not change with a small difference in likeness.
         facts = sorted((e for e in extras if isinstance(e, Known)), key=lambda e: (time_of(e.told_by), e.head.revision))
         earlier = sorted(
-            (e for e in extras if isinstance(e, Nearby)), key=lambda e: (time_of(e.other), e.other.revision, e.other_span)
+            (e for e in extras if isinstance(e, Nearby)),
+            key=lambda e: (time_of(e.other), e.other.revision, e.other_span),
         )
         self.facts = {f"f{number}": each for number, each in enumerate(facts, 1)}
         self.earlier = {f"e{number}": each for number, each in enumerate(earlier, 1)}
