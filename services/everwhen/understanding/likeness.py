@@ -88,8 +88,8 @@ def nearby(statement: Statement, matches: Sequence[Match], others: Mapping[int, 
             best[each.other.revision] = Nearby(each.own_span, each.other, each.other_span, chance, is_near)
     # Within a sitting people say a thing again and again, which would leave no room for what they said weeks ago.
     recent = [each for each in best.values() if _are_of_one_sitting(statement, each.other)]
-    for each in sorted(recent, key=lambda each: -each.likeness)[1:]:
-        best[each.other.revision] = each._replace(likeness=each.likeness * _FURTHER_OF_A_SITTING)
+    for further in sorted(recent, key=lambda each: -each.likeness)[1:]:
+        best[further.other.revision] = further._replace(likeness=further.likeness * _FURTHER_OF_A_SITTING)
     return [_narrowed(each, matches) for each in sorted(best.values(), key=lambda each: -each.likeness)]
 
 
