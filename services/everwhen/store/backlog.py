@@ -161,7 +161,7 @@ def due(connection: Connection, task: Task, lane: Lane, now: Instant, limit: int
 def oldest_of_a_space(
     connection: Connection, task: Task, lane: Lane, now: Instant, limit: int, *, awaited: Collection[Task]
 ) -> list[Job]:
-    """The first recorded jobs of one space, in which no server is at work and none of the `awaited` tasks is untried."""
+    """The first recorded jobs of one space, in which no server is at work and no `awaited` task is untried."""
     in_lane = backlog.c.lane == lane.value
     is_waiting = or_(
         backlog.c.task.in_([each.value for each in awaited]), and_(backlog.c.task == task.value, backlog.c.due_at > now)

@@ -158,6 +158,6 @@ def _doubled(seconds: float, times: int, longest: float) -> float:
 
 
 async def link_without_llm(database: Database) -> None:
-    """For a server that has none. The turns that wait for one keep their jobs, and are linked by the judge meanwhile."""
+    """For a server that has none. Turns that wait for one keep their jobs, and the judge links them meanwhile."""
     for space in await database.read(spaces.by_ids, await database.read(backlog.spaces_with, Task.LLM_EXTRACT)):
         await database.write_to(space, backlog.add_links_for_unread, space.id)

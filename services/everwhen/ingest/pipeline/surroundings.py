@@ -151,7 +151,13 @@ def _current(connection: Connection, space_id: int, revisions: Sequence[int], tu
         if fact.valid_to is None or fact.valid_to > turn.occurred_at:
             found.append(fact.head)
         elif fact.attribute_key:
-            slot = {"subjects": [fact.subject_key], "attributes": [fact.attribute_key]}
-            now = facts.page(*here, **slot, valid_at=turn.occurred_at, known_at=facts.NOW, limit=_FACTS_A_SLOT)
+            now = facts.page(
+                *here,
+                subjects=[fact.subject_key],
+                attributes=[fact.attribute_key],
+                valid_at=turn.occurred_at,
+                known_at=facts.NOW,
+                limit=_FACTS_A_SLOT,
+            )
             found += [each.head for each in now]
     return found

@@ -141,10 +141,10 @@ class UnderstandingWorker:
             # Facts and names do not wait for an index. The links then get a job of their own.
             if index is None and queue.task != Task.EXTRACT:
                 return
-            stored = await self._database.read(self._indexes.stored_vectors, space, revisions) if index else []
-            around = index and Surroundings(
-                self._database, self._indexes, self._threads[queue.lane], space, index, stored
-            )
+            around = None
+            if index:
+                stored = await self._database.read(self._indexes.stored_vectors, space, revisions)
+                around = Surroundings(self._database, self._indexes, self._threads[queue.lane], space, index, stored)
             results: list[Result] = []
             for statement in (each.item for each in due if not isinstance(each.item, Summary)):
                 results.append(await self._understand(queue, space, statement, around))

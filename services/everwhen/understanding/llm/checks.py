@@ -76,4 +76,4 @@ def _derived(turn: str, changed: str, year: int) -> Iterator[Fraction]:
     for base, step in product(known, {*said, 1, 2} - {0}):
         yield from (base + step, abs(base - step), base * step, base / step)
         yield from (base * (100 + step) / 100, base * (100 - step) / 100, base * step / 100)
-    yield from (Fraction(year + sign * step) for step in (0, 1, *said) for sign in (1, -1))
+    yield from (Fraction(year + sign * step) for step in [Fraction(0), Fraction(1), *said] for sign in (1, -1))

@@ -53,7 +53,7 @@ def tokens(shown: object) -> int:
     return estimate(shown if isinstance(shown, str) else as_data(shown)) * 5 // 6 + 1
 
 
-_CONSTANT = tokens(INSTRUCTIONS) + len(json.dumps(SCHEMA, separators=",:")) // 4
+_CONSTANT = tokens(INSTRUCTIONS) + len(json.dumps(SCHEMA, separators=(",", ":"))) // 4
 
 
 def speaker_of(statement: Statement) -> str:
@@ -188,9 +188,10 @@ def _pieces(text: str, start: int) -> Iterator[tuple[int, str]]:
 def _fitting(batch: Sequence[InContext], room: int) -> Iterator[Turn]:
     """In the order given. A turn that is longer than a request goes alone, and a piece at a time."""
     for number, context in enumerate(batch[:MOST_TURNS]):
-        assert isinstance(episode := context.statement, Episode)
+        episode = context.statement
+        assert isinstance(episode, Episode)
         room -= _LEAST_CONTEXT_A_TURN + tokens({"id": "t1", "date": _day(episode), "speaker": speaker_of(episode)})
-        shown, rest = [], None
+        shown, rest = list[str](), None
         for start, piece in _pieces(episode.text, context.start):
             if (room := room - tokens([piece]) + 2) < 0 and (shown or number):
                 rest = start

@@ -80,7 +80,7 @@ _FACT: dict[str, Any] = {
     "values": _TEXT | {"enum": ["one", "many", "unsure"]},
     "of": _list_of(_TEXT),
     "effect": _TEXT | {"enum": [effect.value for effect in Effect]},
-    **dict.fromkeys(("when", "since", "until"), {"type": ["string", "null"]}),
+    **{name: {"type": ["string", "null"]} for name in ("when", "since", "until")},
 }
 _NAME = {"name": _TEXT, "type": _TEXT | {"enum": list(get_args(NameType))}}
 
