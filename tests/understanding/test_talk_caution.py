@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from everwhen.understanding.rules.statements import OWNER
 from everwhen.understanding.rules.talk import asserted_text, extract, find_names
 
 NOW = datetime(2026, 6, 10, 9, tzinfo=UTC)
@@ -114,3 +115,26 @@ def test_blanking_keeps_every_place_and_takes_linear_time(piece):
     text, started = piece * (2**16 // len(piece)), time.process_time()
     assert len(asserted_text(text)) == len(text)
     assert time.process_time() - started < 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Got a text from mum. I moved to Cardiff!",
+        "Is this sentence correct? I moved to Munich.",
+        "Ist der Satz richtig? Ich bin nach München gezogen.",
+        "¿Está bien escrito? Me mudé a Madrid.",
+        "小王发了条朋友圈。我搬到深圳了！",
+        "I moved to Hackney.",
+        "I moved to Roam.",
+    ],
+)
+def test_after_an_unread_opening_or_with_an_unknown_place_a_move_only_disputes(text):
+    assert [found.cardinality for found in extract(text, NOW)] == ["doubted"]
+
+
+@pytest.mark.parametrize(
+    "text", ["My dentist moved to York.", "My wife moved to Bristol.", "My boss switched to Android."]
+)
+def test_a_person_who_moves_is_not_replaced_by_the_place(text):
+    assert OWNER not in [found.subject for found in extract(text, NOW)]

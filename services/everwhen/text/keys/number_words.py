@@ -100,17 +100,6 @@ def with_digits(folded: str) -> str:
     return "".join(pieces)
 
 
-def named_numbers(text: str) -> set[int]:
-    """What each word would be as a number in any of the languages, whether or not it is meant as one."""
-    words = set(_WORD.findall(text.casefold()))
-    return {
-        value
-        for word in words
-        for each in _LANGUAGES
-        if (terms := each.terms.get(word)) and (value := _value([*terms]))
-    }
-
-
 def _terms_of(word: str, language: _Language) -> tuple[int, ...]:
     if word in language.terms or language is not _GERMAN:
         return language.terms.get(word, ())

@@ -6,21 +6,30 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 from itertools import product
 
+from everwhen.text import numbers
 from everwhen.text.dates import find_dates
 from everwhen.text.keys import text_key
-from everwhen.text.keys.number_words import named_numbers
 from everwhen.understanding.llm.dating import readings
 from everwhen.understanding.llm.quoting import squeezed
-from everwhen.understanding.rules.talk import find_names
+from everwhen.understanding.rules.talk import find_names, language_of
 
 _NUMERAL = re.compile(r"\d{1,18}(?:\.\d{1,9})?")
 _DIGITS = re.compile(r"\d{1,18}")
 _WORD = re.compile(r"[^\W\d_]+")
 _DAY_AND_MONTH = re.compile(r"\b\d\d?\b(?=\W{1,2}\w+ (?:19|20)\d\d\b)")
 _YEAR = timedelta(370)
+# As in "1.2k" and "3万".
+_SCALES = 1, 10**3, 10**4, 10**6, 10**8, 10**9
 _ENDING = 2
 _LEAST_STEM = 4
 _MOST_OPERANDS = 12
+_NUMBER_WORDS = {
+    **numbers.english_cardinals(),
+    **numbers.english_ordinals(),
+    **numbers.german_cardinals(),
+    **numbers.spanish_cardinals(),
+    **numbers.CHINESE_DIGITS,
+}
 
 
 def numbers_in(text: str) -> set[Fraction]:
@@ -30,7 +39,8 @@ def numbers_in(text: str) -> set[Fraction]:
 
 def _any_numbers(text: str) -> set[Fraction]:
     """Also the parts of "25:50", and number words that may be none."""
-    return numbers_in(text) | {Fraction(each) for each in (*_DIGITS.findall(text), *named_numbers(text))}
+    words = _NUMBER_WORDS.keys() & {*_WORD.findall(text.casefold()), *text}
+    return numbers_in(text) | set(map(Fraction, _DIGITS.findall(text))) | {Fraction(_NUMBER_WORDS[w]) for w in words}
 
 
 class Grounds:
@@ -48,8 +58,10 @@ class Grounds:
     def unfounded(self, written: str, turn: str, said_at: datetime, changed: str) -> set[str]:
         """The names and numbers of `written`. A number may be worked out from the turn and the facts `changed`."""
         text = self._without_dates(written, said_at)
-        names = {name.text for name in find_names(text) if not self.has_name(name.text)}
-        if new := numbers_in(text) - self._numbers:
+        # In German every noun looks like the name of a thing.
+        found = (name for name in find_names(text) if name.type != "thing" or language_of(written) != "de")
+        names = {name.text for name in found if not self.has_name(name.text)}
+        if new := {n for n in numbers_in(text) if self._numbers.isdisjoint(n / scale for scale in _SCALES)}:
             spelt = {number for number in new if all(Fraction(d) in self._numbers for d in _DIGITS.findall(text))}
             # A number word is as often an article, or stands for "both" or "a couple".
             new -= spelt if _DIGITS.search(text) or new <= {1, 2} else set()

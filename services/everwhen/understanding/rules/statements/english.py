@@ -293,7 +293,7 @@ department: {s} works? in (?P<v>{department})
 headquarters: {s}'s (?:headquarters|head office|HQ) {be} (?:located )?in {v}
 headquarters: {s} (?:{be} headquartered|has its (?:headquarters|head office)) in {v}
 ^location: (?P<s>(?:the|\S+'s) .*?{premises}) {moved}{old} to {v}
-^set: (?P<s>(?:the|\S+'s) .+?) (?:{moved}|{was}?migrated){old} to (?P<v>(?!room).+)
+^moved: (?P<s>(?:the|\S+'s) .+?) (?:{moved}|{was}?migrated){old} to (?P<v>(?!room).+)
 ^residence: {s} {did}(?:moved|relocated|emigrated)(?: back)?{old} to {v}
 ^hourly rate: {s} {did}{changed} \S+ (?:hourly )?rate{old} to {v} (?:an|per) hour
 ^set: {s} {did}(?:{changed}|switched|moved) (?:its|their|his|her|Xself's) {a}{old} to {v}

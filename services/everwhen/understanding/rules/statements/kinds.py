@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from functools import cache
-from importlib import import_module
+from importlib import import_module, resources
 
 from babel import Locale
 
@@ -70,7 +70,7 @@ def has_company_word(name: str) -> bool:
 def is_place(grammar: Grammar, name: str) -> bool:
     """Of "Bend, Oregon" one part is enough."""
     parts = re.split(r", | \(", name.lower())
-    return any(p in known.PLACES or _PLACE.search(p) or grammar.city.fullmatch(p) or p in _countries() for p in parts)
+    return any(p in _places() or _PLACE.search(p) or grammar.city.fullmatch(p) for p in parts)
 
 
 def word_classes(chinese_text: str) -> list[str]:
@@ -123,3 +123,12 @@ def _home(grammar: Grammar, reading: Reading) -> Reading | None:
 def _countries() -> frozenset[str]:
     territories = (Locale(language).territories.items() for language in ("en", "de", "es", "zh"))
     return frozenset(name.lower() for each in territories for code, name in each if code not in _CITY_STATES)
+
+
+@cache
+def _places() -> frozenset[str]:
+    """With the cities that time zones are named after."""
+    zones = (zone for language in ("en", "de", "es", "zh") for zone in Locale(language).time_zones.items())
+    cities = {own.get("city", key.rpartition("/")[2].replace("_", " ")).lower() for key, own in zones}
+    others = resources.files("everwhen.text.names").joinpath("cities.txt").read_text("utf-8").splitlines()
+    return _countries().union(known.PLACES, cities, others)

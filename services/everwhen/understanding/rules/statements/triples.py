@@ -60,6 +60,10 @@ def _related(grammar: Grammar, name: str, subject: str, value: str, parts: dict[
     if name == "start date" and (time := phrases.find_time(grammar, value)) and time.kind == "time":
         # What starts at nine is at nine, and can be moved to ten.
         name = "when"
+    if name == "moved":
+        # A date that moves takes a new value. A person who moves does not.
+        is_person = is_role(grammar, bare(grammar, phrases.holder_and_noun(grammar, subject)[1]))
+        return None if is_person else _related(grammar, "set", subject, value, parts)
     if name in ("set", "when", "was", "measures", "class"):
         reading = read_copula(grammar, subject, value, set_to=name == "set")
         return reading if reading and _suits(grammar, name, reading, joined(subject, *parts.values())) else None

@@ -27,8 +27,6 @@ _EMOJI = re.compile(r"[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f\u200d]+|(?<!\S)[
 _BREAK = re.compile(r"; | ?[—–] ?(?!\d)| - |\.\.\. ?")
 _MARKS = " ,.!¡;:…–—-，。！；：、~"
 _I = {"en": "I ", "de": "Ich ", "es": "", "zh": "我"}
-# A team moves to a provider far more often than one person does, and so does whoever moves "from" another.
-_NO_MOVE = re.compile(r"(?i)\b(?:we|wir|nos|from)\b|我们")
 _VAGUE_TIME = re.compile(
     r"\b(?:just|^Just|[Rr]ecently,?|[Kk]ürzlich|neulich|gerade|recientemente) | recently$|最近|刚刚?"
 )
@@ -50,6 +48,7 @@ def extract(text: str, reference: datetime, speaker: str = "") -> list[Statement
     grammar, owner = grammar_of(language), speaker.strip() or OWNER
     clauses = list(islice(_clauses(grammar, prose), _MOST_CLAUSES))
     statements: dict[tuple[str, str, str, bool], Statement] = {}
+    opening = next(filter(None, (_without_fillers(grammar, each) for each in sentences(_EMOJI.sub("", text)))), "")
     # Whether a clause without a subject can only be about the speaker.
     is_alone = True
     for place, clause in enumerate(clauses):
@@ -70,7 +69,10 @@ def extract(text: str, reference: datetime, speaker: str = "") -> list[Statement
             continue
         if found := found and _as_sure_as_said(grammar, found, clause):
             found = replace(found, attribute=found.attribute.replace(f" {owner}'s ", " "))
-            found = _doubted(found) if is_elliptic and not place and language != "de" else found
+            # An opening sentence that was not read may say whose words follow, or that they are not meant.
+            is_led_in = not any(each.value.lower() in opening.lower() for each in (found, *statements.values()))
+            is_unsure = (is_led_in and owner in found.subject) or (is_elliptic and not place and language != "de")
+            found = _doubted(found) if is_unsure else found
             statements.setdefault((found.subject, found.attribute, found.value, found.negated), found)
     return list(statements.values())[:_MOST_STATEMENTS]
 
@@ -150,8 +152,8 @@ def _as_sure_as_said(grammar: Grammar, found: Statement, clause: str) -> Stateme
         return None
     if found.attribute == "employer" and not kinds.has_company_word(value) and not grammar.talk["job"].search(clause):
         return None if value.lower() in kinds.SERVICES else found if found.negated else _doubted(found)
-    is_unsure = found.attribute == "residence" and _NO_MOVE.search(clause) and not kinds.is_place(grammar, value)
-    if is_unsure or is_one_of_several(found.subject):
+    # A name that is no known place may be a district of the old home, a region around it, or a product.
+    if (found.attribute == "residence" and not kinds.is_place(grammar, value)) or is_one_of_several(found.subject):
         return None if found.negated else _doubted(found)
     return found
 
