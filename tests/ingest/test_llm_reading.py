@@ -283,9 +283,10 @@ def test_a_change_marks_no_other_fact_of_the_older_turn(memory, hear):
 
 def test_an_earlier_statement_without_a_fact_is_shown_and_linked(memory, hear):
     older = hear("Deploy the staging site on Vercel.", 0)
-    line = lambda turn, shown: fact(
-        turn, "staging site", "host", "Hetzner", effect="changes", of=ids(shown, "Vercel", "earlier")
-    )
+
+    def line(turn, shown):
+        return fact(turn, "staging site", "host", "Hetzner", effect="changes", of=ids(shown, "Vercel", "earlier"))
+
     newer = hear("Scrap Vercel, the staging site goes to Hetzner.", 5, line)
     [hit] = [hit for hit in memory.search("Vercel") if hit.id == older.id]
     assert (hit.outdated, hit.successor_id) == (True, newer.id)
@@ -328,7 +329,8 @@ def test_what_is_erased_or_forgotten_reaches_no_fact(memory, hear, llm):
     memory.add_episodes([Episode("She moved to Chicago.", occurred_at=day(1), conversation="c")])
     try:
         asked.wait()
-        assert "Zsofia" in str(llm.requests[-1].shown) and "Quillon" not in str(llm.requests[-1].shown)
+        assert "Zsofia" in str(llm.requests[-1].shown)
+        assert "Quillon" not in str(llm.requests[-1].shown)
         memory.erase(secret.id, reason="asked")
     finally:
         go_on.set()

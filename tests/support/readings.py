@@ -13,7 +13,7 @@ def ids(shown, words, among="facts"):
 
 
 def script(lines, names=()):
-    """A reply that looks each turn up by its text. A line gets the turn and what is shown, and gives a fact or several."""
+    """A reply that looks each turn up by its text. A line gets the turn and what is shown, and gives facts."""
 
     def reply(shown):
         found = [lines[turn["text"]](turn, shown) for turn in shown["turns"] if turn["text"] in lines]

@@ -304,6 +304,8 @@ def _llm_status(connection: Connection, llm_worker: LlmWorker, caller: Caller) -
         tokens_today=usage.since(connection, llm_worker.llm.today) if sees_all else 0,
         tokens_total=usage.since(connection, 0) if sees_all else 0,
         daily_token_cap=llm_worker.llm.daily_tokens,
+        proposals=llm_worker.proposals if sees_all else 0,
+        dropped_proposals=llm_worker.dropped if sees_all else 0,
     )
 
 
