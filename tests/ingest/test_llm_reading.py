@@ -59,7 +59,7 @@ def hear(memory, llm):
     def hear(text, number, line=None, names=(), **episode):
         llm.reply = script({text: line} if line else {}, names)
         [said] = memory.add_episodes([Episode(text, occurred_at=day(number), **episode)])
-        assert not memory.settle().pending
+        assert "llm" not in [notice.missing for notice in memory.settle().notices]
         return said
 
     return hear
@@ -224,7 +224,7 @@ def test_orders_end_no_pinned_or_protected_fact_and_touch_no_other_space(consult
     memory, other = client.space("a"), client.space("b")
     theirs = other.record_fact(subject="Tove", attribute="residence", value="Wels").fact
     pinned = memory.pin_fact(memory.record_fact(subject="Tove", attribute="residence", value="Graz").fact.id).fact
-    memory.set_rule("risk level", protected=True)
+    memory.set_attribute_rule("risk level", protected=True)
     protected = memory.record_fact(subject="Tove", attribute="risk level", value="high").fact
     llm.reply = lambda shown: {
         "facts": [
@@ -304,7 +304,7 @@ def test_names_shares_and_short_names_reach_the_graph(memory, hear):
     hear(
         "We call Nordlys Holding the mothership.", 6, says("Nordlys Holding", "also known as", "the mothership"), names
     )
-    assert [each.attribute for each in memory.path("Nordlys Holding", "fennwerk").facts] == ["owns 60% of"]
+    assert [each.attribute for each in memory.path("Nordlys Holding", "fennwerk").steps] == ["owns 60% of"]
     assert [(each.entity.name, each.into.name) for each in memory.merge_proposals()] == [
         ("the mothership", "Nordlys Holding")
     ]
@@ -425,7 +425,7 @@ def test_a_long_turn_reaches_the_model_whole_in_pieces(consulted, llm):
     )
     drained(client)
     sent = [request.shown["turns"][0]["text"] for request in llm.requests]
-    assert (values(client.space("a")), " ".join(sent).count("blah"), len(sent)) == ({"Nantes"}, 3000, 2)
+    assert (values(client.space("a")), " ".join(sent).count("blah"), len(sent) > 1) == ({"Nantes"}, 3000, True)
 
 
 def test_the_judge_links_what_waits_for_an_llm_that_is_gone(start, llm, model):

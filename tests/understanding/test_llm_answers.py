@@ -9,7 +9,6 @@ from everwhen.memory import instants
 from everwhen.memory.claims import Draft, new_claim
 from everwhen.memory.episodes import Episode
 from everwhen.memory.names import family_of
-from everwhen.models.llm import BadAnswerError
 from everwhen.models.llm.escaping import as_data
 from everwhen.text.token_estimate import estimate
 from everwhen.understanding.llm import Request
@@ -70,10 +69,10 @@ def test_a_bad_proposal_costs_no_other(fields):
     assert checked(RATE, **fields) is None
 
 
-@pytest.mark.parametrize("content", [{"facts": {}}, {"answer": []}, {"facts": [], "names": "x"}, {"facts": [{}] * 101}])
-def test_an_answer_of_another_kind_is_refused(content):
-    with pytest.raises(BadAnswerError):
-        Request([InContext(turn_of(RATE))], 3200).read(content)
+def test_an_answer_makes_a_hundred_claims_at_most():
+    request = Request([InContext(turn_of(RATE))], 3200)
+    answer = request.read({"facts": [fact(request.prompt.material["turns"][0], "Tove", "rate", "110 euros")] * 103})
+    assert (len(answer.understood[0].drafts), answer.dropped) == (100, 3)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from everwhen.hosting.rpc.handlers import Service
 from everwhen.ingest.audit import journal_lines
 from everwhen.ingest.episodes import adding
 from everwhen.ingest.erasure import deleting
-from everwhen.ingest.pipeline.llm_reading import LlmWorker, set_aside
+from everwhen.ingest.pipeline.llm_reading import LlmWorker
 from everwhen.ingest.pipeline.workers import POLL_SECONDS
 from everwhen.ingest.writes.committer import Committer
 from everwhen.ingest.writes.transaction import Transaction
@@ -296,10 +296,10 @@ def _entries_after(connection: Connection, space: Space, revision: int) -> list[
 def _llm_status(connection: Connection, llm_worker: LlmWorker, caller: Caller) -> pb.LlmStatus:
     """The tokens are those of all tenants together, and so the operator's to see."""
     sees_all = caller.role == Role.OPERATOR
+    refused = backlog.count_for_tenant(connection, caller.tenant, [Task.LLM_EXTRACT], refused=True)
     return pb.LlmStatus(
         model=llm_worker.llm.model,
-        problem=llm_worker.llm.problem
-        or set_aside(backlog.count_for_tenant(connection, caller.tenant, [Task.LLM_EXTRACT], refused=True)),
+        problem=llm_worker.problem_with(refused),
         backlog=backlog.count_for_tenant(connection, caller.tenant, [Task.LLM_EXTRACT]),
         tokens_today=usage.since(connection, llm_worker.llm.today) if sees_all else 0,
         tokens_total=usage.since(connection, 0) if sees_all else 0,

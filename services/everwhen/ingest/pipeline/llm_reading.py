@@ -41,10 +41,6 @@ _LONGEST_PARKED_SECONDS = 86_400.0
 _MOST_DOUBLINGS = 20
 
 
-def set_aside(count: int) -> str:
-    return f"Turns that it failed on more than once are kept, and will be tried again later: {count}." if count else ""
-
-
 @dataclass
 class LlmWorker:
     llm: MeteredLlm
@@ -61,10 +57,15 @@ class LlmWorker:
     _last_failed: str = ""
     _is_stalled: bool = False
 
+    def problem_with(self, refused: int) -> str:
+        """Why its work is delayed, if it is."""
+        aside = f"Turns that it failed on more than once are kept, and will be tried again later: {refused}."
+        return f"{self.llm.problem} {aside if refused else ''}".strip()
+
     def obstacle(self, pending: Pending) -> str:
         """Why it is no use to wait for these jobs, or empty. Another turn's failure is no reason."""
         if pending.refused == pending.total:
-            return self.llm.problem or set_aside(pending.refused)
+            return self.problem_with(pending.refused)
         return self.llm.problem if self._is_stalled else ""
 
     def start(self, tasks: Tasks) -> None:

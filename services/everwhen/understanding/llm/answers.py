@@ -14,7 +14,6 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.follow_ups import Link, Relation, Span, link_between, span_of, time_of
 from everwhen.memory.names import family_of
 from everwhen.memory.proposals import ALSO_KNOWN_AS, Effect, Proposal
-from everwhen.models.llm import BadAnswerError
 from everwhen.text.keys import value_key
 from everwhen.text.sentences import sentences
 from everwhen.understanding import parts
@@ -29,7 +28,7 @@ from everwhen.understanding.rules.talk import Name
 
 T = TypeVar("T")
 
-MOST_PROPOSALS = 100
+_MOST_PROPOSALS = 100
 _MOST_TARGETS = 8
 _NAME_BYTES = 256
 _TEXT_BYTES = 4096
@@ -65,15 +64,11 @@ class _Read:
 
 
 def understood(material: Material, content: dict[str, Any]) -> dict[int, Understood]:
-    """By the turns' revisions. Raises `BadAnswerError` if the answer is not of the kind that was asked for."""
-    written, names = content.get("facts", None if content else []), content.get("names") or []
-    if not isinstance(written, list) or not isinstance(names, list):
-        raise BadAnswerError("The model's answer is not a list of facts.")
-    if max(len(written), len(names) // 2) > MOST_PROPOSALS:
-        raise BadAnswerError(f"The model's answer has more than {MOST_PROPOSALS} facts.")
-    answer = _Answer(material, names)
-    for each in written:
-        answer.take(each)
+    """By the turns' revisions."""
+    written, names = (found if isinstance(found := content.get(key), list) else [] for key in ("facts", "names"))
+    answer = _Answer(material, names[:_MOST_PROPOSALS])
+    for number, each in enumerate(written):
+        answer.take(each if number < _MOST_PROPOSALS else None)
     return {read.turn.episode.revision: answer.of(read) for read in answer.turns.values()}
 
 

@@ -35,7 +35,6 @@ class Request:
         self.prompt = Prompt(INSTRUCTIONS, self._material.shown, SCHEMA)
 
     def read(self, content: dict[str, Any]) -> Answer:
-        """Raises `BadAnswerError`."""
         found = answers.understood(self._material, content)
         return Answer([found[revision] for revision in self._revisions])
 
