@@ -1,14 +1,14 @@
 import json
+import re
 import sqlite3
-import threading
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import serialization as pem
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from tests.support.fake_llm import Completion, FakeLLM, Status
 from tests.support.servers import free_port
 
 from everwhen import Client
@@ -87,21 +87,22 @@ def test_what_is_down_fails(doctor):
     assert {found[name][:4] for name in ("database", "server", "retrieval", "Temporal", "LLM", "embedder")} == {"fail"}
 
 
-def test_an_llm_is_asked_for_its_models(doctor):
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            is_right = (self.path, self.headers["Authorization"]) == ("/v1/models", "Bearer hunter2")
-            self.send_response(200 if is_right else 401)
-            self.end_headers()
-            self.wfile.write(b'{"data": [{"id": "small"}]}')
+def test_an_llm_reads_a_sample_turn(doctor):
+    def reply(shown):
+        [turn] = shown["turns"]
+        fact = {"turn": turn["id"], "quote": turn["text"], "text": "Ingrid lives in Tromsø."}
+        content = json.dumps({"facts": [fact, fact | {"quote": "not in the turn"}]})
+        return Completion(content, usage={"prompt_tokens": 1200, "completion_tokens": 34})
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as endpoint:
-        threading.Thread(target=endpoint.serve_forever, args=[0.02], daemon=True).start()
-        url = f"http://127.0.0.1:{endpoint.server_port}/v1"
-        assert doctor(llm_url=url, llm_model="small", llm_api_key="hunter2")["LLM"].startswith("ok")
-        assert doctor(llm_url=url, llm_model="large", llm_api_key="hunter2")["LLM"].startswith("warn")
-        assert "401" in doctor(1, llm_url=url, llm_model="small")["LLM"]
-        endpoint.shutdown()
+    with FakeLLM() as llm:
+        chosen = {"llm_url": llm.url, "llm_model": "small", "llm_api_key": "hunter2"}
+        assert re.fullmatch(r"warn: .* and gave no fact", doctor(**chosen)["LLM"])
+        llm.reply = reply
+        told = r'ok: .* in [0-9.]+ s, with 1,200 tokens in and 34 out, and gave "Ingrid lives in Tromsø.";.*checks: 1'
+        assert re.fullmatch(told, doctor(**chosen)["LLM"])
+        llm.reply = lambda _: Status(400, body={"error": {"message": "hunter2 may not set a temperature"}})
+        assert re.search(r"llm_temperature.*may not set a temperature", doctor(1, **chosen)["LLM"])
+        assert [request.path for request in llm.requests] == ["/v1/chat/completions"] * 3
 
 
 @pytest.mark.parametrize(

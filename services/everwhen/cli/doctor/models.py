@@ -1,6 +1,7 @@
 """The embedding model, the judge, and the endpoints of models."""
 
-import httpx2
+import asyncio
+import time
 
 from everwhen.cli.doctor.findings import NO_JUDGE, NO_START, Finding, fail, ok, skip, warn
 from everwhen.hosting import extras
@@ -8,10 +9,12 @@ from everwhen.hosting.embedding import embedder_spec
 from everwhen.hosting.judging import judge_encoder
 from everwhen.hosting.settings import Settings
 from everwhen.models import ModelUnavailableError, folder
+from everwhen.models.llm import Chat, LlmError, LlmOptions
 from everwhen.understanding.judge import is_judge_cached
+from everwhen.understanding.llm import sample
 from everwhen_client.errors import SetupError
 
-_SECONDS = 5.0
+_MAX_QUOTED_CHARACTERS = 600
 
 
 def check_embedder(settings: Settings) -> Finding:
@@ -52,31 +55,35 @@ def _cached(name: str, model: str, is_cached: bool) -> Finding:
 
 
 def check_llm(settings: Settings) -> Finding:
-    """Asks for the list of models, which costs no tokens."""
     try:
-        if (llm := settings.llm) is None:
+        if (options := settings.llm) is None:
             return skip("LLM", "none is set")
         extras.require("openai")
     except SetupError as error:
         return fail("LLM", str(error), NO_START)
-    from everwhen.models.openai_access import is_sendable
-    from everwhen.models.urls import shown_url
+    return asyncio.run(_send_sample(options))
 
-    key, shown = (llm.api_key or "").strip(), shown_url(llm.url)
-    if not is_sendable(key):
-        return fail("LLM", "llm_api_key has spaces or non-ASCII characters", "Correct it.")
+
+async def _send_sample(options: LlmOptions) -> Finding:
+    """The sample is no one's memory, so the endpoint's own words about it may be shown."""
+    request, chat = sample(), Chat(options)
+    started = time.monotonic()
     try:
-        base = httpx2.URL(llm.url)
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
-        reply = httpx2.get(base.copy_with(path=f"{base.path.rstrip('/')}/models"), headers=headers, timeout=_SECONDS)
-    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, OverflowError) as error:
-        return fail("LLM", f"{shown} cannot be reached ({type(error).__name__})", "Check llm_url, and that it runs.")
-    answered = f"{shown} answered with status {reply.status_code}"
-    if reply.status_code in (401, 402, 403):
-        return fail("LLM", answered, "Check llm_api_key.")
-    if reply.status_code >= 500 and reply.status_code != 501:
-        return fail("LLM", answered, "Check that it is healthy.")
-    if not reply.is_success or llm.model not in reply.text:
-        detail = f"{answered}, and does not list {llm.model}"
-        return warn("LLM", detail, "Check llm_model, and that llm_url is the API's base URL.")
-    return ok("LLM", f"{shown} lists {llm.model}")
+        reply = await chat.complete(request.prompt)
+        seconds = time.monotonic() - started
+        answer = request.read(reply.content)
+    except LlmError as error:
+        said = f" It said: {error.endpoint_said[:_MAX_QUOTED_CHARACTERS]}" if error.endpoint_said else ""
+        return fail("LLM", f"{error}{said}", "Until it works, turns wait for the LLM.")
+    finally:
+        await chat.close()
+    facts = [f'"{draft.text}"' for each in answer.understood for draft in each.drafts]
+    detail = (
+        f"{options.model} read a sample turn in {seconds:.1f} s, with {reply.tokens_in:,} tokens in and "
+        f"{reply.tokens_out:,} out, and gave {', '.join(facts) or 'no fact'}"
+    )
+    if answer.dropped:
+        detail += f"; proposals that failed the checks: {answer.dropped}"
+    if not facts:
+        return warn("LLM", detail, "The turn states a fact. Try a more capable llm_model.")
+    return ok("LLM", detail)
