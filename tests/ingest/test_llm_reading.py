@@ -296,7 +296,7 @@ def test_names_shares_and_short_names_reach_the_graph(memory, hear):
     names = [("Nordlys Holding", "company"), ("fennwerk", "company"), ("Zeno", "person")]
     hear("Nordlys Holding owns 40% of fennwerk.", 0, says("Nordlys Holding", "owns 40% of", "fennwerk"), names)
     hear(
-        "Now Nordlys Holding has 60%.",
+        "Nordlys Holding now has 60%.",
         5,
         says("Nordlys Holding", "owns 60% of", "fennwerk", None, "changes", "40%"),
         names,
