@@ -172,11 +172,13 @@ class _Answer:
         return _clean(speaker, _NAME_BYTES) if _SELF.fullmatch(subject) else subject
 
     def of(self, read: _Read) -> Understood:
-        """What the model has linked to nothing still gets its nearest earlier statements, unjudged."""
+        """Its nearest earlier statements are linked too: the model has seen them, and found no change."""
         episode, links = read.turn.episode, read.links
+        shown = {each.statement.revision for each in self._named.values()}
         near = [each for each in read.turn.context.nearby if each.is_near and each.likeness >= _WORTH_LINKING]
-        for each in near[:_MOST_UNCHALLENGED]:
-            link = link_between((episode, each.own_span), (each.other, each.other_span), Relation.UNJUDGED)
+        relation = Relation.UNJUDGED if read.dropped else Relation.COMPATIBLE
+        for each in [each for each in near if each.other.revision in shown][:_MOST_UNCHALLENGED]:
+            link = link_between((episode, each.own_span), (each.other, each.other_span), relation)
             links.setdefault(each.other.revision, link)
         spared = [link._replace(spares_facts=True) for link in links.values()]
         return Understood(read.proposals, list(self._names_in(read)), spared, read.dropped, read.turn.rest)
