@@ -24,6 +24,12 @@ def suggest_decisions(call: Invocation, conflict: Conflict | None = None, fact_i
         complain(f"{case}:\n  {call.command('resolve', conflict.id if conflict else 'CONFLICT_ID', *words)}", "dim")
 
 
+def _offer_suggestion(call: Invocation, conflict: Conflict) -> None:
+    if (suggestion := conflict.suggestion) and (suggestion.keep or suggestion.replace):
+        words = [word for fact_id in suggestion.keep for word in ("--keep", fact_id)] or ["--replace"]
+        complain(f"  To accept: {call.command('resolve', conflict.id, *words, '--etag', conflict.etag)}", "dim")
+
+
 @on_space
 def conflicts(
     call: Invocation,
@@ -36,6 +42,7 @@ def conflicts(
         if all_spaces:
             say(f"In {conflict.space}:")
         show_conflict(conflict)
+        _offer_suggestion(dataclasses.replace(call, space=conflict.space), conflict)
         say()
     if found:
         space = found[0].space if len({each.space for each in found}) == 1 else "SPACE"

@@ -8,7 +8,7 @@ from datetime import datetime, time
 from typing import Any
 
 from everwhen.text import invisible
-from everwhen_client.conflicts import Conflict
+from everwhen_client.conflicts import Conflict, Suggestion
 from everwhen_client.episodes import Episode
 from everwhen_client.facts import Fact, FactResult
 from everwhen_client.search import Hit
@@ -114,7 +114,18 @@ def hit(found: Hit) -> View:
 
 
 def conflict(found: Conflict) -> View:
-    return {"id": found.id, "reason": found.reason.value, "facts": [fact(each) for each in found.facts]}
+    return {
+        "id": found.id,
+        "reason": found.reason.value,
+        "facts": [fact(each) for each in found.facts],
+        "suggestion": found.suggestion and _suggestion(found.suggestion),
+    }
+
+
+def _suggestion(given: Suggestion) -> View:
+    """In the terms of `revise`."""
+    action = "newer_replaces" if given.replace else "keep" if given.keep else None
+    return {"action": action, "keep": list(given.keep) or None, "explanation": given.explanation, "model": given.model}
 
 
 def outcome(result: FactResult) -> View:

@@ -56,6 +56,20 @@ class LinkBody(TypedDict):
     spares_facts: NotRequired[bool]
 
 
+class SuggestionBody(TypedDict):
+    """The LLM's answer about the conflict that the change is aimed at, as that was at `etag`. It decides nothing.
+
+    The change's reason is the explanation. `sources` are the episodes and claims that the LLM was shown.
+    """
+
+    etag: str
+    model: str
+    usable: bool
+    keep: list[str]
+    replace: bool
+    sources: list[int]
+
+
 class ErasureBody(TypedDict):
     """Revisions are given as inclusive ranges."""
 
@@ -107,6 +121,7 @@ class Body(TypedDict, total=False):
     doubt: DoubtBody
     settles: list[int]
     """These doubts no longer count."""
+    suggestion: SuggestionBody
     restates: list[list[int]]
     """Pairs of a claim that is withdrawn, and the one that says the same under another fact."""
     link: LinkBody

@@ -158,7 +158,7 @@ def unpin(state: State, fact: Fact) -> Body:
     return Body(undoes=[change.revision for change in pins], about=sorted(named))
 
 
-def _resisted_ends(state: State, facts: Sequence[Fact], protected: bool) -> list[tuple[Fact, timeline.Cut]]:
+def resisted_ends(state: State, facts: Sequence[Fact], protected: bool) -> list[tuple[Fact, timeline.Cut]]:
     """What claims say about the end of one of the facts, and it has so far resisted."""
     by_head = {fact.head: fact for fact in facts}
     live = timeline.live_claims(state.claims.values(), state.changes)
@@ -172,7 +172,7 @@ def keep(state: State, facts: Sequence[Fact], kept: Collection[str], protected: 
         _refuse_if_pinned(fact)
     staying = [claim for fact in facts if fact.id in kept for claim in state.claims_of(fact)]
     going = [claim for fact in facts if fact.id not in kept for claim in state.claims_of(fact)]
-    going += [state.claims[cut.revision] for fact, cut in _resisted_ends(state, facts, protected) if fact.id in kept]
+    going += [state.claims[cut.revision] for fact, cut in resisted_ends(state, facts, protected) if fact.id in kept]
     body = Body(withdraws=_revisions(going), about=_revisions(staying + going))
     return Body(**body, coexist=_revisions(staying)) if len(kept) > 1 else body
 
@@ -200,7 +200,7 @@ def newer_replaces_older(state: State, facts: Sequence[Fact], protected: bool) -
         beside = set().union(*(each for each in spared if newest.revision in each))
         withdraws |= {claim.revision for claim in older if claim.side != newest.side} - beside
     turns = TurnsBody(claims=sorted({c.revision for c in claims} - withdraws), spared=[sorted(each) for each in spared])
-    resisted = _resisted_ends(state, facts, protected)
+    resisted = resisted_ends(state, facts, protected)
     cuts = [*handovers(turns, claims), *((state.value_of(fact), cut.at) for fact, cut in resisted)]
     for fact in (fact for fact in facts if fact.pinned):
         ended = any(side == state.value_of(fact) and at > fact.valid_from and fact.holds_at(at) for side, at in cuts)

@@ -29,6 +29,7 @@ class Action(StrEnum):
     FACT_REPLACED = "fact.replaced"
     CONFLICT_OPENED = "conflict.opened"
     CONFLICT_SETTLED = "conflict.settled"
+    DECISION_SUGGESTED = "decision.suggested"
     CONFLICT_DECIDED = "conflict.decided"
     CHANGE_UNDONE = "change.undone"
     RULE_SET = "rule.set"

@@ -7,6 +7,7 @@ from everwhen.memory.contradiction import Contradiction, Worded
 from everwhen.memory.retention import Candidate, Decision
 
 MERGE_PROPOSED = "merge_proposed"
+SUGGESTED, UNANSWERED = "suggested", "unanswered"
 SAME_WORDING = "It says the same in other words."
 _ALONG = "It states, or rests on, an item that the retention policy erases."
 

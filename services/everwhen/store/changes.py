@@ -63,6 +63,11 @@ def aimed_at(connection: Connection, space_id: int, target: str) -> list[Change]
     return _where(connection, space_id, changes.c.target == target)
 
 
+def aimed_at_any(connection: Connection, space_id: int, targets: Collection[str]) -> list[Change]:
+    rows = for_keys(connection, _ALL.where(changes.c.target.in_(KEYS)), targets, space=space_id)
+    return sorted((Change(*row) for row in rows), key=lambda change: change.revision)
+
+
 def of_actions(connection: Connection, space_id: int, actions: Collection[str]) -> list[Change]:
     return _where(connection, space_id, changes.c.action.in_(list(map(str, actions))))
 

@@ -14,7 +14,7 @@ from everwhen_client.audit import (
 )
 from everwhen_client.blocks import Block, BlockResult
 from everwhen_client.clients import AsyncClient, AsyncMemory, Client, Memory
-from everwhen_client.conflicts import AttributeRule, Conflict, ConflictReason
+from everwhen_client.conflicts import AttributeRule, Conflict, ConflictReason, Suggestion
 from everwhen_client.consolidation import Run, RunChange, RunState, RunStep, UndoneRun
 from everwhen_client.context import Context
 from everwhen_client.edits import Change, History
@@ -125,6 +125,7 @@ __all__ = [
     "SpaceInfo",
     "Status",
     "StoredEpisodes",
+    "Suggestion",
     "Summary",
     "SummaryScope",
     "Tls",

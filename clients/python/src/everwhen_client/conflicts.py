@@ -20,6 +20,16 @@ class ConflictReason(StrEnum):
 
 
 @dataclass(frozen=True)
+class Suggestion:
+    """What the LLM would pass to `resolve_conflict`. With neither `keep` nor `replace`, it cannot tell."""
+
+    keep: Sequence[str]
+    replace: bool
+    explanation: str
+    model: str
+
+
+@dataclass(frozen=True)
 class Conflict:
     """Facts that may contradict: the pinned or protected first, then the newer. One alone if it is said to be over."""
 
@@ -28,6 +38,7 @@ class Conflict:
     reason: ConflictReason
     etag: str
     space: str
+    suggestion: Suggestion | None = None
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ class RunStep(StrEnum):
 @dataclass(frozen=True)
 class RunChange:
     """`operation` is condensed, rated, replaced, flagged, merge_proposed, archived, erased, summarised or withdrawn.
+    For a conflict that was put to the LLM, it is suggested or unanswered.
     It is redacted for a block's line, a reason or a receipt, and in a preview `other_text` is then the line or reason.
 
     The texts are the starts of the items', and go with an erasure.

@@ -1,12 +1,12 @@
 """Facts, conflicts, what a write did to them, and how a fact differs between two moments of recorded time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
 from rich.text import Text
 
 from everwhen.cli.output import joined, local_time, plain, say, say_after, say_notes
-from everwhen_client import Conflict, ConflictReason, Fact, FactResult, Operation
+from everwhen_client import Conflict, ConflictReason, Fact, FactResult, Operation, Suggestion
 
 _WHY_IN_CONFLICT = {
     ConflictReason.UNKNOWN_CARDINALITY: "Can these hold at once?",
@@ -66,6 +66,20 @@ def show_conflict(conflict: Conflict, *, ids: bool = True) -> None:
     ended = " The claim says that it has ended." if len(conflict.facts) == 1 else ""
     say_after("", plain(joined(ids and conflict.id, _WHY_IN_CONFLICT[conflict.reason] + ended), "bold"))
     show_facts(conflict.facts, "  ", ids=ids)
+    if suggestion := conflict.suggestion:
+        say_after("  ", plain(f"{suggestion.model} {_advice(suggestion, conflict.facts)}", "cyan"))
+        say_after("    ", plain(suggestion.explanation))
+
+
+def _advice(suggestion: Suggestion, facts: Sequence[Fact]) -> str:
+    if not (suggestion.keep or suggestion.replace):
+        return "cannot tell."
+    if len(facts) == 1:
+        return f"suggests that it {'has ended' if suggestion.replace else 'still holds'}."
+    if suggestion.replace:
+        return "suggests that the newer replaces the older."
+    kept = [f'"{fact.text}"' for fact in facts if fact.id in suggestion.keep]
+    return "suggests that all are true." if len(kept) == len(facts) else f"suggests keeping only {' and '.join(kept)}"
 
 
 def differences(before: Fact, after: Fact) -> Iterator[tuple[str, str]]:

@@ -22,8 +22,18 @@ const decided = [];
 const keyed = (key, text, onclick, isOff) =>
   h("button.plain", { type: "button", onclick, disabled: isOff, "aria-keyshortcuts": key }, h("kbd", { "aria-hidden": "true" }, key), text);
 
+/** Empty if the LLM cannot tell. */
+function advice({ keep = [], replace }, facts) {
+  if (!replace && !keep.length) return "";
+  if (facts.length === 1) return replace ? "It has ended" : "It still holds";
+  if (replace) return "It changed";
+  if (keep.length === facts.length) return "All are true at once";
+  return `Keep only ${facts.flatMap((fact, at) => (keep.includes(fact.id) ? `no. ${at + 1}` : [])).join(" and ")}`;
+}
+
 function conflictCase(conflict, space, decide) {
-  const { id, etag, facts } = conflict;
+  const { id, etag, facts, suggestion } = conflict;
+  const advised = suggestion && advice(suggestion, facts);
   const choice = (key, text, body) => may("reviewer") && keyed(key, text, () => decide(text, "Fact/ResolveConflict", { id, etag, ...body }));
   const side = (fact, at) =>
     h(
@@ -37,6 +47,13 @@ function conflictCase(conflict, space, decide) {
     h("h2", facts[0].attribute ? [stored(facts[0].subject), ": ", stored(facts[0].attribute)] : "A possible contradiction"),
     muted(CAUSES[conflict.reason]),
     h("div.columns", facts.map(side)),
+    suggestion &&
+      h(
+        "section.card.tight",
+        h("p.lead", stored(suggestion.model), advised ? ` suggests: ${advised}.` : " cannot tell."),
+        h("p", stored(suggestion.explanation)),
+        advised && row(choice("A", "Accept the suggestion", { keep: suggestion.keep, replace: suggestion.replace })),
+      ),
     row(
       choice("C", facts.length > 1 ? "It changed: each was true in its time" : "It changed: it has ended", { replace: true }),
       facts.length > 1 && choice("B", facts.length > 2 ? "All are true at once" : "Both are true at once", { keep: facts.map((fact) => fact.id) }),

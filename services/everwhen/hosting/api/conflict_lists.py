@@ -6,10 +6,11 @@ from sqlalchemy import Connection
 
 from everwhen.hosting.api import fact_messages
 from everwhen.hosting.auth.caller import Caller
+from everwhen.memory.changes import Change
 from everwhen.memory.disputes import ConflictReason
 from everwhen.memory.facts import conflict_etag
 from everwhen.memory.instants import Instant
-from everwhen.store import disputed, facts
+from everwhen.store import disputed, facts, suggestions
 from everwhen.store.spaces import Space
 from everwhen_client.v1 import facts_pb2 as pb
 
@@ -25,18 +26,25 @@ def in_space(connection: Connection, space: Space, after: int, limit: int) -> tu
     members = defaultdict(list)
     for fact in fact_messages.describe(connection, space.id, rivals, known_at):
         members[fact.conflict_id].append(fact)
+    etags = {name: conflict_etag(fact.etag for fact in members[name]) for name in ids if members[name]}
+    standing = suggestions.standing(connection, space.id, etags, known_at)
     conflicts = [
         pb.Conflict(
             id=name,
             space=space.name,
             facts=members[name],
             reason=reasons[name],
-            etag=conflict_etag(f.etag for f in members[name]),
+            etag=etag,
+            suggestion=_suggestion(standing[name]) if name in standing else None,
         )
-        for name in ids
-        if members[name]
+        for name, etag in etags.items()
     ]
     return conflicts, positions[ids[-1]] if len(positions) > limit else None
+
+
+def _suggestion(change: Change) -> pb.Suggestion:
+    body = change.body["suggestion"]
+    return pb.Suggestion(keep=body["keep"], replace=body["replace"], explanation=change.reason, model=body["model"])
 
 
 def across_spaces(

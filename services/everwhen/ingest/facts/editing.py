@@ -143,17 +143,32 @@ def set_pinned(tx: Transaction, edit: Edit, pinned: bool) -> Edited:
     return change, Verdict(Operation.UPDATE, f"The fact is {word} now.", _after(tx, fact))
 
 
+def with_states(tx: Transaction, rivals: Sequence[Fact]) -> list[tuple[State, Fact]]:
+    """The facts of one conflict. They share a slot, unless only their wording contradicts."""
+    state, apart = _state_of(tx, rivals[0]), rivals[0].conflict_reason == ConflictReason.WORDING
+    return [(_state_of(tx, fact) if apart else state, fact) for fact in rivals]
+
+
+def etag_of_conflict(placed: Sequence[tuple[State, Fact]]) -> str:
+    return conflict_etag(_etag_of(*each) for each in placed)
+
+
 def decide(tx: Transaction, edit: Edit, keep: Sequence[str], remember: bool) -> Change:
-    """With nothing to keep, the newer replaces the older."""
+    body = decision(tx, edit, keep, remember)
+    return tx.change(Action.CONFLICT_DECIDED, edit.id, _grounded(tx, edit, body), edit.reason)
+
+
+def decision(tx: Transaction, edit: Edit, keep: Sequence[str], remember: bool) -> Body:
+    """With nothing to keep, the newer replaces the older. It is checked, and not yet made."""
     rivals = facts.in_conflicts(tx.connection, tx.space_id, [edit.id], facts.NOW)
     if not rivals and facts.conflict_existed(tx.connection, tx.space_id, edit.id):
         message = "the conflict has been decided, or settled by later changes"
         raise FailedPreconditionError(message, Reason.CONFLICT_CLOSED, {"id": edit.id})
     if not rivals:
         raise not_found("conflict", edit.id)
-    state, apart = _state_of(tx, rivals[0]), rivals[0].conflict_reason == ConflictReason.WORDING
-    placed = [(_state_of(tx, fact) if apart else state, fact) for fact in rivals]
-    _check_etag(edit, "conflict", conflict_etag(_etag_of(*each) for each in placed))
+    placed, apart = with_states(tx, rivals), rivals[0].conflict_reason == ConflictReason.WORDING
+    state = placed[0][0]
+    _check_etag(edit, "conflict", etag_of_conflict(placed))
     for number, fact_id in enumerate(keep):
         if fact_id not in {fact.id for fact in rivals}:
             raise invalid(f"keep[{number}]", "is not one of the conflict's facts")
@@ -172,7 +187,7 @@ def decide(tx: Transaction, edit: Edit, keep: Sequence[str], remember: bool) -> 
             raise invalid("remember", "needs an attribute, and these facts share none")
         cardinality = Cardinality.MANY if len(set(keep)) > 1 else Cardinality.ONE
         body["rule"] = tx.vocabulary.attributes.amended(name, cardinality=cardinality.value)
-    return tx.change(Action.CONFLICT_DECIDED, edit.id, _grounded(tx, edit, body), edit.reason)
+    return body
 
 
 def _challenges_to(tx: Transaction, placed: Sequence[tuple[State, Fact]], keep: Sequence[str]) -> list[int]:
@@ -264,7 +279,7 @@ def _undoable(tx: Transaction, target: str) -> Iterator[Change]:
     if change := changes.by_id(connection, space_id, target):
         candidates = [change]
     elif facts.conflict_existed(connection, space_id, target):
-        candidates = changes.aimed_at(connection, space_id, target)
+        candidates = [each for each in changes.aimed_at(connection, space_id, target) if "suggestion" not in each.body]
     else:
         raise not_found("change or conflict", target)
     for change in reversed(candidates):

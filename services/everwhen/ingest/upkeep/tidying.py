@@ -6,7 +6,7 @@ from itertools import groupby
 from everwhen.hosting.api import fields, messages
 from everwhen.ingest.erasure import erasing
 from everwhen.ingest.facts import editing
-from everwhen.ingest.upkeep import summarising
+from everwhen.ingest.upkeep import suggesting, summarising
 from everwhen.ingest.writes.transaction import Prepared, Transaction
 from everwhen.memory import condensing, contradiction, ids, reporting, retention, usefulness
 from everwhen.memory.changes import Body
@@ -44,6 +44,7 @@ class RunWriter:
             *self._rate(request.ratings),
             *self._retain(request.retain),
             *(line for summary in request.summaries for line in self._summarise(summary)),
+            *(line for each in request.suggestions for line in suggesting.store(self._tx, each)),
         ]
 
     def _pair(self, first: int, second: int) -> list[Worded]:

@@ -25,6 +25,7 @@ def complete(connection: Connection, space: Space, sources: Sources, subject: Su
             break
     lines.list_blocks(space, written, scope, scope.reasons)
     lines.list_citations(connection, space.id, scope)
+    reasons.take_suggestions(connection, space.id, scope)
     reasons.take_reasons(connection, space.id, scope, evidence)
     searches.take_receipts(connection, space, scope, evidence)
     reports.take_reports(connection, space.id, scope, evidence.naming)

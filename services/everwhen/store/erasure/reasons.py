@@ -40,6 +40,16 @@ def take_records(connection: Connection, space_id: int, scope: Scope, evidence: 
             scope.blanked.add(change.revision)
 
 
+def take_suggestions(connection: Connection, space_id: int, scope: Scope) -> None:
+    """A suggestion goes whole with anything that the LLM was shown for it."""
+    gone = scope.gone
+    for change in changes.of_actions(connection, space_id, [Action.DECISION_SUGGESTED]):
+        if gone.intersection(change.body["suggestion"]["sources"]):
+            scope.changes.add(change.revision)
+            if change.reason:
+                scope.weigh(entry_of(change, "The LLM wrote this suggestion from an erased item."), is_doubtful=False)
+
+
 def take_reasons(connection: Connection, space_id: int, scope: Scope, evidence: Evidence) -> None:
     here, said = (connection, space_id), {version.id for version in scope.episodes.values()}
     rows = [row for row in reasoned(*here) if row.revision not in scope.claims and row.revision not in scope.changes]

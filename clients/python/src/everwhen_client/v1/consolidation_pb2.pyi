@@ -35,7 +35,7 @@ class _StepEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Step.ValueType],
     STEP_RATE: _Step.ValueType  # 2
     """Rates usefulness."""
     STEP_CHECK: _Step.ValueType  # 3
-    """Looks for contradictions and duplicate entities."""
+    """Looks for contradictions and duplicate entities, and has the LLM suggest decisions on open conflicts."""
     STEP_RETAIN: _Step.ValueType  # 4
     """Applies the retention policy. It comes before the summaries, which would go with an erased source."""
     STEP_SUMMARISE: _Step.ValueType  # 5
@@ -51,7 +51,7 @@ STEP_CONDENSE: Step.ValueType  # 1
 STEP_RATE: Step.ValueType  # 2
 """Rates usefulness."""
 STEP_CHECK: Step.ValueType  # 3
-"""Looks for contradictions and duplicate entities."""
+"""Looks for contradictions and duplicate entities, and has the LLM suggest decisions on open conflicts."""
 STEP_RETAIN: Step.ValueType  # 4
 """Applies the retention policy. It comes before the summaries, which would go with an erased source."""
 STEP_SUMMARISE: Step.ValueType  # 5
@@ -194,6 +194,7 @@ class RunChange(_message.Message):
     CHANGE_ID_FIELD_NUMBER: _builtins.int
     operation: _builtins.str
     """"condensed", "rated", "replaced", "flagged", "merge_proposed", "archived", "erased", "summarised" or "withdrawn".
+    "suggested" and "unanswered" are for a conflict that was put to the LLM, and give its first fact.
     "redacted" is for a block's line, a reason or a receipt; in a preview, `other_text` has the line or the reason.
     """
     reason: _builtins.str

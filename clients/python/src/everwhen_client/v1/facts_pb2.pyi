@@ -1016,6 +1016,7 @@ class Conflict(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     ETAG_FIELD_NUMBER: _builtins.int
     SPACE_FIELD_NUMBER: _builtins.int
+    SUGGESTION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Stays the same as facts join and leave, and when its decision is undone."""
     reason: Global___ConflictReason.ValueType
@@ -1028,6 +1029,10 @@ class Conflict(_message.Message):
     def facts(self) -> _containers.RepeatedCompositeFieldContainer[_core_pb2.Fact]:
         """A pinned or protected fact first, and then the newer. A single one if the challenge is that it has ended."""
 
+    @_builtins.property
+    def suggestion(self) -> Global___Suggestion:
+        """Set once the LLM has looked at the conflict as it is now, which it does in the nightly run."""
+
     def __init__(
         self,
         *,
@@ -1036,14 +1041,53 @@ class Conflict(_message.Message):
         reason: Global___ConflictReason.ValueType = ...,
         etag: _builtins.str = ...,
         space: _builtins.str = ...,
+        suggestion: Global___Suggestion | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["suggestion", b"suggestion"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "facts", b"facts", "id", b"id", "reason", b"reason", "space", b"space"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "facts", b"facts", "id", b"id", "reason", b"reason", "space", b"space", "suggestion", b"suggestion"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Conflict: _TypeAlias = Conflict  # noqa: Y015
+
+@_typing.final
+class Suggestion(_message.Message):
+    """What the LLM would decide. To accept it, pass `keep` and `replace` to ResolveConflict, with the conflict's etag.
+    With neither, the LLM could not tell.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEEP_FIELD_NUMBER: _builtins.int
+    REPLACE_FIELD_NUMBER: _builtins.int
+    EXPLANATION_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    replace: _builtins.bool
+    """The newer replaces the older."""
+    explanation: _builtins.str
+    """Why, in the LLM's words."""
+    model: _builtins.str
+    """The LLM."""
+    @_builtins.property
+    def keep(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the facts that are true, together."""
+
+    def __init__(
+        self,
+        *,
+        keep: _abc.Iterable[_builtins.str] | None = ...,
+        replace: _builtins.bool = ...,
+        explanation: _builtins.str = ...,
+        model: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["explanation", b"explanation", "keep", b"keep", "model", b"model", "replace", b"replace"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Suggestion: _TypeAlias = Suggestion  # noqa: Y015
 
 @_typing.final
 class ListConflictsRequest(_message.Message):

@@ -693,6 +693,7 @@ class TidyRequest(_message.Message):
     RATINGS_FIELD_NUMBER: _builtins.int
     RETAIN_FIELD_NUMBER: _builtins.int
     SUMMARIES_FIELD_NUMBER: _builtins.int
+    SUGGESTIONS_FIELD_NUMBER: _builtins.int
     space: _builtins.str
     """The run's space."""
     run_id: _builtins.str
@@ -719,6 +720,10 @@ class TidyRequest(_message.Message):
     def summaries(self) -> _containers.RepeatedCompositeFieldContainer[Global___NewSummary]:
         """Summaries to store, each in place of the one that its scope has."""
 
+    @_builtins.property
+    def suggestions(self) -> _containers.RepeatedCompositeFieldContainer[Global___NewSuggestion]:
+        """What the LLM has answered about conflicts."""
+
     def __init__(
         self,
         *,
@@ -730,14 +735,69 @@ class TidyRequest(_message.Message):
         ratings: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
         retain: _abc.Iterable[_builtins.int] | None = ...,
         summaries: _abc.Iterable[Global___NewSummary] | None = ...,
+        suggestions: _abc.Iterable[Global___NewSuggestion] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["condense", b"condense", "ratings", b"ratings", "retain", b"retain", "revision", b"revision", "run_id", b"run_id", "space", b"space", "summaries", b"summaries", "weigh", b"weigh"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["condense", b"condense", "ratings", b"ratings", "retain", b"retain", "revision", b"revision", "run_id", b"run_id", "space", b"space", "suggestions", b"suggestions", "summaries", b"summaries", "weigh", b"weigh"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TidyRequest: _TypeAlias = TidyRequest  # noqa: Y015
+
+@_typing.final
+class NewSuggestion(_message.Message):
+    """The LLM's answer about a conflict."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONFLICT_ID_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    KEEP_FIELD_NUMBER: _builtins.int
+    REPLACE_FIELD_NUMBER: _builtins.int
+    EXPLANATION_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    SOURCES_FIELD_NUMBER: _builtins.int
+    PROBLEM_FIELD_NUMBER: _builtins.int
+    conflict_id: _builtins.str
+    """The conflict."""
+    etag: _builtins.str
+    """The conflict's etag when the LLM was asked."""
+    replace: _builtins.bool
+    """As in Suggestion."""
+    explanation: _builtins.str
+    """As in Suggestion. Empty if there is a `problem`."""
+    model: _builtins.str
+    """As in Suggestion."""
+    problem: _builtins.str
+    """Why there is no suggestion. For the run's report, without memory text."""
+    @_builtins.property
+    def keep(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in Suggestion."""
+
+    @_builtins.property
+    def sources(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The episodes and claims that the LLM was shown."""
+
+    def __init__(
+        self,
+        *,
+        conflict_id: _builtins.str = ...,
+        etag: _builtins.str = ...,
+        keep: _abc.Iterable[_builtins.str] | None = ...,
+        replace: _builtins.bool = ...,
+        explanation: _builtins.str = ...,
+        model: _builtins.str = ...,
+        sources: _abc.Iterable[_builtins.int] | None = ...,
+        problem: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict_id", b"conflict_id", "etag", b"etag", "explanation", b"explanation", "keep", b"keep", "model", b"model", "problem", b"problem", "replace", b"replace", "sources", b"sources"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NewSuggestion: _TypeAlias = NewSuggestion  # noqa: Y015
 
 @_typing.final
 class Pairing(_message.Message):
