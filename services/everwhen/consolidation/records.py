@@ -75,7 +75,7 @@ def begin(
     return run, True
 
 
-def finish(connection: Connection, run_id: str, failure: str, now: Instant) -> Run:
+def finish(connection: Connection, run_id: str, failure: str, now: Instant, has_work_left: bool = False) -> Run:
     """Within a write. A complete run also says when its space is next worth a night."""
     run = runs.get(connection, run_id)
     if run.finished_at is not None:
@@ -84,11 +84,11 @@ def finish(connection: Connection, run_id: str, failure: str, now: Instant) -> R
         connection, run_id, state=(State.FAILED if failure else State.SUCCEEDED).value, failure=failure, finished_at=now
     )
     if not failure and not run.dry_run:
-        _set_next_night(connection, run)
+        _set_next_night(connection, run, has_work_left)
     return runs.get(connection, run_id)
 
 
-def _set_next_night(connection: Connection, run: Run) -> None:
+def _set_next_night(connection: Connection, run: Run, has_work_left: bool) -> None:
     [space] = spaces.by_ids(connection, [run.space_id])
     here, swept = (connection, space.id), run.swept_revision
     own, undisturbed = changes.policy_of(*here), journal.is_all_by(*here, run.until_revision, runs.ACTOR)
@@ -98,7 +98,8 @@ def _set_next_night(connection: Connection, run: Run) -> None:
     due_at = LATEST
     if own is None and not space.hold and swept < space.revision:
         due_at = journal.stamp_of(*here, swept + 1) + retention.DEFAULT["rules"][0]["older_than_days"] * DAY
-    if (own and own["rules"]) or summaries.queued(*here, 0, 1) or item_status.counted_since(*here, run.started_at):
+    has_work_left = has_work_left or bool(summaries.queued(*here, 0, 1))
+    if has_work_left or (own and own["rules"]) or item_status.counted_since(*here, run.started_at):
         due_at = 0
     spaces.change(*here, tidied_revision=space.revision if undisturbed else run.until_revision, tidy_due_at=due_at)
 

@@ -71,7 +71,8 @@ class ConsolidationService(Service):
 
     async def _finish(self, run: Run, failure: str) -> Run:
         space = await self._database.read(spaces.require, run.space_id)
-        run = await self._database.write_to(space, records.finish, run.id, failure, self._database.clock())
+        has_work_left = not failure and await self._steps.has_work_left(space.id)
+        run = await self._database.write_to(space, records.finish, run.id, failure, self._database.clock(), has_work_left)
         self._ended.fire()
         return run
 

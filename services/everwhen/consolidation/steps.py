@@ -7,15 +7,18 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from everwhen.consolidation import planning, topics
+from everwhen.consolidation import planning, profiles, topics
 from everwhen.consolidation.planning import Plan
-from everwhen.consolidation.summary_writer import SummaryWriter, withdrawal
+from everwhen.consolidation.suggester import Suggester
+from everwhen.consolidation.summary_writer import SummaryWriter, Written, withdrawal
 from everwhen.hosting.auth.caller import Caller, Role
+from everwhen.hosting.llm import MeteredLlm
 from everwhen.hosting.routing.peers import Peer
 from everwhen.memory import reporting, retention
 from everwhen.memory.instants import SECOND
 from everwhen.memory.names import family_of, family_of_key
 from everwhen.memory.reporting import Line
+from everwhen.memory.summaries import Scope
 from everwhen.store import backlog, changes, disposal, runs, spaces, summaries
 from everwhen.store.backlog import Task
 from everwhen.store.database import Database
@@ -23,7 +26,7 @@ from everwhen.store.runs import Run
 from everwhen.store.spaces import Space
 from everwhen_client.errors import UnavailableError
 from everwhen_client.v1 import consolidation_pb2 as pb
-from everwhen_client.v1 import graph_pb2, retrieval_pb2, upkeep_pb2
+from everwhen_client.v1 import graph_pb2, ingest_pb2, retrieval_pb2, upkeep_pb2
 
 STEPS = pb.STEP_CONDENSE, pb.STEP_RATE, pb.STEP_CHECK, pb.STEP_RETAIN, pb.STEP_SUMMARISE
 
@@ -41,12 +44,23 @@ class Peers:
 
 
 class Steps:
-    """A cursor is 0 at a step's start. Summarising goes through the journal, and then with negative ones its queue."""
+    """A cursor is 0 at a step's start, and goes through the journal.
 
-    def __init__(self, database: Database, peers: Peers, writer: SummaryWriter) -> None:
+    Negative ones follow: through the open conflicts when checking, and through the queue when summarising.
+    """
+
+    def __init__(self, database: Database, peers: Peers, llm: MeteredLlm | None) -> None:
         self._database = database
         self._peers = peers
-        self._writer = writer
+        self._writer = SummaryWriter(database, llm)
+        self._suggester = llm and Suggester(database, llm)
+        self._has_llm = llm is not None
+
+    async def has_work_left(self, space_id: int) -> bool:
+        """Whether conflicts wait for the LLM, so that the space is worth a night even if nothing is written."""
+        if self._suggester is None:
+            return False
+        return await self._suggester.has_work(await self._database.read(spaces.require, space_id))
 
     async def do(self, run_id: str, step: int, cursor: int) -> tuple[int, int | None]:
         """How many changes were made, and the next cursor."""
@@ -66,6 +80,8 @@ class Steps:
             return await (
                 self._summarise(run, space, -cursor) if cursor < 0 else self._queue_topics(run, space, cursor)
             )
+        if step == pb.STEP_CHECK and cursor < 0:
+            return await self._suggest(run, space, -cursor - 1)
         plan = await self._plan(run, space, step, cursor)
         count = await self._carry_out(run, space, plan, f"{step}/{cursor}")
         if count and not run.dry_run and step in (pb.STEP_CONDENSE, pb.STEP_CHECK):
@@ -73,14 +89,22 @@ class Steps:
             return count, cursor
         if step == pb.STEP_CHECK and plan.cursor is None:
             count += await self._propose_merges(run, space)
+            return count, -1 if self._suggester and not run.dry_run else None
         return count, plan.cursor
 
     async def _awaits_extraction(self, run: Run, space: Space) -> bool:
         """Facts that are still to be extracted would change what a run decides."""
         waiting = await self._database.read(backlog.count_between, space.id, run.after_revision, run.until_revision)
-        if waits := waiting[Task.EXTRACT].total > 0 and self._database.clock() < run.started_at + _EXTRACTION_WAIT:
+        if self._database.clock() >= run.started_at + _EXTRACTION_WAIT:
+            return False
+        if waiting[Task.EXTRACT].total:
             await asyncio.sleep(0.5)
-        return waits
+            return True
+        if not waiting[Task.LLM_EXTRACT].total:
+            return False
+        # Ingest waits a little, and gives a notice if the work is stalled, which it alone can tell.
+        request = ingest_pb2.SettleRequest(space=space.name, revision=run.until_revision)
+        return not (await self._peers.ingest.call(request, ingest_pb2.SettleResponse, _caller(space))).notices
 
     async def _plan(self, run: Run, space: Space, step: int, cursor: int) -> Plan:
         if step == pb.STEP_RETAIN:
@@ -97,8 +121,18 @@ class Steps:
             return 0
         if run.dry_run:
             return await self._database.write_to(space, _report, run, space, plan.lines, page_key)
-        plan.request.MergeFrom(upkeep_pb2.TidyRequest(space=space.name, run_id=run.id, revision=space.revision))
-        return (await self._peers.ingest.call(plan.request, upkeep_pb2.TidyResponse, _caller(space))).change_count
+        return await self._tidy(run, space, plan.request)
+
+    async def _tidy(self, run: Run, space: Space, request: upkeep_pb2.TidyRequest) -> int:
+        request.MergeFrom(upkeep_pb2.TidyRequest(space=space.name, run_id=run.id, revision=space.revision))
+        return (await self._peers.ingest.call(request, upkeep_pb2.TidyResponse, _caller(space))).change_count
+
+    async def _suggest(self, run: Run, space: Space, after: int) -> tuple[int, int | None]:
+        if self._suggester is None or run.dry_run:
+            return 0, None
+        answers, following = await self._suggester.page(run, space, after, time.monotonic() + _PAGE_SECONDS)
+        count = await self._tidy(run, space, upkeep_pb2.TidyRequest(suggestions=answers)) if answers else 0
+        return count, None if following is None else -following - 1
 
     async def _propose_merges(self, run: Run, space: Space) -> int:
         """Likeness of names never merges them, at night either."""
@@ -116,7 +150,9 @@ class Steps:
         revisions, following = planning.stretch(max(cursor, run.after_revision), space.revision, 2000)
 
         def queue(connection: Connection) -> None:
-            summaries.enqueue(connection, space, topics.touched(connection, space, revisions), self._database.clock())
+            found = profiles.touched(connection, space, revisions) if self._has_llm else {}
+            found |= topics.touched(connection, space, revisions)
+            summaries.enqueue(connection, space, found, self._database.clock())
 
         await self._database.write_to(space, queue)
         return 0, following or -1
@@ -131,8 +167,9 @@ class Steps:
                 plan.cursor = -topic.key
                 break
             found = await self._database.read(topics.material, space, topic, self._database.clock(), early, known)
-            done += [topic] * found.is_finished
-            if new := await self._summary(run, space, topic.scope, found):
+            new, awaits_llm = await self._summary(run, space, topic.scope, found)
+            done += [topic] * (found.is_finished and not awaits_llm)
+            if new:
                 plan.request.summaries.append(new)
                 if new.sources:
                     plan.lines.append(Line("summarised", new.reason, other=new.sources[0]))
@@ -144,20 +181,23 @@ class Steps:
             await self._database.write_to(space, summaries.dequeue, space.id, done)
         return count, plan.cursor
 
-    async def _summary(
-        self, run: Run, space: Space, scope: str, found: topics.TopicSources
-    ) -> upkeep_pb2.NewSummary | None:
+    async def _summary(self, run: Run, space: Space, scope: str, found: topics.TopicSources) -> Written:
         """None is made that the retention policy would take away again."""
 
         async def is_spared(sources: Collection[int]) -> bool:
             return await self._database.read(disposal.spares_new_summary, space, sources, self._database.clock())
 
-        if not found.old and not (found.lines and await is_spared({line.source for line in found.lines})):
-            return None
-        new = await self._writer.summary(scope, found, dry=run.dry_run)
+        # A profile has further sources than these lines.
+        has_sources = found.lines or (self._has_llm and scope == Scope.ENTITY)
+        if not found.old and not (has_sources and await is_spared({line.source for line in found.lines})):
+            return Written(None)
+        written = await self._writer.summary(space, scope, found, dry=run.dry_run)
+        if (new := written.new) and found.old and (new.text, new.sources) == (found.old.text, found.old.sources):
+            return Written(None)
         if new and new.sources and not await is_spared(list(new.sources)):
-            return withdrawal(scope, found, "It is out of date, and the retention policy keeps no summary of that age.")
-        return new
+            why = "It is out of date, and the retention policy keeps no summary of that age."
+            return Written(withdrawal(scope, found, why))
+        return written
 
 
 def _caller(space: Space) -> Caller:

@@ -98,11 +98,12 @@ class Timer:
             after = due[-1].id
 
     async def _drive(self, run: Run, space: Space) -> None:
-        failure = ""
+        failure, has_work_left = "", False
         try:
             async with self._database.unless_deleted([space.id]):
                 for step in (step for step in STEPS if step >= run.step):
                     await self._do(run, step)
+                has_work_left = await self._steps.has_work_left(space.id)
         except EverwhenError as error:
             failure = f"{error.code}: {error}"
             if error.reason not in (Reason.RUN_ENDED, Reason.SPACE_DELETED):
@@ -111,7 +112,7 @@ class Timer:
             failure = f"INTERNAL: {type(error).__name__}; see the server's log"
             log.exception("the run %s on %s failed", run.id, space.uid)
         try:
-            await self._database.write_to(space, records.finish, run.id, failure, self._database.clock())
+            await self._database.write_to(space, records.finish, run.id, failure, self._database.clock(), has_work_left)
         except SpaceDeletedError:
             log.info("the run %s has gone with its space", run.id)
         except UnavailableError as error:

@@ -19,14 +19,14 @@ from everwhen.store.summaries import Queued
 from everwhen.text.keys import mentions
 
 _SILENCE = 3600 * SECOND
-_FEWEST_ITEMS = 3
+FEWEST_ITEMS = 3
 # These bound the cost of a summary, however long its conversation or busy its week.
 _EPISODES_LISTED = 3000
 _EPISODES_READ = 200
-_MENTIONS_READ = 40
+MENTIONS_READ = 40
 _FACTS_READ = 30
 _SUBJECTS_CHECKED = 30
-_ENDED_A_SUBJECT = 600
+ENDED_A_SUBJECT = 600
 # These bound the search for the summaries that hold a value which has ended.
 _SUMMARIES_CHECKED = 1000
 _MENTIONS_CHECKED = 1000
@@ -68,12 +68,12 @@ def _holding(connection: Connection, space: Space, ended: Collection[Claim]) -> 
     keys = {key for c in ended for name in (c.subject_key, c.object_key) if name for key in entities.keys_of(name)}
     naming = {each for key in keys for each, _ in graph.latest_mentioning(connection, view, key, _MENTIONS_CHECKED)}
     found = {s.revision: s for s in [*summaries.latest(*here, _SUMMARIES_CHECKED), *summaries.citing(*here, naming)]}
-    tests = _values(ended).values()
+    tests = values(ended).values()
     stale = (s for s in found.values() if s.recorded_to is None and any(has_value(s.text) for has_value in tests))
     return {(summary.scope, summary.about): summary.revision for summary in stale}
 
 
-def _values(stated: Collection[Claim]) -> Values:
+def values(stated: Collection[Claim]) -> Values:
     return {value: mentions(value) for value in {claim.value for claim in stated}}
 
 
@@ -118,11 +118,11 @@ def material(
         revisions = episodes.latest_turns(*here, about, space.clock, _EPISODES_LISTED)
     else:
         view = graph.View(space.id, max(now, space.clock), space.clock)
-        revisions = [each for key in keys for each, _ in graph.latest_mentioning(connection, view, key, _MENTIONS_READ)]
+        revisions = [each for key in keys for each, _ in graph.latest_mentioning(connection, view, key, MENTIONS_READ)]
         stated = _fact_lines(connection, view, about)
-    if len(revisions) + len(stated) < _FEWEST_ITEMS:
+    if len(revisions) + len(stated) < FEWEST_ITEMS:
         return TopicSources(about, old)
-    said = _usable(connection, space, revisions)
+    said = usable(connection, space, revisions)
     if topic.scope == Scope.CONVERSATION:
         is_finished = not any(now - _SILENCE < episode.occurred_at <= now for episode in said[-1:])
     is_one_talk = said and said[0].conversation and len({each.conversation for each in said}) == 1
@@ -136,12 +136,12 @@ def material(
     ended: Values = {}
     for subject, _ in Counter(sorted(map(entities.resolve, subjects))).most_common(_SUBJECTS_CHECKED):
         if subject not in known:
-            known[subject] = _values(replaced.of_subject(*here, subject, _ENDED_A_SUBJECT))
+            known[subject] = values(replaced.of_subject(*here, subject, ENDED_A_SUBJECT))
         ended |= known[subject]
     return TopicSources(about, old, stated + lines, ended, is_finished)
 
 
-def _usable(connection: Connection, space: Space, revisions: Sequence[int]) -> list[Episode]:
+def usable(connection: Connection, space: Space, revisions: Sequence[int]) -> list[Episode]:
     """An even sample that has the latest, in order of time. One that is archived, or is or will be outdated, is not."""
     here = connection, space.id
     sample = revisions[:: -(-len(revisions) // _EPISODES_READ) or 1]

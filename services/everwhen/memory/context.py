@@ -26,6 +26,7 @@ class Section(StrEnum):
 
     BLOCKS = "blocks"
     PINNED = "pinned_facts"
+    PROFILES = "profiles"
     FACTS = "facts"
     DISPUTES = "disputed_facts"
     CONVERSATION = "conversation"
@@ -35,6 +36,9 @@ class Section(StrEnum):
 _ORDER = list(Section)
 # Of what the blocks leave, a section takes this much before the next has its turn. What is left over goes round again.
 _SHARES = {Section.PINNED: 0.5, Section.FACTS: 0.3, Section.DISPUTES: 0.25, Section.CONVERSATION: 0.4}
+# Profiles wait until these sections and so many of the episodes have had their turn, and then leave half of the rest.
+_BEST_EPISODES = 3
+_PROFILE_SHARE = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,23 +152,32 @@ def lay_out(
     for unit in units:
         waiting[unit[0].section].append(unit)
 
-    def fill(section: Section, room: int) -> None:
+    def fill(section: Section, room: int, most: int | None = None) -> None:
         floor, passed = selection.left - room, []
-        for number, unit in enumerate(waiting[section]):
+        tried = waiting[section][:most]
+        for number, unit in enumerate(tried):
             new = [entry for entry in unit if not repeats(entry, selection.units)]
             if not new or selection.take(new, selection.left - floor, max(budget // 3, 80)):
                 continue
             if section == Section.CONVERSATION and unit[0].clippable:
                 # The latest turns have no gaps.
-                passed += waiting[section][number:]
+                passed += tried[number:]
                 break
             passed.append(unit)
-        waiting[section] = passed
+        waiting[section] = passed + waiting[section][len(tried) :]
 
     fill(Section.BLOCKS, selection.left)
     shared = selection.left
-    for section in _ORDER[1:]:
-        fill(section, int(shared * _SHARES.get(section, 1)))
+    for section, share in _SHARES.items():
+        fill(section, int(shared * share))
+    if profiles := [unit[0].item for unit in waiting[Section.PROFILES]]:
+        # A profile that is also a hit is shown among the episodes only if its own section has no room for it.
+        recalled = waiting[Section.RECALLED]
+        best = [unit for unit in recalled if unit[0].item not in profiles][:_BEST_EPISODES]
+        recalled.sort(key=lambda unit: not any(unit is each for each in best))
+        fill(Section.RECALLED, shared, len(best))
+        fill(Section.PROFILES, min(int(shared * _PROFILE_SHARE), selection.left // 2))
+    fill(Section.RECALLED, shared)
     for section in _SHARES:
         fill(section, selection.left)
     # A tokenizer may count the whole as more than its lines.

@@ -18,9 +18,10 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact
 from everwhen.memory.follow_ups import Relation
 from everwhen.memory.instants import LATEST
+from everwhen.retrieval import profiles
 from everwhen.retrieval.following import Following
 from everwhen.retrieval.query import Query
-from everwhen.retrieval.shown import Shown, episode_hit, fact_hit
+from everwhen.retrieval.shown import Shown, episode_hit, fact_hit, summary_hit
 from everwhen.store import blocks, changes, episodes, facts, item_status, outdated, summaries
 from everwhen.store.spaces import Space
 from everwhen.text.keys import OWNER_KEY
@@ -61,21 +62,29 @@ class Candidates:
     pinned: list[Shown] = field(default_factory=list)
     own: list[Shown] = field(default_factory=list)
     """The owner's facts, for a query in the first person."""
+    profiles: list[tuple[bool, Shown]] = field(default_factory=list)
+    """Each with whether it is the owner's."""
     turns: list[tuple[Episode, Shown]] = field(default_factory=list)
     cited: dict[tuple[int, int], set[int]] = field(default_factory=dict)
     """The sources of each summary among the hits."""
 
 
-def gather(connection: Connection, query: Query, first: str, conversation: str, found: Sequence[Shown]) -> Candidates:
+def gather(connection: Connection, query: Query, first: str, conversation: str, found: Sequence[Shown], has_llm: bool) -> Candidates:
     material, at = Candidates(), query.at
     for space in at.spaces:
         here = connection, space.id
         material.blocks += [(space, block) for block in blocks.current(*here, at.known_at) if block.text.strip()]
         material.pinned += _shown(connection, space, facts.pinned(*here, at.valid_at, at.known_at, _PINNED_FACTS), at)
-        if space.name == first and query.admits_any_fact and is_first_person(query.text[:300]):
+        if space.name == first and query.admits_any("fact") and is_first_person(query.text[:300]):
             material.own = _shown(connection, space, _owners_facts(connection, space, at), at)
         own = [each.revision for each in found if each.space_id == space.id and each.hit.kind == core_pb2.KIND_SUMMARY]
         material.cited |= {(space.id, key): set(s.sources) for key, s in summaries.by_revisions(*here, own).items()}
+        if has_llm:
+            owners, others = profiles.fitting(connection, space, query, with_owner=space.name == first)
+            hits = {each.revision: each for each in found if each.space_id == space.id}
+            for profile in (*others, *owners):
+                shown = hits.get(profile.revision) or Shown(space.id, profile.revision, summary_hit(space, profile))
+                material.profiles.append((profile in owners, shown))
         if conversation and space.name == first:
             material.turns = _turns(connection, space, conversation, at)
     Following(connection, at, query, {}).follow([*material.pinned, *material.own, *(s for _, s in material.turns)])
@@ -141,13 +150,14 @@ def assemble(
     turns = [writer.followed(unit, only_marking=True, but=recent_ids) for unit in turns]
     # They wait for their own section's turn, so that what challenges a pinned fact crowds out no other.
     relevant[:0] = filter(None, (writer.followed(unit, only_marking=True)[1:] for unit in fixed))
+    relevant += [[writer.profile((not is_own, n), each)] for n, (is_own, each) in enumerate(material.profiles)]
 
     def repeats(entry: Entry, taken: Sequence[Unit]) -> bool:
         if entry.section == Section.RECALLED:
             return _is_told(entry.item, taken, material)
         others = (other.item for unit in taken for other in unit if isinstance(other.item, Shown))
-        is_fact = entry.section in (Section.FACTS, Section.DISPUTES)
-        return is_fact and any(other.hit.id == entry.item.hit.id for other in others)
+        is_single = entry.section in (Section.FACTS, Section.DISPUTES, Section.PROFILES)
+        return is_single and any(other.hit.id == entry.item.hit.id for other in others)
 
     layout = lay_out([*fixed, *relevant, *turns], budget, count, note=writer.note, repeats=repeats)
     recent = sum(entry.section == Section.CONVERSATION for entry in layout.entries)
@@ -180,7 +190,8 @@ def _is_told(own: Shown, taken: Sequence[Unit], material: Candidates) -> bool:
     """The same item, the same words, or a summary of what is there in full."""
     others = [entry.item for unit in taken for entry in unit if isinstance(entry.item, Shown)]
     if sources := material.cited.get((own.space_id, own.revision)):
-        return 2 * sum(each.space_id == own.space_id and each.revision in sources for each in others) >= len(sources)
+        told = sum(each.space_id == own.space_id and each.revision in sources for each in others)
+        return own in others or 2 * told >= len(sources)
     hit, text = own.hit, own.hit.text
     return any(
         other.id == hit.id or other.HasField("fact") or _event(other) == _event(hit)
@@ -244,6 +255,10 @@ class _Writer:
         period += f", until {self._day(fact.valid_to, self._offset)}" if fact.HasField("valid_to") else ""
         period += f", {mark}" if (mark := self._mark(each)) else ""
         return Entry(section, f"{self._tag(each)} ({period}) ", fact.text, place, each, heading)
+
+    def profile(self, place: tuple[int, ...], each: Shown) -> Entry:
+        lead = f"{self._tag(each)} (as of {self._day(each.hit.occurred_at, self._offset)}) "
+        return Entry(Section.PROFILES, lead, each.hit.text, place, each)
 
     def facts(self, found: Sequence[Shown]) -> Iterator[Unit]:
         """The sides of a dispute stay together. A pinned one is shown with the pinned facts."""

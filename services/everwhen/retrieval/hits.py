@@ -92,7 +92,7 @@ def _of_space(
     apart = {fact.conflict_id for fact in stated.values() if _is_doubted(fact, at)}
     rivals = facts.in_conflicts(connection, space.id, list(filter(None, apart)), at.known_at)
     joined |= {fact.head: fact for fact in rivals if fact.holds_at(at.valid_at)}
-    replaced = {slot for slots in replaced_in.values() for slot in slots if query.admits_any_fact}
+    replaced = {slot for slots in replaced_in.values() for slot in slots if query.admits_any("fact")}
     joined |= {fact.head: fact for fact in _holding(connection, replaced, at)}
     unchecked = {*own, *joined} if query.archived else joined.keys() - stated.keys()
     archived = item_status.archived(connection, space.id, unchecked, at.known_at)

@@ -68,10 +68,9 @@ class Query:
         start, end = (instants.from_datetime(moment) for moment in (self.date.period_from, self.date.period_to))
         return max(start, instants.EARLIEST), min(end, instants.LATEST)
 
-    @property
-    def admits_any_fact(self) -> bool:
-        """Whether every fact that holds at the two moments passes the filters."""
-        narrowed = self.speakers or self.conversations or self.metadata or (self.kinds and "fact" not in self.kinds)
+    def admits_any(self, kind: Literal["fact", "summary"]) -> bool:
+        """Whether every item of this kind that holds at the two moments passes the filters."""
+        narrowed = self.speakers or self.conversations or self.metadata or (self.kinds and kind not in self.kinds)
         return not narrowed and self.occurred_from is None and self.occurred_to is None
 
     def respelt(self, indexes: list[_core.Index]) -> str:

@@ -59,6 +59,7 @@ class RetrievalService(Service):
     def __init__(self, database: Database, embedding: Embedding, folder: Path, graph: Peer, settings: Settings) -> None:
         self._counters = Counters(settings)
         self._reranking = Reranking(database, settings)
+        self._has_llm = bool(settings.llm_model)
         self._database = database
         self._embedding = embedding
         self._graph = graph
@@ -109,7 +110,7 @@ class RetrievalService(Service):
             shown, is_faint = (
                 relevance.worth_showing(shown, lambda each: each.hit.relevance) if as_usual else (shown, False)
             )
-            material = await self._database.read(context.gather, query, names[0].name, conversation, shown)
+            material = await self._database.read(context.gather, query, names[0].name, conversation, shown, self._has_llm)
             if is_faint:
                 found.notices.add(missing="answer", message=relevance.ONLY_FAINT)
             made = await asyncio.to_thread(

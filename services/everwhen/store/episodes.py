@@ -99,6 +99,13 @@ def placings(connection: Connection, space_id: int, first: int, last: int) -> li
     return [(row[0], row[1], row[2]) for row in connection.execute(query, {"space": space_id})]
 
 
+def speakers(connection: Connection, space_id: int, first: int, last: int, limit: int) -> list[tuple[int, str]]:
+    """The revision and speaker of the last user turns in a range of revisions, the last first."""
+    query = select(episodes.c.revision, episodes.c.speaker).where(_HERE, episodes.c.role == "user")
+    query = query.where(episodes.c.revision.between(first, last)).order_by(episodes.c.revision.desc()).limit(limit)
+    return [(row[0], row[1]) for row in connection.execute(query, {"space": space_id})]
+
+
 def ended_among(connection: Connection, space_id: int, revisions: Collection[int]) -> set[int]:
     query = select(episodes.c.revision, episodes.c.recorded_to).where(_HERE, episodes.c.revision.in_(KEYS))
     return {revision for revision, end in for_keys(connection, query, revisions, space=space_id) if end is not None}

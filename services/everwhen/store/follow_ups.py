@@ -53,6 +53,14 @@ def links_from(
     return dict(found)
 
 
+def challenged(
+    connection: Connection, space_id: int, items: Collection[int], known_at: Instant = LATEST, valid_at: Instant = LATEST
+) -> set[int]:
+    """Those that a follow-up had changed or contradicted by then."""
+    found = links_from(connection, space_id, items, known_at)
+    return {key for key, links in found.items() if any(link.challenges and link.since <= valid_at for link in links)}
+
+
 def successors(connection: Connection, space_id: int, spans: Mapping[int, Span], until: Instant) -> dict[int, Link]:
     """For each of these parts of statements that had been changed by then, the link to what changed it last."""
     known: dict[int, list[Link]] = {}

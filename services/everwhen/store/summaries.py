@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 
 from everwhen.memory.instants import Instant
-from everwhen.memory.summaries import Summary
+from everwhen.memory.summaries import Scope, Summary
 from everwhen.store.rows import KEYS, Journalled, columns_of, for_keys, recorded_at, row_of
 from everwhen.store.spaces import Space
 from everwhen.store.tables import summaries, summary_queue, summary_sources
@@ -22,6 +22,9 @@ _SOURCES = select(summary_sources.c.source, summary_sources.c.summary).where(
 )
 _CITING = _SOURCES.where(summary_sources.c.source.in_(KEYS))
 _CURRENT = summaries.c.recorded_to.is_(None)
+_PROFILES = _ROWS.all.where(summaries.c.scope == Scope.ENTITY.value, summaries.c.about.in_(KEYS)).where(
+    summaries.c.model != "", recorded_at(summaries, bindparam("known_at"))
+)
 
 
 def _where(connection: Connection, space_id: int, *conditions: ColumnElement[bool], limit: Any = None) -> list[Summary]:
@@ -49,6 +52,12 @@ def of_topic(
     current = _CURRENT if known_at is None else recorded_at(summaries, known_at)
     found = _where(connection, space_id, summaries.c.scope == scope, summaries.c.about == about, current)
     return found[0] if found else None
+
+
+def profiles(connection: Connection, space_id: int, keys: Collection[str], known_at: Instant) -> list[Summary]:
+    """The summaries that an LLM has written of these entities, oldest first."""
+    rows = for_keys(connection, _PROFILES, keys, space=space_id, known_at=known_at)
+    return sorted((Summary(*row) for row in rows), key=lambda summary: summary.revision)
 
 
 def page(connection: Connection, space_id: int, scope: str, after: int, limit: int) -> list[Summary]:
