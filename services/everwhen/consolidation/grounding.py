@@ -6,10 +6,12 @@ from everwhen.text import numbers
 from everwhen.text.keys import text_key
 from everwhen.text.keys.characters import fold
 from everwhen.text.languages import HAN_CHARACTER, language_of
+from everwhen.text.names import chinese
 from everwhen.text.names.known import COMPANIES, FIRST_NAMES, LEGAL_FORMS, PLACES, PROJECT_WORDS
 from everwhen.understanding.rules.talk import find_names
 
 _DIGITS = re.compile("[0-9]+")
+_THOUSANDS = re.compile(r"\b([0-9]+)[kK]\b")
 _WORD = re.compile(r"[^\W\d_]+")
 _CHINESE_NUMERAL = re.compile(f"[{numbers.CHINESE_NUMERALS}万亿]+")
 _NUMBER_WORDS = {
@@ -18,19 +20,25 @@ _NUMBER_WORDS = {
     for word, value in cardinals.items()
 }
 _KNOWN = FIRST_NAMES | PLACES | COMPANIES
+_KNOWN_IN_CHINESE = chinese.CITIES | chinese.COMPANIES
 # German gives every noun a capital, so there a name needs another sign.
-_GERMAN_NAME = re.compile(r"\b(?:heißt|heißen|namens|Herrn?|Frau Dr\.|Dr\.|Firma|(?:wohnt|lebt|sitzt) in) ([A-ZÄÖÜ]\w+)")
-# An ending may be added to a name, or left off: "Toves", "Berliner", "Norwegian".
-_ENDING, _LEAST_STEM = 3, 4
+_GERMAN_NAME = re.compile(
+    r"\b(?:heißt|heißen|namens|Herrn?|Dr\.|Firma|arbeitet bei|(?:wohnt|lebt|Sitz) in) ([A-ZÄÖÜ]\w++)(?<!ung|aft|eit)"
+)
+# "A software company" ends as the name of one does.
+_CHINESE_KIND = re.compile("(?:某|一[家个所间座]|当地)[\u4e00-\u9fff]+")
+# What a name gains or loses in "Toves Boot" and "Berliner", and how "Norwegian" ends.
+_ENDINGS = "", "s", "es", "n", "er", "erin"
+_OF_A_PLACE = re.compile("(.{4}).*(?:an|ese|ish)")
 
 
 def adds_number(text: str, sources: str) -> bool:
     """In digits or in words. "One" is mostly no count, and a time of day gains and loses zeros."""
     given = _numbers(sources) | _numbers(text_key(sources)) | {""}
+    given |= {f"{digits}000" for digits in _THOUSANDS.findall(sources)}
     given |= {_NUMBER_WORDS[word] for word in _WORD.findall(fold(sources)) if word in _NUMBER_WORDS}
     given |= {str(numbers.chinese_cardinal(numeral)) for numeral in _CHINESE_NUMERAL.findall(sources)}
-    written = _numbers(text)
-    return not (_numbers(text_key(text)) - ({"1"} - written) <= given | (written & given))
+    return not _numbers(text_key(text)) - ({"1"} - _numbers(text)) <= given
 
 
 def _numbers(text: str) -> set[str]:
@@ -39,20 +47,23 @@ def _numbers(text: str) -> set[str]:
 
 def adds_name(text: str, sources: str) -> bool:
     given = fold(sources)
-    words = set(_WORD.findall(HAN_CHARACTER.sub(" ", given)))
+    forms = {word + ending for word in _WORD.findall(HAN_CHARACTER.sub(" ", given)) for ending in _ENDINGS}
 
     def is_given(word: str) -> bool:
         if HAN_CHARACTER.search(word):
             # The rest may be a title, or the kind of place or company.
             return word[:2] in given
-        stem = word[: max(_LEAST_STEM, len(word) - _ENDING)]
-        return word.removesuffix("s") in words or any(each.startswith(stem) for each in words if len(word) > 3) or word in words
+        if word in forms or f"{word}s" in forms:
+            return True
+        derived = _OF_A_PLACE.fullmatch(word)
+        return derived is not None and any(form.startswith(derived[1]) for form in forms & PLACES)
 
     return not all(is_given(fold(word)) for word in _name_words(text))
 
 
 def _name_words(text: str) -> list[str]:
-    names = [name.text for name in find_names(text)]
+    kinds = " ".join(_CHINESE_KIND.findall(text))
+    names = [name.text for name in find_names(text) if name.text in _KNOWN_IN_CHINESE or name.text not in kinds]
     if language_of(text) == "de":
         names = [name for name in names if _is_german_name(name)] + _GERMAN_NAME.findall(text)
     words = (word for name in names for word in _WORD.findall(name))

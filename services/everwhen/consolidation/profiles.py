@@ -126,7 +126,9 @@ def _undisputed(connection: Connection, space: Space, turns: Sequence[Episode]) 
     citations = claims.citing(*here, revisions)
     supports = facts.supports_by_claims(*here, {citation.claim for citation in citations})
     heads = {support.claim: support.head for support in supports if support.recorded_to is None}
-    disputed = {head for head, fact in facts.believed(*here, set(heads.values()), facts.NOW).items() if fact.conflict_id}
+    disputed = {
+        head for head, fact in facts.believed(*here, set(heads.values()), facts.NOW).items() if fact.conflict_id
+    }
     unfit = {citation.episode for citation in citations if heads.get(citation.claim) in disputed}
     unfit |= follow_ups.challenged(*here, revisions)
     return [turn for turn in turns if turn.revision not in unfit]

@@ -42,8 +42,8 @@ do not use words such as "yesterday" or "next week".
 - Give each sentence the ids of all sources that it rests on, and say nothing that these do not say. Copy names and \
 numbers as they are written. Do not translate, count or calculate them.
 
-Answer with one JSON object, {{"sentences": [{{"sources": [1, 2], "text": "..."}}]}}, and nothing else. The list is empty \
-if the sources tell nothing lasting.
+Answer with one JSON object, {{"sentences": [{{"sources": [1, 2], "text": "..."}}]}}, and nothing else. The \
+list is empty if the sources tell nothing lasting.
 """
 PROFILE = _object(sentences={"type": "array", "items": _object(sources=_IDS, text=_TEXT)})
 
@@ -56,8 +56,8 @@ the person who reviews this should decide:
 - "keep": only the facts whose ids you list in "keep" are true. The others never were: a mistake, a misreading, a joke \
 or a mere wish.
 - "keep_all": all the facts are true at once, and any ending is wrong.
-- "unsure": the material does not show which. Being newer does not by itself show that a value replaces another, unless \
-nobody could have both.
+- "unsure": the material does not show which. Being newer does not by itself show that a value replaces another, \
+unless nobody could have both.
 
 A "pinned" fact can be neither ended nor dropped. If you believe that it should be, answer "unsure" and say so.
 

@@ -9,12 +9,12 @@ from zoneinfo import ZoneInfo
 
 from everwhen.consolidation import planning, records
 from everwhen.consolidation.steps import STEPS, Peers, Steps
-from everwhen.consolidation.summary_writer import SummaryWriter
 from everwhen.consolidation.timer import Timer
 from everwhen.hosting.api import fields, policies
 from everwhen.hosting.api.paging import Page
 from everwhen.hosting.auth.caller import Caller
 from everwhen.hosting.background import Signal, Tasks, wait
+from everwhen.hosting.llm import MeteredLlm
 from everwhen.hosting.rpc.handlers import Service
 from everwhen.hosting.settings import Settings
 from everwhen.memory import retention
@@ -39,12 +39,11 @@ class ConsolidationService(Service):
     descriptor = pb.DESCRIPTOR.services_by_name["ConsolidationService"]
 
     def __init__(
-        self, database: Database, peers: Peers, writer: SummaryWriter, settings: Settings, starter: Starter | None
+        self, database: Database, peers: Peers, llm: MeteredLlm | None, settings: Settings, starter: Starter | None
     ) -> None:
         self._database = database
-        self._writer = writer
         self._starter = starter
-        self._steps = Steps(database, peers, writer)
+        self._steps = Steps(database, peers, llm)
         self._ended = Signal()
         self._launches = Tasks()
         zone = ZoneInfo(settings.schedule_zone) if settings.schedule_zone else None
@@ -56,7 +55,6 @@ class ConsolidationService(Service):
     async def stop(self) -> None:
         await self._launches.cancel()
         await self._timer.stop()
-        await self._writer.close()
         if self._starter:
             await self._starter.close()
 
@@ -72,7 +70,9 @@ class ConsolidationService(Service):
     async def _finish(self, run: Run, failure: str) -> Run:
         space = await self._database.read(spaces.require, run.space_id)
         has_work_left = not failure and await self._steps.has_work_left(space.id)
-        run = await self._database.write_to(space, records.finish, run.id, failure, self._database.clock(), has_work_left)
+        run = await self._database.write_to(
+            space, records.finish, run.id, failure, self._database.clock(), has_work_left
+        )
         self._ended.fire()
         return run
 

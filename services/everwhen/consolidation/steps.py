@@ -53,7 +53,7 @@ class Steps:
         self._database = database
         self._peers = peers
         self._writer = SummaryWriter(database, llm)
-        self._suggester = llm and Suggester(database, llm)
+        self._suggester = Suggester(database, llm) if llm else None
         self._has_llm = llm is not None
 
     async def has_work_left(self, space_id: int) -> bool:

@@ -93,7 +93,9 @@ class Suggester:
     async def _ask(self, case: _Case) -> pb.NewSuggestion:
         statements = [*(statement for _, statement in case.sides), *case.endings]
         new = pb.NewSuggestion(conflict_id=case.conflict.id, etag=case.conflict.etag, model=self._llm.model)
-        new.sources[:] = [item.revision for each in statements for item in (each.claim, *each.turns)]
+        new.sources[:] = [
+            key for each in statements for key in (each.claim.revision, *(t.revision for t in each.turns))
+        ]
         sized = (Prompt(prompts.SUGGEST, _material(case, *size), prompts.SUGGESTION) for size in _SIZES)
         if (prompt := next((each for each in sized if each.estimated_tokens <= self._llm.input_tokens), None)) is None:
             new.problem = "the conflict does not fit into one request"
@@ -138,7 +140,9 @@ def _case(connection: Connection, space: Space, conflict: facts_pb2.Conflict) ->
     ends = {claim.revision: claim for claim in _endings(connection, space, rivals, heads[rivals[0].head])}
     grounds = claims.cited_by(*here, ends)
     endings = [statement(end, [each.episode_id for each in grounds.get(key, ())]) for key, end in ends.items()]
-    return _Case(conflict, min(heads), [(fact, statement(heads[fact.head], cited[fact.id])) for fact in rivals], endings)
+    return _Case(
+        conflict, min(heads), [(fact, statement(heads[fact.head], cited[fact.id])) for fact in rivals], endings
+    )
 
 
 def _endings(connection: Connection, space: Space, rivals: Sequence[Fact], head: Claim) -> Iterator[Claim]:

@@ -1,4 +1,4 @@
-"""Makes a summary of a topic's sentences: by selecting some, or through the LLM, which writes a profile of an entity."""
+"""Makes a summary of a topic's sentences: by selecting some, or through the LLM. An entity's is then a profile."""
 
 import asyncio
 from typing import Annotated, NamedTuple, TypeVar

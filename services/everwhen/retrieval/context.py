@@ -69,7 +69,9 @@ class Candidates:
     """The sources of each summary among the hits."""
 
 
-def gather(connection: Connection, query: Query, first: str, conversation: str, found: Sequence[Shown], has_llm: bool) -> Candidates:
+def gather(
+    connection: Connection, query: Query, first: str, conversation: str, found: Sequence[Shown], has_llm: bool
+) -> Candidates:
     material, at = Candidates(), query.at
     for space in at.spaces:
         here = connection, space.id

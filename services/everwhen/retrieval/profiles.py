@@ -14,7 +14,9 @@ from everwhen.understanding.rules.talk import name_candidates
 _MOST_NAMED = 3
 
 
-def fitting(connection: Connection, space: Space, query: Query, *, with_owner: bool) -> tuple[list[Summary], list[Summary]]:
+def fitting(
+    connection: Connection, space: Space, query: Query, *, with_owner: bool
+) -> tuple[list[Summary], list[Summary]]:
     """The owner's, if there is one, and the others."""
     if not space.has_summaries or not query.admits_any("summary"):
         return [], []
@@ -24,7 +26,9 @@ def fitting(connection: Connection, space: Space, query: Query, *, with_owner: b
     # Longer names first: "Nuria Ferrer" says more than "Nuria".
     named = [*(each.key for each in names.of_families(*here, families, at.known_at)), *families]
     owner = entities.resolve(OWNER_KEY)
-    wanted = dict.fromkeys([owner] * with_owner + [entities.resolve(key) for key in sorted(named, key=len, reverse=True)])
+    wanted = dict.fromkeys(
+        [owner] * with_owner + [entities.resolve(key) for key in sorted(named, key=len, reverse=True)]
+    )
     found = summaries.profiles(*here, [key for each in wanted for key in entities.keys_of(each)], at.known_at)
     archived = item_status.archived(*here, [each.revision for each in found], at.known_at)
     challenged = follow_ups.challenged(*here, {key for each in found for key in each.sources}, at.known_at, at.valid_at)

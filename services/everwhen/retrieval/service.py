@@ -110,7 +110,9 @@ class RetrievalService(Service):
             shown, is_faint = (
                 relevance.worth_showing(shown, lambda each: each.hit.relevance) if as_usual else (shown, False)
             )
-            material = await self._database.read(context.gather, query, names[0].name, conversation, shown, self._has_llm)
+            material = await self._database.read(
+                context.gather, query, names[0].name, conversation, shown, self._has_llm
+            )
             if is_faint:
                 found.notices.add(missing="answer", message=relevance.ONLY_FAINT)
             made = await asyncio.to_thread(

@@ -9,7 +9,6 @@ from everwhen.access.sign_in_service import SignInService
 from everwhen.access.tenant_service import TenantService
 from everwhen.consolidation.service import ConsolidationService
 from everwhen.consolidation.steps import Peers
-from everwhen.consolidation.summary_writer import SummaryWriter
 from everwhen.graph.service import GraphService
 from everwhen.hosting import extras
 from everwhen.hosting.background import Signal
@@ -30,7 +29,6 @@ from everwhen.ingest.transfer.service import TransferService
 from everwhen.ingest.upkeep.service import UpkeepService
 from everwhen.ingest.writes.committer import Committer
 from everwhen.models import EmbedderLoader
-from everwhen.models.llm import Summariser
 from everwhen.retrieval.service import RetrievalService
 from everwhen.server.space_files import FolderFiles
 from everwhen.store.database import Database
@@ -52,14 +50,12 @@ def _llm(settings: Settings, llm: MeteredLlm) -> tuple[str, str, str | None]:
 
 
 def _consolidation(settings: Settings, database: Database, peers: Peers, llm: MeteredLlm | None) -> Service:
-    summariser = Summariser(*_llm(settings, llm), timeout=settings.llm_timeout) if llm else None
-    writer = SummaryWriter(database, summariser, settings.llm_daily_tokens)
     if not settings.temporal_address:
-        return ConsolidationService(database, peers, writer, settings, None)
+        return ConsolidationService(database, peers, llm, settings, None)
     extras.require("temporal")
     from everwhen.workflows.starter import Starter
 
-    return ConsolidationService(database, peers, writer, settings, Starter(settings))
+    return ConsolidationService(database, peers, llm, settings, Starter(settings))
 
 
 def build_services(

@@ -54,7 +54,11 @@ def links_from(
 
 
 def challenged(
-    connection: Connection, space_id: int, items: Collection[int], known_at: Instant = LATEST, valid_at: Instant = LATEST
+    connection: Connection,
+    space_id: int,
+    items: Collection[int],
+    known_at: Instant = LATEST,
+    valid_at: Instant = LATEST,
 ) -> set[int]:
     """Those that a follow-up had changed or contradicted by then."""
     found = links_from(connection, space_id, items, known_at)

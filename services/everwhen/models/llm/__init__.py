@@ -4,7 +4,6 @@ from everwhen.models.llm.chat import Chat
 from everwhen.models.llm.errors import BadAnswerError, EndpointDownError, LlmError, TooLongError
 from everwhen.models.llm.messages import Prompt, Reply
 from everwhen.models.llm.options import LlmOptions
-from everwhen.models.llm.summariser import Summariser
 
 MAX_CHARACTERS = 6000
 
@@ -17,6 +16,5 @@ __all__ = [
     "LlmOptions",
     "Prompt",
     "Reply",
-    "Summariser",
     "TooLongError",
 ]
