@@ -50,3 +50,16 @@ def values(memory, **query):
 
 def operations(run):
     return sorted(change.operation for change in run.changes)
+
+
+def totems(memory, subject="Oren", texts=("My totem is the heron.", "I swapped the heron for an otter, in Tromsø.")):
+    """Opens a conflict. Returns its two facts and their turns, the older first."""
+    days = MARCH, MARCH + timedelta(30)
+    said = memory.add_episodes(
+        Episode(text, speaker=subject, occurred_at=day, extract=False) for text, day in zip(texts, days, strict=True)
+    )
+    stated = [
+        memory.record_fact(subject=subject, attribute="totem", value=value, valid_from=day, sources=[turn.id]).fact
+        for value, day, turn in zip(("heron", "otter"), days, said, strict=True)
+    ]
+    return stated, said

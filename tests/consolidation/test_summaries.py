@@ -132,7 +132,7 @@ def test_verification_covers_summaries_and_archiving(start, tampering):
 )
 def test_an_llm_writes_the_summary_if_its_answer_is_sound(start, answer, problem):
     with FakeLLM() as llm, Client(start(None, llm_url=llm.url, llm_model="m").address) as client:
-        llm.reply = lambda *_: json.dumps({"summary": answer})
+        llm.reply = lambda _: {"summary": answer}
         memory = client.space("acme")
         memory.add_episodes(turns(SPANISH, extract=False))
         [change] = memory.consolidate().changes
