@@ -1,6 +1,10 @@
 import json
+import re
 
-from tests.consolidation.story import fill
+from tests.consolidation.story import fill, totems, values
+from tests.support.night_llm import CHANGED, NightLLM
+
+from everwhen import Client
 
 
 def test_a_night_is_previewed_run_listed_and_undone(run, space):
@@ -44,3 +48,15 @@ def test_items_are_rated_archived_and_restored(run, space):
     assert "archived" in run("search harbour --include-archived").stdout
     run(f"unarchive {first.id}")
     assert first.id in run("search harbour").stdout
+
+
+def test_a_suggestion_is_shown_with_the_command_that_accepts_it(start, commands_on):
+    with NightLLM() as llm, Client(start(None, **llm.settings).address) as client:
+        totems(memory := client.space("acme"))
+        run = commands_on(client.address, "acme")
+        assert "1 suggested" in run("consolidate").stdout
+        listed = run("conflicts")
+        assert "owl suggests that the newer replaces the older." in listed.stdout
+        assert CHANGED["explanation"] in listed.stdout
+        run(re.search("To accept: everwhen (.*)", listed.stderr)[1])
+        assert values(memory) == [("Oren", "otter")]

@@ -6,7 +6,9 @@ import httpx2
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from tests.console.story import MARKUP, day, places, tell
+from tests.consolidation.story import totems, values
 from tests.support.browser import Console
+from tests.support.night_llm import NightLLM
 from tests.support.servers import free_port
 from tests.support.updates import NEW, OLD, tell_update
 
@@ -137,6 +139,21 @@ def test_a_conflict_and_a_merge_are_decided_and_undone_by_keyboard(console, desk
     desk.resolve_conflict(desk.conflicts()[0].id, replace=True)
     page.keyboard.press("b")
     expect(main).to_contain_text(re.compile("Nothing was saved.*Nothing waits"))
+
+
+def test_a_suggestion_is_shown_as_text_and_accepted_by_a_key(browser, start):
+    port = free_port()
+    with NightLLM() as llm, Client(start(None, http_port=port, **llm.settings).address) as client:
+        llm.suggest = lambda _: {"explanation": "The otter was <b>a joke</b>.", "decision": "keep", "keep": [1]}
+        totems(memory := client.space("acme"))
+        memory.consolidate()
+        console = Console(browser, f"http://127.0.0.1:{port}", "acme")
+        main = (page := console.open("review")).get_by_role("main")
+        expect(main).to_contain_text(re.compile("owl suggests: Keep only no. 2.*The otter was <b>a joke</b>."))
+        page.keyboard.press("a")
+        expect(main).to_contain_text("Nothing waits")
+        page.context.close()
+        assert (values(memory), console.faults) == ([("Oren", "heron")], [])
 
 
 def test_the_graph_is_walked_by_clicks(console, told):

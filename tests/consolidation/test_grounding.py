@@ -1,6 +1,5 @@
 """Sentences as a model words them, each with its sources. Model-labelled."""
 
-
 from everwhen.consolidation.grounding import adds_name, adds_number
 
 REWORDED = [

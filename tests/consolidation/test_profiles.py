@@ -1,6 +1,7 @@
 import re
 from datetime import timedelta
 
+import grpc
 import pytest
 from sqlalchemy import event
 from tests.consolidation.story import MARCH, totems
@@ -10,6 +11,8 @@ from tests.support.servers import eventually
 
 from everwhen import Client, Episode
 from everwhen.text.token_estimate import estimate
+from everwhen_client.v1.retrieval_pb2 import GetContextRequest, SearchRequest
+from everwhen_client.v1.retrieval_pb2_grpc import RetrievalServiceStub
 
 OWN = ["I build wooden boats for a living.", "I am allergic to peanuts.", "My workshop has two slipways."]
 NURIA = {"employer": "Marea Logistics", "city": "Valencia", "hobby": "rowing"}
@@ -161,28 +164,39 @@ def test_a_profile_is_fenced(advised, llm):
 
 def test_profiles_keep_to_their_share_and_push_out_no_best_hit(described):
     described.add_episodes(Episode(f"Nuria Ferrer ordered {n} oars of ash.", extract=False) for n in range(20))
-    asked, sizes = "what has Nuria Ferrer ordered?", set()
-    for budget in (60, 120, 200, 400, 1000):
-        plain, full = (
-            described.context(asked, budget=budget, tokenizer="estimate", kinds=kinds)
-            for kinds in (["episode", "fact"], ["episode", "fact", "summary"])
-        )
-        assert section(plain) == ""
-        best = sorted((hit for hit in plain.hits if hit.kind == "episode"), key=lambda hit: -hit.relevance)
-        assert sum(hit.kind == "episode" for hit in full.hits) >= min(len(best), 3)
-        assert {hit.id for hit in plain.hits if hit.kind == "fact"} <= {hit.id for hit in full.hits}
-        assert estimate(section(full)) <= budget / 4
-        sizes.add(section(full).count("(as of"))
-    assert sizes == {0, 1, 2}
+
+    def contexts():
+        return [described.context("what has Nuria Ferrer ordered?", budget) for budget in (60, 120, 200, 400, 1000)]
+
+    def ids(context, kind):
+        return {hit.id for hit in context.hits if hit.kind == kind}
+
+    full = contexts()
+    described.archive([profile.id for profile in profiles(described).values()])
+    for context, plain in zip(full, contexts(), strict=True):
+        assert len(ids(context, "episode")) >= min(len(ids(plain, "episode")), 3)
+        assert ids(context, "fact") == ids(plain, "fact")
+        assert estimate(section(context)) <= context.budget / 4
+    assert {section(context).count("(as of") for context in full} == {0, 1, 2}
 
 
-def test_no_profile_is_shown_for_a_moment_or_a_filter_that_it_does_not_fit(described):
+def test_no_profile_is_shown_under_a_filter_that_excludes_it(described, llm_server):
+    def has_profile(**filters):
+        search = SearchRequest(spaces=[described.name], query="hello", **filters)
+        with grpc.insecure_channel(llm_server.address) as channel:
+            return "<profiles>" in RetrievalServiceStub(channel).GetContext(GetContextRequest(search=search)).text
+
+    assert has_profile(kinds=["KIND_SUMMARY"])
+    assert not any(
+        has_profile(**each) for each in [{"kinds": ["KIND_FACT"]}, {"speakers": ["Tove"]}, {"metadata": {"a": "b"}}]
+    )
+
+
+def test_no_profile_is_shown_for_a_moment_that_it_does_not_fit(described):
     profile = profiles(described)["user"]
     unfit = [
         {"valid_at": MARCH + timedelta(1)},
         {"known_at": profile.recorded_from - timedelta(microseconds=1)},
-        {"speakers": ["Tove"]},
-        {"metadata": {"channel": "mail"}},
     ]
     assert [section(described.context("hello", **each)) for each in unfit] == [""] * len(unfit)
     assert "boats" in section(described.context("hello", valid_at=MARCH + timedelta(3)))
@@ -206,3 +220,16 @@ def test_a_profile_waits_for_an_llm_that_is_down_and_costs_nothing_without_one(s
         assert client.space("acme").context("hello").text == ""
         assert statements
         assert not [each for each in statements if "summaries.about IN" in each]
+
+
+def test_a_source_that_a_follow_up_changes_takes_the_profile_out_of_contexts(start, model):
+    with NightLLM() as llm, Client(start(model, **llm.settings).address) as client:
+        llm.describe = copying
+        say(memory := client.space("acme"), [*OWN, "My rent is 900 euros a month."])
+        memory.consolidate()
+        assert "900" in section(memory.context("hello"))
+        memory.record_fact("My rent is 950 euros a month.")
+        memory.settle(follow_ups=True)
+        assert section(memory.context("hello")) == ""
+        memory.consolidate()
+        assert "900" not in str(llm.entities[-1])

@@ -118,9 +118,9 @@ def test_the_claim_that_a_pinned_fact_has_ended_is_shown(advised, llm):
     llm.suggest = answer("keep_all")
     fact = advised.record_fact("Oren lives in Graz", valid_from=MARCH).fact
     advised.pin_fact(fact.id)
-    advised.record_fact("Oren no longer lives in Graz", valid_from=MARCH + timedelta(9))
+    advised.record_fact("Oren lives in Graz", valid_to=MARCH + timedelta(9))
     advised.consolidate()
-    assert llm.conflicts[0]["endings"] == [{"from": "2026-03-11", "text": "Oren no longer lives in Graz", "turns": []}]
+    assert llm.conflicts[0]["endings"] == [{"from": "2026-03-11", "text": "Oren lives in Graz", "turns": []}]
     assert suggestion(advised).keep == [fact.id]
 
 
@@ -190,12 +190,11 @@ def test_a_suggestion_is_erased_with_what_it_was_made_from(advised, llm, llm_ser
     assert advised.verify().ok
 
 
-def test_a_suggestion_survives_export_and_restore(advised, llm, llm_client, tmp_path):
+def test_a_suggestion_survives_export_and_restore(advised, llm, llm_client):
     totems(advised)
     advised.consolidate()
-    advised.export(tmp_path / "space.jsonl")
     copy = llm_client.space(f"{advised.name}-copy")
-    copy.restore(tmp_path / "space.jsonl")
+    copy.restore(advised.export())
     copy.consolidate()
     assert (suggestion(copy).explanation, len(llm.conflicts)) == (CHANGED["explanation"], 1)
     assert copy.verify().ok

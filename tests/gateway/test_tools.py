@@ -5,9 +5,12 @@ import re
 from datetime import datetime
 
 import pytest
+from tests.consolidation.story import totems
 from tests.gateway.talking import Assistant
+from tests.support.night_llm import CHANGED, NightLLM
 
-from everwhen import Episode
+from everwhen import Client, Episode
+from everwhen.gateway import views
 
 
 def values(memory, **moments):
@@ -44,6 +47,14 @@ def test_a_fact_comes_back_with_known_attributes_and_any_conflict(assistant):
     assert made["operation"] == "flag"
     assert len(made["known_attributes"]) == len(made["conflict"]["facts"]) == 2
     assert "Ask the user" in made["next"]
+
+
+def test_a_conflict_has_its_suggestion_in_the_terms_of_revise(start):
+    with NightLLM() as llm, Client(start(None, **llm.settings).address) as client:
+        totems(memory := client.space("acme"))
+        memory.consolidate()
+        shown = views.conflict(memory.conflicts()[0])["suggestion"]
+    assert shown == {"action": "newer_replaces", "keep": None, "explanation": CHANGED["explanation"], "model": "owl"}
 
 
 def test_search_and_fetch_have_the_shape_of_connectors(assistant):

@@ -34,7 +34,7 @@ the person whose memory this is. A source with a "speaker" is something that was
 The other sources are facts that hold now.
 
 - Write at most five short sentences, under 70 words or 90 Chinese characters in all, the most important first. Use \
-the third person, and the language that most sources are in. Begin with the name.
+the third person, and the language that most sources are in. Begin with the name, or that language's "the user".
 - Tell what holds now and will matter later: who or what it is, work, home, relations, constraints, standing \
 preferences, and what is under way. Leave out small talk, questions, guesses, and what is only about others.
 - Where sources disagree, the later "date" counts. A date is not part of what a source says, so do not repeat it, and \
@@ -49,8 +49,8 @@ PROFILE = _object(sentences={"type": "array", "items": _object(sources=_IDS, tex
 
 SUGGEST = f"""{_OPENING}\
 Its "facts", oldest first, may contradict each other. Each holds "from" a day, and comes with the "turns" of talk in \
-which it was stated, if there are any. "endings" are claims that one of the facts has stopped being true. Suggest what \
-the person who reviews this should decide:
+which it was stated, if there are any. "endings" are claims that one of the facts is no longer true "from" a day. \
+Suggest what the person who reviews this should decide:
 
 - "newer_replaces": things changed. Each fact was true until the next one, or an ending, began.
 - "keep": only the facts whose ids you list in "keep" are true. The others never were: a mistake, a misreading, a joke \
@@ -61,8 +61,8 @@ unless nobody could have both.
 
 A "pinned" fact can be neither ended nor dropped. If you believe that it should be, answer "unsure" and say so.
 
-The "explanation" is one or two sentences in the language of the facts, on what in the material decides it or what \
-would have to be asked. Its reader sees no ids, so call facts by what they say.
+The "explanation" is one or two sentences in the language of the turns, or else of the facts, on what decides it or \
+what would have to be asked. Its reader sees no ids, so call facts by what they say.
 
 Answer with one JSON object, {{"explanation": "...", "decision": "...", "keep": []}}, and nothing else.
 """
