@@ -1,4 +1,3 @@
-import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -201,13 +200,13 @@ def test_a_summary_with_too_little_left_is_withdrawn(plain):
 
 def test_an_llm_may_not_write_a_value_that_has_ended(start):
     with FakeLLM() as llm, Client(start(None, llm_url=llm.url, llm_model="m").address) as client:
-        llm.reply = lambda *_: json.dumps({"summary": "The permit is due, and the risk of Fennwerk is low."})
-        memory = client.space("acme")
-        memory.record_fact(**RISK, value="low", valid_from=MARCH)
-        memory.add_episodes(turns([f"{LOW} The crane arrives by barge.", *TALK]))
+        llm.reply = lambda _: {"summary": "The permit is due, and the risk of Fennwerk is low."}
+        memory, risk = client.space("acme"), RISK | {"subject": "Tove"}
+        memory.record_fact(**risk, value="low", valid_from=MARCH)
+        memory.add_episodes(turns([f"{LOW} The crane arrives by barge.", *TALK], extract=False))
         memory.consolidate()
         assert "is low" in texts(memory)
-        memory.record_fact(**RISK, value="high", valid_from=MARCH + timedelta(9))
+        memory.record_fact(**risk, value="high", valid_from=MARCH + timedelta(9))
         [change] = memory.consolidate().changes
         assert "no longer holds" in change.reason
         assert "low" not in texts(memory)

@@ -11,7 +11,7 @@ def copying(shown):
 
 
 class NightLLM(FakeLLM):
-    """`suggest` and `describe` answer about conflicts and entities. All else gets an unusable answer."""
+    """`suggest` and `describe` answer about conflicts and entities. Other summaries repeat their first line."""
 
     def __init__(self):
         super().__init__()
@@ -20,9 +20,11 @@ class NightLLM(FakeLLM):
 
     def reset(self):
         self.requests.clear()
-        self.reply, self.suggest, self.describe = self._reply, lambda _: CHANGED, lambda _: {}
+        self.reply, self.suggest, self.describe = self._reply, lambda _: CHANGED, lambda _: {"sentences": []}
 
     def _reply(self, shown):
+        if "lines" in shown:
+            return {"summary": shown["lines"][0]}
         return self.suggest(shown) if "endings" in shown else self.describe(shown) if "other_names" in shown else {}
 
     @property

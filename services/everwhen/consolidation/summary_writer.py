@@ -1,6 +1,7 @@
 """Makes a summary of a topic's sentences: by selecting some, or through the LLM. An entity's is then a profile."""
 
 import asyncio
+import logging
 from typing import Annotated, NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
@@ -16,6 +17,8 @@ from everwhen.store.database import Database
 from everwhen.store.spaces import Space
 from everwhen.text.languages import language_of
 from everwhen_client.v1 import upkeep_pb2 as pb
+
+log = logging.getLogger(__name__)
 
 A = TypeVar("A", bound=BaseModel)
 
@@ -57,6 +60,8 @@ class SummaryWriter:
         except _NotUsedError as problem:
             awaits_llm = scope == Scope.ENTITY and isinstance(problem.__cause__, EndpointDownError)
             old = found.old
+            if not dry:
+                log.info("the LLM was not used for a summary in the space %s: %s", space.uid, problem)
             if scope == Scope.ENTITY and old and old.model and not found.ended_in(old.text):
                 # It is still true, and says more than a selection would.
                 return Written(None, awaits_llm)
