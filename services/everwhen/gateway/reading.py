@@ -26,7 +26,7 @@ KnownAt = Annotated[Time | None, Field(description="ISO date or time: as memory 
 class Search(Tool):
     """Find memories by words and meaning, best first. Facts are those true now, unless valid_at or known_at asks about
     the past. follow_ups are later statements on the matter, oldest first: read them before you trust one that is
-    disputed or outdated."""
+    disputed or outdated. If one shows that a fact is stale, revise that fact."""
 
     name = "search"
     read_only = True

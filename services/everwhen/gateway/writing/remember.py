@@ -16,9 +16,9 @@ from everwhen_client.errors import invalid
 
 
 class Remember(Tool):
-    """Store one thing. Text alone is an episode: something said or done. For a lasting state give subject, attribute
-    and value: a new value replaces the old, and the past is kept. Returns any conflict, and the subject's known
-    attributes to reuse."""
+    """Store one thing. For a lasting state, preference or decision always give subject, attribute, value and
+    cardinality: a new value replaces the old, and the past is kept. Text alone is an episode: something that
+    happened. Returns any conflict, and the subject's known attributes to reuse."""
 
     name = "remember"
 
