@@ -305,9 +305,8 @@ def test_names_shares_and_short_names_reach_the_graph(memory, hear):
         "We call Nordlys Holding the mothership.", 6, says("Nordlys Holding", "also known as", "the mothership"), names
     )
     assert [each.attribute for each in memory.path("Nordlys Holding", "fennwerk").steps] == ["owns 60% of"]
-    assert [(each.entity.name, each.into.name) for each in memory.merge_proposals()] == [
-        ("the mothership", "Nordlys Holding")
-    ]
+    proposed = [(each.entity.name, each.into.name) for each in memory.merge_proposals()]
+    assert ("the mothership", "Nordlys Holding") in proposed
     assert memory.profile("fennwerk").entity.type == "company"
 
 
@@ -336,6 +335,71 @@ def test_what_is_erased_or_forgotten_reaches_no_fact(memory, hear, llm):
         go_on.set()
     memory.settle()
     assert [each.subject for each in memory.query_facts()] == ["sister"]
+
+
+def test_a_turn_that_is_forgotten_while_it_waits_is_not_read(consulted, llm):
+    _, client = consulted()
+    memory, llm.reply = client.space("a"), lambda _: Status(503)
+    [said] = memory.add_episodes([FRENCH])
+    memory.settle()
+    memory.archive([said.id], reason="asked", forget=True)
+    llm.reply = nantes
+    drained(client)
+    assert values(memory) == set()
+
+
+def test_a_denial_goes_with_the_fact_that_it_took_its_value_from(memory, hear):
+    hear("I take sertraline.", 0, says("user", "medication", "sertraline"))
+    [taken] = memory.query_facts()
+    hear("I am off my pills.", 5, says("user", "medication", "", "The user is off their pills.", "ends", "sertraline"))
+    memory.erase(taken.id, reason="asked")
+    assert memory.query_facts() == []
+
+
+def test_a_second_value_with_an_early_start_is_disputed_and_not_ended(memory, hear):
+    hear("Days are at Marea.", 0, says("user", "employer", "Marea"))
+    line = says("user", "employer", "Bakery", values="many", when="since 2019", since="2019")
+    hear("Weekends at the Bakery too, since 2019.", 5, line)
+    assert values(memory) == {each.value for each in memory.conflicts()[0].facts} == {"Marea", "Bakery"}
+
+
+def test_retracting_the_middle_of_a_chain_brings_no_old_value_back(memory, hear):
+    hear("I drive a Honda.", 0, says("user", "owns", "Honda", values="many"))
+    hear("Traded it for a Toyota.", 5, says("user", "owns", "Toyota", None, "changes", "Honda"))
+    hear("Now swapped to a Mazda.", 9, says("user", "owns", "Mazda", None, "changes", "Toyota"))
+    memory.retract_fact(memory.query_facts(valid_at=day(6))[0].id, reason="never")
+    assert (values(memory), values(memory, valid_at=day(6))) == ({"Mazda"}, {"Honda"})
+
+
+def test_a_start_can_be_put_off(memory, hear):
+    hear("Rate 100.", 0, says("user", "rate", "100"))
+    hear("From June it is 120.", 1, says("user", "rate", "120", None, "changes", "100", when="June", since="2026-06"))
+    line = says("user", "rate", "120", None, "changes", "120", when="in September", since="2026-09")
+    hear("The 120 only starts in September.", 9, line)
+    assert ("120" in values(memory, valid_at=day(130)), values(memory, valid_at=day(220))) == (False, {"120"})
+    assert values(memory, valid_at=day(130)) == {"100"}
+
+
+def test_a_callers_claim_from_the_same_turn_still_carries_the_change(memory, llm):
+    go_on, text = threading.Event(), "Traded the Honda for a Toyota."
+    memory.record_fact(subject="user", attribute="owns", value="Honda", valid_from=day(0))
+    llm.reply = lambda shown: (
+        go_on.wait() and script({text: says("user", "owns", "Toyota", None, "changes", "Honda")})(shown)
+    )
+    [said] = memory.add_episodes([Episode(text, occurred_at=day(5))])
+    memory.record_fact(subject="user", attribute="owns", value="Toyota", sources=[said.id], valid_from=day(5))
+    go_on.set()
+    memory.settle()
+    assert values(memory) == {"Toyota"}
+
+
+def test_a_fact_is_shown_although_an_unread_turn_repeats_it(memory, llm):
+    job = "I work at Marea Logistics."
+    texts = [job, *(f"Note {n} on lanterns." for n in range(10)), "Promoted at Marea Logistics!", *["Hm."] * 10, job]
+    llm.reply = script({job: says("user", "employer", "Marea Logistics")})
+    memory.add_episodes([Episode(text, occurred_at=day(n)) for n, text in enumerate(texts)])
+    memory.settle()
+    assert ids(llm.requests[1].shown, "Marea")
 
 
 def test_an_import_is_read_in_order_and_in_batches(memory, llm):

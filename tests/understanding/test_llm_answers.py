@@ -50,11 +50,9 @@ def checked(said, speaker="Tove", raw=None, **fields):
             for quote in ("my daily rate", "Ida lives in Oslo.", "10 euros", "lanned", "", "…", None, 7)
         ),
         {"quote": "He agrees … my hourly rate"},
-        {"value": "127 euros"},
-        {"value": "Zorblax", "text": "Tove works for Zorblax."},
         {"subject": "Mallory Finch", "text": "Mallory Finch charges 110 euros."},
         {"subject": "He"},
-        *({"turn": turn} for turn in ("t3", "f1", 0, None, ["t1"])),
+        *({"turn": turn} for turn in ("t2", None, ["t1"])),
         {"effect": "erases"},
         *({name: bad} for name in ("subject", "attribute", "value", "text") for bad in ([], "rate\x00", "rate\ud800")),
         {"attribute": "ü" * 129},
@@ -109,6 +107,7 @@ def test_code_and_recalled_memory_are_no_evidence(said):
         ("My rate goes up by ten percent", "Tove's hourly rate is 110 euros.", "110 euros"),
         ("I put 15 on my rate", "Tove's hourly rate is 115 euros.", "115 euros"),
         ("Er ist dort weg.", "Jonas hat seine Stelle bei der Nordwerft am 10. Juni 2026 aufgegeben.", "keiner"),
+        ("A dozen of us meet at 3pm for half an hour", "12 people meet at 15:00 for 30 minutes.", "15:00"),
         ("我上周养了两只猫", "Tove在2026年6月养了2只猫。", "2只猫"),
         ("J'ai déménagé hier", "Tove a déménagé le 9 juin 2026.", "déménagement"),
     ],
@@ -132,6 +131,18 @@ def test_a_sentence_that_brings_in_a_name_or_number_gives_way_to_the_turns(text)
 )
 def test_the_first_person_is_the_speaker(speaker, written, subject):
     assert checked(RATE, speaker, subject=written).subject == subject
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("The rate is fine.", "127 euros"), ("Tove works for Zorblax.", "Zorblax")]
+)
+def test_a_value_that_the_turn_lacks_gives_way_to_the_quote(text, value):
+    kept = checked(RATE, quote="110 euros", text=text, value=value)
+    assert (kept.value, kept.text) == ("110 euros", "As planned, my hourly rate is 110 euros.")
+
+
+def test_an_answer_may_be_loose_in_its_form():
+    assert checked(RATE, turn=1, id=1, effect="New", value=110, when="As planned", since=2026, of="f9").value == "110"
 
 
 def test_a_repeat_with_another_number_is_no_repeat():

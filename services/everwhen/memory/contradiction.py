@@ -104,3 +104,14 @@ def unfounded(changes: Sequence[Change]) -> list[Change]:
     """The replacements in force whose newer claim has been withdrawn."""
     withdrawn = withdrawn_claims(change for change in changes if not change.body.get("succeeds"))
     return [change for change in in_force(changes) if change.body.get("because") in withdrawn]
+
+
+def handed_on(undone: Change, changes: Sequence[Change]) -> Body | None:
+    """What had ended the withdrawn claim of an `unfounded` replacement ends the fact before it instead."""
+    gone = withdrawn_claims(changes)
+    for body in (change.body for change in in_force(changes) if "because" in change.body):
+        for claim, at in body.get("ends", ()) if "ends" in undone.body and body["because"] not in gone else ():
+            if claim == undone.body["because"]:
+                older = [key for key, _ in undone.body["ends"]]
+                return Body(ends=[[key, at] for key in older], because=body["because"], about=[*older, body["because"]])
+    return None

@@ -32,8 +32,8 @@ class Effect(StrEnum):
 class Proposal:
     """Without an `effect`, its slot and wording decide what the claim does, and an ending takes the judge's vote.
 
-    `targets` are the heads of facts, or earlier proposals of the same batch. `seen` are the heads of all facts that
-    the reader was shown.
+    `targets` are claims of facts, or earlier proposals of the same batch. `seen` has a claim of each fact that the
+    reader was shown.
     """
 
     draft: Draft

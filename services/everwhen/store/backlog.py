@@ -63,6 +63,7 @@ class Pending(NamedTuple):
 
 
 _SPACES_PASSED = 32
+_RETRIES_IN_ORDER = 2
 _DUE = (
     select(*columns_of(backlog, Job))
     .where(backlog.c.task == bindparam("task"), backlog.c.lane == bindparam("lane"))
@@ -161,10 +162,13 @@ def due(connection: Connection, task: Task, lane: Lane, now: Instant, limit: int
 def oldest_of_a_space(
     connection: Connection, task: Task, lane: Lane, now: Instant, limit: int, *, awaited: Collection[Task]
 ) -> list[Job]:
-    """The first recorded jobs of one space, in which no server is at work and no `awaited` task is untried."""
-    in_lane = backlog.c.lane == lane.value
+    """The first recorded jobs of one space.
+
+    A space waits while a server is at work in it, a job has its first retries, or an `awaited` task is untried.
+    """
     is_waiting = or_(
-        backlog.c.task.in_([each.value for each in awaited]), and_(backlog.c.task == task.value, backlog.c.due_at > now)
+        and_(backlog.c.task.in_([each.value for each in awaited]), backlog.c.attempts == 0),
+        and_(backlog.c.task == task.value, backlog.c.due_at > now, backlog.c.attempts <= _RETRIES_IN_ORDER),
     )
     passed: list[int] = []
     while len(passed) < _SPACES_PASSED:
@@ -172,7 +176,7 @@ def oldest_of_a_space(
         if (newest := connection.execute(_DUE.where(backlog.c.space_id.not_in(passed)), values).first()) is None:
             break
         here = backlog.c.space_id == newest.space_id
-        if not connection.execute(select(exists().where(here, in_lane, backlog.c.attempts == 0, is_waiting))).scalar():
+        if not connection.execute(select(exists().where(here, backlog.c.lane == lane.value, is_waiting))).scalar():
             query = _DUE.where(here).order_by(None).order_by(backlog.c.revision)
             return [Job(*row) for row in connection.execute(query, values | {"limit": limit})]
         passed.append(newest.space_id)

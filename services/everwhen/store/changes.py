@@ -9,6 +9,7 @@ from everwhen.memory import changes as rules
 from everwhen.memory import defaults
 from everwhen.memory.changes import Body, Change
 from everwhen.memory.instants import LATEST, Instant
+from everwhen.memory.journal import Action
 from everwhen.memory.retention import Policy
 from everwhen.memory.vocabulary import Vocabulary
 from everwhen.store.rows import KEYS, Journalled, for_keys, row_of
@@ -115,3 +116,9 @@ def namings(connection: Connection, space_id: int, claims: Collection[int]) -> s
 def naming(connection: Connection, space_id: int, claims: Collection[int]) -> list[Change]:
     revisions = {change for _, change in namings(connection, space_id, claims)}
     return list(by_revisions(connection, space_id, revisions).values())
+
+
+def reread_among(connection: Connection, space_id: int, claims: Collection[int]) -> set[int]:
+    """Those that the rules had made of a turn, and that were withdrawn when the LLM read it."""
+    rereadings = (each for each in naming(connection, space_id, claims) if each.action == Action.TURNS_REREAD)
+    return {claim for change in rereadings for claim in change.body["withdraws"]}

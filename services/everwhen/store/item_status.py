@@ -132,3 +132,7 @@ def count(connection: Connection, space_id: int, more: Mapping[int, Counts], now
 def counted_since(connection: Connection, space_id: int, moment: Instant) -> list[int]:
     query = select(recalls.c.revision).where(recalls.c.space_id == space_id, recalls.c.counted_at >= moment)
     return sorted(connection.execute(query).scalars())
+
+
+def forgotten(connection: Connection, space_id: int, revisions: Collection[int]) -> set[int]:
+    return {key for key, row in archived(connection, space_id, revisions).items() if row.forgotten}

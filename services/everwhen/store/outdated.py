@@ -8,7 +8,6 @@ from sqlalchemy import Connection
 from everwhen.memory.contradiction import Worded
 from everwhen.memory.facts import contains
 from everwhen.memory.instants import Instant
-from everwhen.memory.journal import Action
 from everwhen.store import changes, claims, facts
 
 
@@ -35,8 +34,7 @@ def outdated(
             else:
                 stale.append((citation.episode, each))
     # What the rules had made of a turn before the LLM read it says nothing of the turn.
-    naming = changes.naming(connection, space_id, [e.head.revision for _, e in stale if e.fact.recorded_to is not None])
-    reread = {key for c in naming if c.action == Action.TURNS_REREAD for key in c.body["withdraws"]}
+    reread = changes.reread_among(connection, space_id, [e.head.revision for _, e in stale if e.fact.recorded_to])
     found = defaultdict(list)
     for episode, each in stale:
         if each.head.revision not in reread and not _statements(episode, each) & holding:

@@ -29,9 +29,9 @@ class Nearby(NamedTuple):
 
 
 class Known(NamedTuple):
-    """A fact that has not ended, by the claim that heads it, and the statement that told it."""
+    """A fact that has not ended, by one of its claims, and the statement that told it."""
 
-    head: Claim
+    claim: Claim
     told_by: Statement
 
 
@@ -50,12 +50,16 @@ class InContext(NamedTuple):
 
 @dataclass(frozen=True)
 class Understood:
-    """`dropped` counts the proposals that failed a check. `rest` is where the unread part of a long turn begins."""
+    """`dropped` counts the proposals that failed a check, and it `is_whole` if none of those can have been about it.
+
+    `rest` is where the unread part of a long turn begins.
+    """
 
     proposals: list[Proposal] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     dropped: int = 0
+    is_whole: bool = True
     rest: int | None = None
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import replace
 from everwhen.ingest.writes.transaction import Prepared, Transaction
 from everwhen.memory import contradiction, edits, proposals
 from everwhen.memory.changes import Body, in_force, named_claims
-from everwhen.memory.claims import DOUBTED, Claim, Draft, Reading
+from everwhen.memory.claims import DOUBTED, Cardinality, Claim, Draft, Reading, Stance
 from everwhen.memory.contradiction import Contradiction, Worded
 from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import SECOND, Instant
@@ -25,46 +25,59 @@ class Proposals:
     def __init__(self, tx: Transaction) -> None:
         self._tx, self._here = tx, (tx.connection, tx.space_id)
         self._made: dict[Proposal, int] = {}
-        self._superseded: dict[int, Claim] = {}
 
     def supersede_rules(self, turns: Sequence[Episode]) -> None:
         """Withdraws what the rules have read of these turns, unless a person has dealt with it."""
         read = [c for turn in turns for c in claims.from_episode(*self._here, turn.revision, extracted=True)]
         naming = in_force(changes.naming(*self._here, [claim.revision for claim in read]))
         handled = {key for change in naming if change.action not in _AUTOMATIC for key in named_claims(change.body)}
-        self._superseded = {claim.revision: claim for claim in read if claim.revision not in handled}
-        if self._superseded:
-            body = Body(withdraws=sorted(self._superseded))
+        if superseded := sorted({claim.revision for claim in read} - handled):
+            body = Body(withdraws=superseded)
             self._tx.change(Action.TURNS_REREAD, "", body, "The LLM's reading takes the place of the rules'.")
 
     def record(self, turn: Episode, proposal: Proposal) -> None:
-        """What has been claimed from the turn, even if it was since retracted, is not claimed again."""
         tx, draft = self._tx, proposal.draft
-        place = tx.vocabulary.place_of(tx.read(draft))
-        cited = claims.from_episode(*self._here, turn.revision, extracted=False)
-        twins = [claim for claim in cited if tx.vocabulary.place_of(claim) == place]
-        if said := [claim.revision for claim in twins if claim.revision not in self._superseded]:
-            self._made[proposal] = said[0]
-            return
         named = self._facts_of([key if isinstance(key, int) else self._made.get(key, 0) for key in proposal.targets])
+        if proposal.effect == Effect.REPEATS and any(map(self._is_defended, named)):
+            draft = replace(draft, valid_from=turn.occurred_at, valid_to=None, begins_by=None, told_at=None)
         named = named if proposal.effect and proposal.effect.challenges else []
         disputed = [each for each in named if proposal.effect == Effect.DOUBTS or self._is_defended(each)]
         changed = [each for each in named if each not in disputed]
+        superseded, twin = self._twins(turn, draft)
+        if twin:
+            # What has been claimed from the turn, even if it was since retracted, is not claimed again.
+            self._made[proposal] = twin.revision
+            if self._facts_of([twin.revision]):
+                self._challenge(twin, changed, disputed)
+            return
         wrong = [each for each in changed if proposal.effect == Effect.CORRECTS or _never_began(each, draft, turn)]
         changed = [each for each in changed if each not in wrong]
         if wrong and proposal.effect == Effect.CORRECTS and draft.begins_by is None and draft.valid_to is None:
             draft = replace(draft, valid_from=min(turn.occurred_at, *(each.fact.valid_from for each in wrong)))
         for each in (*changed, *disputed):
             draft = proposals.after(draft, turn.occurred_at, self._last_held(each, turn))
-        prepared = tx.prepare(self._with_cardinality(draft, proposal, named), "")
+        prepared = tx.prepare(self._in_its_slot(draft, turn, proposal, named), "")
         # A caller may have the id of the fact that the rules had read.
-        claim = replace(prepared.claim, fact_id=twins[0].fact_id) if twins else prepared.claim
+        claim = replace(prepared.claim, fact_id=superseded.fact_id) if superseded else prepared.claim
         prepared = prepared._replace(claim=claim, worded=False, loose=False)
         self._made[proposal] = claim.revision
         if wrong:
             self._correct(prepared, wrong)
         else:
             tx.record(prepared, tx.increment(claim))
+        self._challenge(claim, changed, disputed)
+
+    def _twins(self, turn: Episode, draft: Draft) -> tuple[Claim | None, Claim | None]:
+        """Of the turn's claims that say the same: one of the rules' that was superseded, and any other."""
+        place = self._tx.vocabulary.place_of(self._tx.read(draft))
+        cited = claims.from_episode(*self._here, turn.revision, extracted=False)
+        twins = [claim for claim in cited if self._tx.vocabulary.place_of(claim) == place]
+        reread = changes.reread_among(*self._here, [claim.revision for claim in twins])
+        return next((c for c in twins if c.revision in reread), None), next(
+            (c for c in twins if c.revision not in reread), None
+        )
+
+    def _challenge(self, claim: Claim, changed: Sequence[Worded], disputed: Sequence[Worded]) -> None:
         for each in changed:
             self._end(each, claim)
         for each in disputed:
@@ -86,24 +99,26 @@ class Proposals:
         starts = (target.fact.valid_from, *(claim.valid_from for claim in own.values()))
         return max((start for start in starts if start < turn.occurred_at + SECOND), default=-(2**62))
 
-    def _with_cardinality(self, draft: Draft, proposal: Proposal, named: Sequence[Worded]) -> Draft:
+    def _in_its_slot(self, draft: Draft, turn: Episode, proposal: Proposal, named: Sequence[Worded]) -> Draft:
+        """With the cardinality that counts. What holds now does not begin before a rival, which would end it."""
         claim, reading, vocabulary = self._tx.read(draft), draft.reading or Reading(), self._tx.vocabulary
         if proposal.effect == Effect.DOUBTS or draft.negated or not draft.subject:
             return replace(draft, reading=replace(reading, cardinality=DOUBTED * (proposal.effect == Effect.DOUBTS)))
-        keys = vocabulary.keys_around(claim)
+        (subjects, attributes), place = vocabulary.keys_around(claim), vocabulary.place_of(claim)
+        is_open = claim.stance == Stance.HOLDS and claim.valid_to is None
+        at = max(claim.valid_from, turn.occurred_at + SECOND - 1) if is_open else claim.valid_from
         holding = facts.page(
-            *self._here,
-            subjects=keys[0],
-            attributes=keys[1],
-            valid_at=claim.valid_from,
-            known_at=facts.NOW,
-            limit=_RIVALS_READ,
+            *self._here, subjects=subjects, attributes=attributes, valid_at=at, known_at=facts.NOW, limit=_RIVALS_READ
         )
         others = neighbours.worded(*self._here, sorted({f.head for f in holding} - {each.fact.head for each in named}))
-        place = vocabulary.place_of(claim)
         rivals = [fact for fact, head in others if not head.negated and vocabulary.place_of(head) != place]
-        seen, slot = proposal.seen.union(self._made.values()), facts.of_slot(*self._here, *keys, limit=2)
-        implied = proposals.implied_cardinality(reading.cardinality, place[1], slot, rivals, seen)
+        shown = self._facts_of([*proposal.seen, *self._made.values()] if rivals else [])
+        slot = facts.of_slot(*self._here, subjects, attributes, limit=2)
+        implied = proposals.implied_cardinality(
+            reading.cardinality, place[1], slot, rivals, frozenset(each.fact.head for each in shown)
+        )
+        if rivals and is_open and implied != Cardinality.MANY:
+            draft = proposals.after(draft, turn.occurred_at, max(rival.valid_from for rival in rivals))
         return replace(draft, reading=replace(reading, cardinality=implied))
 
     def _correct(self, prepared: Prepared, wrong: Sequence[Worded]) -> None:

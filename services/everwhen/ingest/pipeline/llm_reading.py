@@ -22,7 +22,7 @@ from everwhen.memory.episodes import Episode
 from everwhen.memory.instants import SECOND
 from everwhen.models import ModelUnavailableError
 from everwhen.models.llm import BadAnswerError, EndpointDownError
-from everwhen.store import backlog, spaces
+from everwhen.store import backlog, item_status, spaces
 from everwhen.store.backlog import Lane, Pending, Task
 from everwhen.store.database import Database
 from everwhen.store.spaces import Space, SpaceDeletedError
@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 
 _CHARACTERS_A_ROUND = 200_000
 _ATTEMPTS = 3
+_ANSWERS_TO_GROW = 8
 _FIRST_WAIT_SECONDS = 1.0
 # How long a turn whose answers are unusable is set aside: this at first, then twice as long each time, up to a day.
 _PARKED_SECONDS = 3600.0
@@ -52,8 +53,9 @@ class LlmWorker:
     _progressed: Signal
     proposals: int = 0
     dropped: int = 0
-    # Halved by a failure and doubled by an answer, which finds a text that fails and suits a slow model.
+    # Halved by a failure and doubled by a run of answers, which finds a text that fails and suits a slow model.
     _turns: int = MOST_TURNS
+    _answers: int = 0
     _last_failed: str = ""
     _is_stalled: bool = False
 
@@ -106,9 +108,12 @@ class LlmWorker:
     async def _read(self, lane: Lane, due: Sequence[Due]) -> None:
         space = await self._database.read(spaces.require, due[0].space.id)
         turns = [(each.item, each.job.pieces_read or 0) for each in due if isinstance(each.item, Episode)]
-        if not space.extraction:
-            revisions = [turn.revision for turn, _ in turns]
-            await self._database.write_to(space, backlog.hand_to_judge, space.id, revisions)
+        revisions = [turn.revision for turn, _ in turns]
+        barred = (
+            await self._database.read(item_status.forgotten, space.id, revisions) if space.extraction else revisions
+        )
+        if barred:
+            await self._database.write_to(space, backlog.hand_to_judge, space.id, barred)
             return
         found = await self._surroundings(space, [turn for turn, _ in turns])
         reader: Reader = LlmReader(self.llm.ask, self.llm.input_tokens)
@@ -122,7 +127,9 @@ class LlmWorker:
         await write_drafts(self._database, space, [], storing.store_llm_reading, space, job, results)
         self.dropped += (dropped := sum(each.dropped for each in read))
         self.proposals += dropped + sum(len(each.proposals) for each in read)
-        self._turns, self._last_failed, self._is_stalled = min(2 * self._turns, MOST_TURNS), "", False
+        self._answers, self._last_failed, self._is_stalled = self._answers + 1, "", False
+        if not self._answers % _ANSWERS_TO_GROW:
+            self._turns = min(2 * self._turns, MOST_TURNS)
 
     async def _surroundings(self, space: Space, turns: Sequence[Episode]) -> list[Found]:
         index = await self._indexes.current(space, None)
@@ -144,7 +151,7 @@ class LlmWorker:
             return
         self._is_stalled |= is_down and self._last_failed not in ("", turn.id)
         if len(due) > 1:
-            self._turns = len(due) // 2
+            self._turns, self._answers = len(due) // 2, 0
             return
         self._last_failed = turn.id
         seconds = _doubled(_FIRST_WAIT_SECONDS, job.attempts, _PARKED_SECONDS)

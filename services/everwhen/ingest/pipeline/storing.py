@@ -20,7 +20,7 @@ from everwhen.memory.follow_ups import time_of
 from everwhen.memory.instants import Instant
 from everwhen.memory.journal import Action
 from everwhen.memory.mentions import Mention
-from everwhen.store import backlog, episodes, graph, spaces
+from everwhen.store import backlog, episodes, graph, item_status, spaces
 from everwhen.store.backlog import Lane, Task
 from everwhen.store.spaces import Space
 from everwhen.store.vectors import Vector
@@ -100,6 +100,7 @@ def store_llm_reading(
             wanted |= _still_current(connection, space, Task.LLM_EXTRACT, [turn])
         elif backlog.advance(*here, turn, rest, job.clock()):
             wanted.add(turn)
+    wanted -= item_status.forgotten(*here, wanted)
     results = sorted(results, key=lambda each: (time_of(each.statement), each.statement.revision))
     read = [(said, own) for said, own, *_ in results if isinstance(said, Episode) and said.revision in wanted]
     tx = Transaction(journal_writer(connection, space, f"llm:{job.model}", job.clock()), readings)
@@ -107,7 +108,7 @@ def store_llm_reading(
     proposals, begun = Proposals(tx), {each.statement.revision for each in results if not each.start}
     # A model of which nothing has passed the checks has not read the turn better than the rules.
     proposals.supersede_rules(
-        [said for said, own in read if said.revision in begun and (own.proposals or not own.dropped)]
+        [said for said, own in read if said.revision in begun and (own.proposals or own.is_whole)]
     )
     for said, own in read:
         for proposal in own.proposals:

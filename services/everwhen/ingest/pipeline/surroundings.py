@@ -1,7 +1,7 @@
 """Gathers what a reader is shown beside a statement: the nearest statements and facts, and the turns before it."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
@@ -94,13 +94,9 @@ def _best_first(matches: Sequence[Match]) -> list[int]:
     return list(dict.fromkeys(each.revision for each in sorted(matches, key=lambda each: -each.score)))
 
 
-def _forgotten(connection: Connection, space_id: int, revisions: Iterable[int]) -> set[int]:
-    return {key for key, row in item_status.archived(connection, space_id, set(revisions)).items() if row.forgotten}
-
-
 def _before(connection: Connection, space_id: int, turn: Episode) -> list[Episode]:
     found = episodes.preceding(connection, space_id, turn, _TURNS_BEFORE)
-    forgotten = _forgotten(connection, space_id, (each.revision for each in found))
+    forgotten = item_status.forgotten(connection, space_id, [each.revision for each in found])
     return [each for each in found if each.revision not in forgotten and likeness.precedes_in_talk(each, turn)]
 
 
@@ -117,18 +113,26 @@ def _with_facts(connection: Connection, space_id: int, context: InContext, match
     ranked = [claim.revision for claim in chain.from_iterable(zip_longest(*sources)) if claim][:_CLAIMS_READ]
     speaker = changes.vocabulary_at(*here).entities.resolve(family_of(turn.speaker.strip() or OWNER))
     heads = [*_current(*here, ranked, turn), *facts.latest_heads(*here, speaker, _LATEST_FACTS)]
-    worded = [each.head for each in neighbours.worded(*here, list(dict.fromkeys(heads)))]
-    said = episodes.by_revisions(*here, {key for head in worded if head.extracted for key in head.sources[:1]})
-    others = [*(head.revision for head in worded), *said, *(each.other.revision for each in nearby)]
-    # What the rules have made of a turn that the LLM is yet to read is no knowledge to go by.
-    hidden = _forgotten(*here, others)
-    unread = hidden | backlog.unread_among(*here, said)
+    stating = [_as_read(*here, each.head) for each in neighbours.worded(*here, list(dict.fromkeys(heads)))]
+    worded = [claim for claim in stating if claim]
+    said = episodes.by_revisions(*here, {key for claim in worded if claim.extracted for key in claim.sources[:1]})
+    hidden = item_status.forgotten(*here, [*heads, *said, *(each.other.revision for each in nearby)])
     known = [
-        Known(head, said.get(head.sources[0], head) if head.extracted and head.sources else head)
-        for head in worded
-        if head.revision not in hidden and not (head.extracted and unread.intersection(head.sources))
+        Known(claim, said.get(claim.sources[0], claim) if claim.extracted and claim.sources else claim)
+        for claim in worded
+        if hidden.isdisjoint([claim.revision, *claim.sources])
     ]
     return context._replace(facts=known, nearby=[each for each in nearby if each.other.revision not in hidden])
+
+
+def _as_read(connection: Connection, space_id: int, head: Claim) -> Claim | None:
+    """A claim of its fact. What the rules have made of a turn that the LLM is yet to read is nothing to go by."""
+    here = connection, space_id
+    if not head.extracted or not backlog.unread_among(*here, head.sources):
+        return head
+    own = claims.by_revisions(*here, facts.latest_claims(*here, head.revision, facts.NOW, _CLAIMS_READ))
+    unread = backlog.unread_among(*here, {key for claim in own.values() if claim.extracted for key in claim.sources})
+    return next((own[key] for key in sorted(own) if unread.isdisjoint(own[key].sources)), None)
 
 
 def _stated_by(connection: Connection, space_id: int, nearby: Nearby) -> list[Claim]:

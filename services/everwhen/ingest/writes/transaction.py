@@ -118,6 +118,8 @@ class Transaction:
             for change in contradiction.unfounded(naming):
                 body = Body(undoes=[change.revision], about=change.body["about"])
                 self.change(Action.CHANGE_UNDONE, change.id, body, "The fact that had replaced it was withdrawn.")
+                if onward := contradiction.handed_on(change, naming):
+                    self.change(Action.FACT_REPLACED, change.target, onward, "")
             for doubt in open_doubts(naming):
                 self._settle_if_moot(doubt)
 

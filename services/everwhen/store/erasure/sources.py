@@ -12,6 +12,7 @@ from everwhen.memory.ids import Prefix
 from everwhen.store import blocks, changes, claims, episodes, facts, summaries
 from everwhen.store.erasure.scope import Scope, Version, excerpt
 from everwhen.store.lookup import latest_version
+from everwhen.text.keys import mentions
 from everwhen_client.errors import not_found
 
 
@@ -93,8 +94,17 @@ class Sources:
             state = facts.state_of(*self._here, region)
             others = [claim for claim in state.claims.values() if claim.revision not in taken and not claim.is_erased]
             holding = [c for c in others if (c.revision in state.heads if withdrawn else c.stance == Stance.HOLDS)]
-            if not holding:
+            is_affirmed = any(not c.negated for c in erased if c.revision in state.claims)
+            if all(is_affirmed and self._is_copied_denial(claim) for claim in holding):
                 yield from others
+
+    def _is_copied_denial(self, claim: Claim) -> bool:
+        """Whether an LLM has taken its value from the fact that it ends, since its own turn does not name that."""
+        if not (claim.negated and claim.extracted):
+            return False
+        return not any(
+            mentions(claim.value)(e.text) for e in episodes.by_revisions(*self._here, claim.sources).values()
+        )
 
     def follow(self) -> None:
         """Take the claims that have no other source, and the summaries that cite anything taken."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
@@ -12,6 +13,7 @@ from everwhen.memory import instants
 from everwhen.memory.claims import Cardinality, Claim, Draft, Reading, attribute_key
 from everwhen.memory.episodes import Episode
 from everwhen.memory.follow_ups import Link, Relation, Span, link_between, span_of, time_of
+from everwhen.memory.instants import Instant
 from everwhen.memory.names import family_of
 from everwhen.memory.proposals import ALSO_KNOWN_AS, Effect, Proposal
 from everwhen.text.keys import value_key
@@ -61,6 +63,7 @@ class _Read:
     proposals: list[Proposal] = field(default_factory=list)
     links: dict[int, Link] = field(default_factory=dict)
     dropped: int = 0
+    is_whole: bool = True
 
 
 def understood(material: Material, content: dict[str, Any]) -> dict[int, Understood]:
@@ -79,7 +82,7 @@ class _Answer:
             for key, turn in material.turns.items()
         }
         self._grounds = Grounds(material.texts)
-        self._seen = frozenset(each.head.revision for each in material.facts.values())
+        self._seen = frozenset(each.claim.revision for each in material.facts.values())
         self._named = {key: _Named(t.episode, (0, len(t.episode.text))) for key, t in material.turns.items()}
         self._named |= {key: _Named(each.other, each.other_span) for key, each in material.earlier.items()}
         for key, (head, told_by) in material.facts.items():
@@ -93,30 +96,43 @@ class _Answer:
         self._types |= self._names
 
     def take(self, given: object) -> None:
-        key = given.get("turn") if isinstance(given, dict) else None
-        read = self.turns.get(key) if isinstance(key, str) else None
+        read = None
         try:
-            self._take(_required(read), WrittenFact.model_validate(given))
+            written = WrittenFact.model_validate(given)
+            quoted = (each for each in self.turns.values() if each.source.find(written.quote))
+            self._take(read := _required(self.turns.get(written.turn) or next(quoted, None)), written)
         except (ValidationError, _DroppedError):
             (read or next(iter(self.turns.values()))).dropped += 1
+            for each in [read] if read else self.turns.values():
+                each.is_whole = False
 
     def _take(self, read: _Read, written: WrittenFact) -> None:
         episode = read.turn.episode
-        span = _sentences_around(episode.text, _required(read.source.find(written.quote)))
-        effect = _required(next((each for each in Effect if each == (written.effect or Effect.NEW)), None))
+        quoted = _required(read.source.find(written.quote))
+        span = _sentences_around(episode.text, quoted)
+        effect = _required(next((each for each in Effect if each == (written.effect or "new").lower()), None))
         keys = [written.of] if isinstance(written.of, str) else written.of or []
         named = [self._named[key] for key in dict.fromkeys(keys) if key in self._named][:_MOST_TARGETS]
         facts = [each for each in named if each.fact]
         if effect == Effect.REPEATS and facts and _has_other_numbers(written, facts[0]):
             effect = Effect.DOUBTS
-        draft = self._draft(read, written, span, effect, [each.fact for each in facts if each.fact])
-        draft = _with_dates(draft, read, written, effect)
+        old = [each.fact for each in facts if each.fact]
+        draft = _with_dates(self._draft(read, written, quoted, effect, old), read, written, effect)
+        if effect.challenges and old and draft.negated == old[0].negated and _is_in_place_of(old[0], draft):
+            is_due = (old[0].valid_from or 0) > episode.occurred_at
+            if draft.begins_by is not None and (effect == Effect.CORRECTS or is_due):
+                effect = Effect.CORRECTS
+            else:
+                # What has changed is in the sentence alone, and an equal value would make it a repeat.
+                draft = replace(draft, value=draft.text)
         # The turn may be older than a fact that it differs from, which then is the one that changes it.
-        later = [time_of(each.statement) for each in facts if time_of(each.statement) > episode.occurred_at]
+        later = [each for each in facts if _told_at(each.statement) > episode.occurred_at and effect != Effect.DOUBTS]
         if later and effect == Effect.CHANGES and draft.valid_from is not None and draft.valid_to is None:
-            draft = replace(draft, valid_to=min(later))
-        older = (each for each in facts if time_of(each.statement) <= episode.occurred_at or effect == Effect.DOUBTS)
-        targets = [each.target for each in older if each.target is not None]
+            if (end := min(time_of(each.statement) for each in later)) > draft.valid_from:
+                draft = replace(draft, valid_to=end)
+            else:
+                effect, later = Effect.DOUBTS, []
+        targets = [each.target for each in facts if each.target is not None and each not in later]
         read.proposals.append(proposal := Proposal(draft, effect, targets, self._seen))
         relation = _RELATIONS.get(effect, Relation.CHANGES)
         for each in (each for each in named if each.statement.revision != episode.revision):
@@ -127,41 +143,44 @@ class _Answer:
             self._named[written.id] = _Named(episode, span, draft, proposal)
 
     def _draft(
-        self, read: _Read, written: WrittenFact, span: Span, effect: Effect, facts: list[Claim | Draft]
+        self, read: _Read, written: WrittenFact, quoted: Span, effect: Effect, facts: list[Claim | Draft]
     ) -> Draft:
         episode, old = read.turn.episode, next(iter(facts), None) if effect != Effect.NEW else None
-        text, attribute = _clean(written.text, _TEXT_BYTES), _clean(written.attribute, _NAME_BYTES)
-        value = _clean(None if written.value is None else str(written.value), _TEXT_BYTES)
-        subject, negated = self._subject(written, episode), effect == Effect.ENDS
+        text, value = _clean(written.text, _TEXT_BYTES), _clean(written.value, _TEXT_BYTES)
+        subject, attribute = self._subject(written, episode), _clean(written.attribute, _NAME_BYTES)
+        negated = effect == Effect.ENDS
         if old and old.subject:
             subject, attribute = subject or old.subject, attribute or old.attribute
-        changed = " ".join(fact.text for fact in facts)
         if old and old.subject and (effect in (Effect.REPEATS, Effect.ENDS) or not value):
             subject, attribute, value = old.subject, old.attribute, old.value
             negated = old.negated if effect == Effect.REPEATS else not old.negated
-        unfounded = self._grounds.unfounded(text, read.turn.text, episode.local_time, changed)
-        in_parts = self._grounds.unfounded(f"{subject}, {value}", read.turn.text, episode.local_time, changed)
-        in_parts |= {name for name in (subject, value) if name in self._names and not self._grounds.has_name(name)}
-        # A value that is only capitalised reads like a name by itself, so the sentence decides what is one.
-        if any(each in unfounded or each in self._names or each[0].isdigit() for each in in_parts):
+        unfounded = partial(
+            self._grounds.unfounded,
+            turn=read.turn.text,
+            said_at=episode.local_time,
+            changed=" ".join(fact.text for fact in facts),
+        )
+        in_text = unfounded(text)
+        # A word that is only capitalised reads like a name by itself, so the sentence and the names decide what is one.
+        invented = [name for name in (*in_text, *self._names) if not self._grounds.has_name(name)]
+        if any(squeezed(name) in squeezed(subject) for name in invented):
             raise _DroppedError
-        if any(squeezed(each) in squeezed(subject + value) for each in unfounded if not each[0].isdigit()):
-            raise _DroppedError
-        if unfounded or not text:
-            text = _required(_clean(episode.text[slice(*span)][: _TEXT_BYTES // 4], _TEXT_BYTES))
-        if old and effect.challenges and negated == old.negated and _is_in_place_of(old, subject, attribute, value):
-            # What has changed is in the sentence alone, and an equal value would make it a repeat.
-            value = text
+        if any(squeezed(name) in squeezed(value) for name in invented) or any(
+            each[0].isdigit() for each in unfounded(value)
+        ):
+            text, value = "", _slice(episode, quoted)
+        if in_text or not text:
+            text = _slice(episode, _sentences_around(episode.text, quoted))
+        draft = extracted_draft(episode, text)
         if not (subject and attribute and value):
-            return replace(extracted_draft(episode, text), reading=Reading(speaker=family_of(speaker_of(episode))))
+            return replace(draft, reading=Reading(speaker=family_of(speaker_of(episode))))
         is_alias = attribute_key(attribute) == ALSO_KNOWN_AS
         reading = Reading(
             cardinality=written.values if written.values in (Cardinality.ONE, Cardinality.MANY) else "",
             subject_type=self._types.get(subject, ""),
             value_type=self._types.get(subject, "thing") if is_alias else self._types.get(value, ""),
         )
-        parts_given = {"subject": subject, "attribute": attribute, "value": value}
-        return replace(extracted_draft(episode, text), negated=negated, reading=reading, **parts_given)  # type: ignore[arg-type]
+        return replace(draft, subject=subject, attribute=attribute, value=value, negated=negated, reading=reading)
 
     def _subject(self, written: WrittenFact, episode: Episode) -> str:
         subject, speaker = _clean(written.subject, _NAME_BYTES), speaker_of(episode)
@@ -176,12 +195,14 @@ class _Answer:
         episode, links = read.turn.episode, read.links
         shown = {each.statement.revision for each in self._named.values()}
         near = [each for each in read.turn.context.nearby if each.is_near and each.likeness >= _WORTH_LINKING]
-        relation = Relation.UNJUDGED if read.dropped else Relation.COMPATIBLE
+        relation = Relation.COMPATIBLE if read.is_whole else Relation.UNJUDGED
         for each in [each for each in near if each.other.revision in shown][:_MOST_UNCHALLENGED]:
             link = link_between((episode, each.own_span), (each.other, each.other_span), relation)
             links.setdefault(each.other.revision, link)
         spared = [link._replace(spares_facts=True) for link in links.values()]
-        return Understood(read.proposals, list(self._names_in(read)), spared, read.dropped, read.turn.rest)
+        return Understood(
+            read.proposals, list(self._names_in(read)), spared, read.dropped, read.is_whole, read.turn.rest
+        )
 
     def _names_in(self, read: _Read) -> Iterator[Name]:
         for name, kind in self._names.items():
@@ -206,14 +227,23 @@ def _with_dates(draft: Draft, read: _Read, written: WrittenFact, effect: Effect)
 
 
 def _has_other_numbers(written: WrittenFact, repeated: _Named) -> bool:
-    own = numbers_in(str(written.value or ""))
+    own = numbers_in(written.value or "")
     old = repeated.fact
     return bool(old and own and numbers_in(old.value) and own.isdisjoint(numbers_in(f"{old.value} ; {old.text}")))
 
 
-def _is_in_place_of(old: Claim | Draft, subject: str, attribute: str, value: str) -> bool:
-    is_slot = family_of(old.subject) == family_of(subject) and attribute_key(old.attribute) == attribute_key(attribute)
-    return is_slot and value_key(old.value) == value_key(value)
+def _told_at(statement: Statement) -> Instant:
+    """A caller may record what is yet to begin."""
+    return statement.occurred_at if isinstance(statement, Episode) else min(statement.valid_from, statement.recorded_at)
+
+
+def _is_in_place_of(old: Claim | Draft, new: Draft) -> bool:
+    keys = ((family_of(each.subject), attribute_key(each.attribute), value_key(each.value)) for each in (old, new))
+    return bool(new.subject) and len(set(keys)) == 1
+
+
+def _slice(episode: Episode, span: Span) -> str:
+    return _required(_clean(episode.text[slice(*span)][: _TEXT_BYTES // 4], _TEXT_BYTES))
 
 
 def _sentences_around(text: str, span: Span) -> Span:

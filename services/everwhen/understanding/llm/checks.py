@@ -17,6 +17,7 @@ _NUMERAL = re.compile(r"\d{1,18}(?:\.\d{1,9})?")
 _DIGITS = re.compile(r"\d{1,18}")
 _WORD = re.compile(r"[^\W\d_]+")
 _DAY_AND_MONTH = re.compile(r"\b\d\d?\b(?=\W{1,2}\w+ (?:19|20)\d\d\b)")
+_HALF = re.compile(r"(?i)\b(?:half|halb\w*|hälfte|medi[oa]|mitad)\b|半")
 _YEAR = timedelta(370)
 # As in "1.2k" and "3万".
 _SCALES = 1, 10**3, 10**4, 10**6, 10**8, 10**9
@@ -29,6 +30,11 @@ _NUMBER_WORDS = {
     **numbers.german_cardinals(),
     **numbers.spanish_cardinals(),
     **numbers.CHINESE_DIGITS,
+    "dozen": 12,
+    "decade": 10,
+    "fortnight": 14,
+    "century": 100,
+    "noon": 12,
 }
 
 
@@ -62,9 +68,9 @@ class Grounds:
         found = (name for name in find_names(text) if name.type != "thing" or language_of(written) != "de")
         names = {name.text for name in found if not self.has_name(name.text)}
         if new := {n for n in numbers_in(text) if self._numbers.isdisjoint(n / scale for scale in _SCALES)}:
-            spelt = {number for number in new if all(Fraction(d) in self._numbers for d in _DIGITS.findall(text))}
-            # A number word is as often an article, or stands for "both" or "a couple".
-            new -= spelt if _DIGITS.search(text) or new <= {1, 2} else set()
+            # A number word is as often an article, or stands for "both" or "no".
+            is_reworded = _DIGITS.search(text) and self._numbers.issuperset(map(Fraction, _DIGITS.findall(text)))
+            new = set() if is_reworded else new - {0, 1, 2}
         if new:
             new -= set(_derived(turn, changed, said_at.year))
         return names | set(map(str, new))
@@ -88,4 +94,7 @@ def _derived(turn: str, changed: str, year: int) -> Iterator[Fraction]:
     for base, step in product(known, {*said, 1, 2} - {0}):
         yield from (base + step, abs(base - step), base * step, base / step)
         yield from (base * (100 + step) / 100, base * (100 - step) / 100, base * step / 100)
+    # "3pm", "'98" and "half".
+    yield from (number + offset for number in said for offset in (12, 1900, 2000))
+    yield from map(Fraction, ("0.5", "30", "50") if _HALF.search(turn) else ())
     yield from (Fraction(year + sign * step) for step in [Fraction(0), Fraction(1), *said] for sign in (1, -1))

@@ -73,7 +73,9 @@ class Material:
         wanted = max(_A_TURN * len(taken) - _CONSTANT - own, _LEAST_CONTEXT_A_TURN * len(taken), _LEAST_CONTEXT)
         extras = self._extras(min(wanted, room - own))
         # In order of time, so that the request does not change with a small difference in likeness.
-        facts = sorted((e for e in extras if isinstance(e, Known)), key=lambda e: (time_of(e.told_by), e.head.revision))
+        facts = sorted(
+            (e for e in extras if isinstance(e, Known)), key=lambda e: (time_of(e.told_by), e.claim.revision)
+        )
         earlier = sorted(
             (e for e in extras if isinstance(e, Nearby)),
             key=lambda e: (time_of(e.other), e.other.revision, e.other_span),
@@ -116,7 +118,7 @@ class Material:
 
     def _row(self, each: _Extra) -> list[str]:
         if isinstance(each, Known):
-            head = each.head
+            head = each.claim
             return [_day(each.told_by), head.subject[:_NAME], head.attribute[:_NAME], _cut(head.wording, _ITEM)]
         if isinstance(each, Nearby):
             text = each.other.text[slice(*parts.excerpt(each.other.text, each.other_span))]
@@ -147,7 +149,7 @@ def _in_turn(*lists: Sequence[_Extra]) -> list[_Extra]:
 def _key_of(each: _Extra) -> object:
     if isinstance(each, Nearby):
         return each.other.revision, parts.excerpt(each.other.text, each.other_span)
-    return each.head.revision if isinstance(each, Known) else each.episode.revision
+    return each.claim.revision if isinstance(each, Known) else each.episode.revision
 
 
 def _states(earlier: Nearby, fact: Known) -> bool:
@@ -155,7 +157,7 @@ def _states(earlier: Nearby, fact: Known) -> bool:
     if fact.told_by.revision != earlier.other.revision:
         return False
     part = set(content_words(earlier.other.text[slice(*earlier.other_span)]))
-    return 3 * len(part.intersection(content_words(fact.head.wording))) >= min(len(part), 6)
+    return 3 * len(part.intersection(content_words(fact.claim.wording))) >= min(len(part), 6)
 
 
 def _day(statement: Statement) -> str:

@@ -42,7 +42,7 @@ YYYY-MM or YYYY, else null. The date of a plan, deadline or event goes into "tex
 NameType = Literal["person", "company", "project", "place", "thing"]
 
 
-class WrittenFact(BaseModel, strict=True, frozen=True):
+class WrittenFact(BaseModel, frozen=True, coerce_numbers_to_str=True):
     """An endpoint that enforces no schema may leave out what does not apply."""
 
     id: str | None = None
@@ -51,7 +51,7 @@ class WrittenFact(BaseModel, strict=True, frozen=True):
     text: str | None = None
     subject: str | None = None
     attribute: str | None = None
-    value: str | int | float | None = None
+    value: str | None = None
     values: str | None = None
     of: list[str] | str | None = None
     effect: str | None = None

@@ -7,18 +7,17 @@ from collections.abc import Iterator
 from everwhen.memory.follow_ups import Span
 
 _OPENING = re.compile(r"```|~~~|<([^\W\d][\w:.-]{0,40})(?:\s[^<>]{0,300})?>")
+_CLOSING = re.compile(r"```|~~~|</[\w:.-]{1,41}>")
 _GAP = re.compile(r"\.{3,}|…")
 
 
 def blocks(text: str) -> Iterator[Span]:
     """Fenced code, and what stands between a tag and its closing one, such as recalled memory."""
-    place, unclosed = 0, set()
+    place, last = 0, {found[0]: found.start() for found in _CLOSING.finditer(text)}
     while opening := _OPENING.search(text, place):
         closing, place = f"</{opening[1]}>" if opening[1] else opening[0], opening.end()
-        if closing not in unclosed and (end := text.find(closing, place)) >= 0:
-            yield opening.start(), (place := end + len(closing))
-        else:
-            unclosed.add(closing)
+        if last.get(closing, -1) >= place:
+            yield opening.start(), (place := text.index(closing, place) + len(closing))
 
 
 def squeezed(text: str) -> str:
