@@ -407,7 +407,7 @@ def test_an_import_is_read_in_order_and_in_batches(memory, llm):
     memory.add_episodes([Episode(text, occurred_at=day(number)) for number, text in enumerate(texts)])
     memory.settle()
     assert [turn["text"] for request in llm.requests for turn in request.shown["turns"]] == texts
-    assert len(llm.requests) == 3
+    assert len(llm.requests) == 4
     assert len({str((each.body["messages"][0], each.body["response_format"])) for each in llm.requests}) == 1
 
 

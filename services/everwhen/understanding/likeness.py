@@ -69,6 +69,14 @@ def shortlist(matches: Sequence[Match]) -> list[int]:
     return list(dict.fromkeys(match.revision for match in in_turn))[:_SHORTLIST]
 
 
+def best_of_each(matches: Sequence[Match]) -> list[int]:
+    """The revision that each part matches best, the best match first, and then each part's next."""
+    rows = (
+        sorted(filter(None, row), key=lambda match: -match.score) for row in zip_longest(*_by_search(matches).values())
+    )
+    return list(dict.fromkeys(match.revision for row in rows for match in row))
+
+
 def _by_search(matches: Sequence[Match]) -> dict[tuple[Part, str], list[Match]]:
     searches = defaultdict(list)
     for match in matches:

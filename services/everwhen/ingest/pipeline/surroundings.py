@@ -67,7 +67,11 @@ class Surroundings:
             return Found(InContext(statement, nearby), new)
         before = await self._database.read(_before, space.id, statement)
         asked = before[0].text if before and parts.is_short(statement.text) else ""
-        matched = [_best_first(matches), await self._run(partial(index.with_words, asked, statement.revision))]
+        matched = [
+            likeness.best_of_each([each for each in matches if each.revision in index.extracted]),
+            _best_first(matches),
+            await self._run(partial(index.with_words, asked, statement.revision)),
+        ]
         return Found(
             await self._database.read(_with_facts, space.id, InContext(statement, nearby, before), matched), new
         )

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 from everwhen.text import numbers
 from everwhen.text.dates import find_dates
 from everwhen.text.keys import text_key
+from everwhen.text.keys.characters import HAN
 from everwhen.understanding.llm.dating import readings
 from everwhen.understanding.llm.quoting import squeezed
 from everwhen.understanding.rules.talk import find_names, language_of
@@ -17,10 +18,12 @@ _NUMERAL = re.compile(r"\d{1,18}(?:\.\d{1,9})?")
 _DIGITS = re.compile(r"\d{1,18}")
 _WORD = re.compile(r"[^\W\d_]+")
 _DAY_AND_MONTH = re.compile(r"\b\d\d?\b(?=\W{1,2}\w+ (?:19|20)\d\d\b)")
+_HAN_RUN = re.compile(f"[{HAN}]+")
+_SHORT_AMOUNT = re.compile("([一二两三四五六七八九])[万千百]([一二三四五六七八九])")
 _HALF = re.compile(r"(?i)\b(?:half|halb\w*|hälfte|medi[oa]|mitad)\b|半")
 _YEAR = timedelta(370)
 # As in "1.2k" and "3万".
-_SCALES = 1, 10**3, 10**4, 10**6, 10**8, 10**9
+_SCALES = 1, 100, 10**3, 10**4, 10**6, 10**8, 10**9
 _ENDING = 2
 _LEAST_STEM = 4
 _MOST_OPERANDS = 12
@@ -46,7 +49,14 @@ def numbers_in(text: str) -> set[Fraction]:
 def _any_numbers(text: str) -> set[Fraction]:
     """Also the parts of "25:50", and number words that may be none."""
     words = _NUMBER_WORDS.keys() & {*_WORD.findall(text.casefold()), *text}
-    return numbers_in(text) | set(map(Fraction, _DIGITS.findall(text))) | {Fraction(_NUMBER_WORDS[w]) for w in words}
+    # "一万二" is 1.2 times ten thousand.
+    short = {Fraction(10 * _NUMBER_WORDS[a] + _NUMBER_WORDS[b], 10) for a, b in _SHORT_AMOUNT.findall(text)}
+    return (
+        short
+        | numbers_in(text)
+        | set(map(Fraction, _DIGITS.findall(text)))
+        | {Fraction(_NUMBER_WORDS[w]) for w in words}
+    )
 
 
 class Grounds:
@@ -57,9 +67,14 @@ class Grounds:
         self._letters, self._numbers = squeezed(self._text), _any_numbers(self._text)
 
     def has_name(self, name: str) -> bool:
-        """Its words may be inflected, or parts of compounds."""
-        words = map(squeezed, _WORD.findall(name))
-        return all(word[: max(len(word) - _ENDING, _LEAST_STEM)] in self._letters for word in words)
+        """Its words may be inflected, or parts of compounds. With a number, that names it, and is checked by itself."""
+        if _DIGITS.search(name):
+            return True
+        # In Chinese nothing shows where a name ends.
+        pairs = [first + second for run in _HAN_RUN.findall(name) for first, second in pairwise(run)]
+        words = (squeezed(word) for word in _WORD.findall(_HAN_RUN.sub(" ", name)) if not word.islower())
+        has_words = all(word[: max(len(word) - _ENDING, _LEAST_STEM)] in self._letters for word in words)
+        return has_words and 2 * sum(pair in self._letters for pair in pairs) >= len(pairs)
 
     def unfounded(self, written: str, turn: str, said_at: datetime, changed: str) -> set[str]:
         """The names and numbers of `written`. A number may be worked out from the turn and the facts `changed`."""

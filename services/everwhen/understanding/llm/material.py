@@ -19,10 +19,11 @@ from everwhen.understanding.llm.quoting import blocks
 from everwhen.understanding.reader import InContext, Known, Nearby, Statement
 from everwhen.understanding.rules.statements import OWNER
 
-MOST_TURNS = 10
+MOST_TURNS = 8
 # In tokens. A full batch keeps to the first, and a few turns get more context than that would leave them.
-_A_TURN, _LEAST_CONTEXT_A_TURN, _LEAST_CONTEXT = 380, 110, 600
+_A_TURN, _LEAST_CONTEXT_A_TURN, _LEAST_CONTEXT = 370, 110, 600
 _LEAST_PIECE = 200
+_CONTEXT_A_TOKEN = 2
 # In characters.
 _BLOCK, _ITEM, _NAME, _BEFORE, _BEFORE_SHORT = 200, 300, 80, 160, 400
 _MOST_EARLIER = 3
@@ -70,7 +71,7 @@ class Material:
         taken = sorted(_fitting(batch, room), key=lambda turn: (turn.episode.occurred_at, turn.episode.position))
         self.turns = {f"t{number}": turn for number, turn in enumerate(taken, 1)}
         own = tokens(self._turns_shown([]))
-        wanted = max(_A_TURN * len(taken) - _CONSTANT - own, _LEAST_CONTEXT_A_TURN * len(taken), _LEAST_CONTEXT)
+        wanted = max(_A_TURN * len(taken) - _CONSTANT - own, _CONTEXT_A_TOKEN * own, _LEAST_CONTEXT)
         extras = self._extras(min(wanted, room - own))
         # In order of time, so that the request does not change with a small difference in likeness.
         facts = sorted(
@@ -94,9 +95,15 @@ class Material:
         """All that it is shown, but for ids and dates."""
 
     def _extras(self, room: int) -> list[_Extra]:
-        """Each turn's nearest first, and then each turn's next."""
+        """The nearest first. A longer turn gets more."""
         chosen: dict[object, _Extra] = {}
-        for each in _in_turn(*map(self._wanted, self.turns.values())):
+        wanted = [
+            (place / (_LEAST_CONTEXT_A_TURN / _CONTEXT_A_TOKEN + size), each)
+            for turn in self.turns.values()
+            for size in [tokens(turn.text)]
+            for place, each in enumerate(self._wanted(turn))
+        ]
+        for _, each in sorted(wanted, key=lambda each: each[0]):
             if (key := _key_of(each)) not in chosen and (cost := tokens(["id", *self._row(each)])) <= room:
                 chosen[key], room = each, room - cost
         return list(chosen.values())
@@ -119,7 +126,12 @@ class Material:
     def _row(self, each: _Extra) -> list[str]:
         if isinstance(each, Known):
             head = each.claim
-            return [_day(each.told_by), head.subject[:_NAME], head.attribute[:_NAME], _cut(head.wording, _ITEM)]
+            return [
+                _day(each.told_by),
+                head.subject[:_NAME],
+                head.attribute[:_NAME],
+                _cut(head.text if head.extracted else head.wording, _ITEM),
+            ]
         if isinstance(each, Nearby):
             text = each.other.text[slice(*parts.excerpt(each.other.text, each.other_span))]
             return [_day(each.other), speaker_of(each.other), _cut(text, _ITEM)]
@@ -203,3 +215,5 @@ def _fitting(batch: Sequence[InContext], room: int) -> Iterator[Turn]:
             yield Turn(episode, context, "".join(shown).strip(), rest)
         if rest is not None:
             return
+        # A long turn touches more facts.
+        room -= max(_CONTEXT_A_TOKEN * tokens("".join(shown)) - _LEAST_CONTEXT_A_TURN, 0)

@@ -13,8 +13,8 @@ context only. "facts" are known: [id, date, subject, attribute, text]. "earlier"
 [id, date, speaker, text].
 
 List what the turns tell that is worth knowing weeks later: circumstances, people, possessions, figures, habits, \
-views, plans, notable events, preferences and rules, decisions with their reason, tasks. Statements inside questions \
-and requests count. Skip small talk, hypotheticals, jokes and one-off requests. "I" in pasted or quoted text is not \
+views, plans, notable events, preferences and rules, decisions with their reason, tasks. What is said in \
+passing, or inside a question or request, counts too. Skip small talk, hypotheticals, jokes and one-off requests. "I" in pasted or quoted text is not \
 the speaker.
 
 Answer with JSON only: {{"facts": [...], "names": [...]}}. Each fact is one thing that can change by itself:
@@ -26,15 +26,15 @@ dates out, with the year. Give only the present value, worked out if need be (37
 - "subject": who or what it is about, spelt as in "facts". For "I", the speaker.
 - "attribute": a specific noun phrase; reuse a known one that means the same. Use "task" for a to-do, "owns 40% of" \
 for a share, and "{ALSO_KNOWN_AS}" for a short name (the value) of a known subject.
-- "value": a few words.
+- "value": a few words. That of an event has its date.
 - "values": "one" if the attribute has one value at a time, "many", or "unsure".
 - "of": the ids of ALL known facts, earlier statements, turns and your own earlier facts that the effect applies to.
 - "effect": "new" (they stay true, or there are none), "repeats" (the same, in any words or language), "changes" \
-(they were true, and this replaces them), "ends" (they stopped being true or are done, with no new value), "corrects" \
+(they were true, and this replaces them, as a figure that has moved on does), "ends" (they stopped being true or are done, with no new value), "corrects" \
 (they were never true), "doubts" (this may contradict them). Another event, person or item is "new". Check every turn \
 against all that is known, since changes are often implied.
 - "when": the turn's words on when a state began or will end, else null; "since" and "until" give that as YYYY-MM-DD, \
-YYYY-MM or YYYY, else null. The date of a plan, deadline or event goes into "text" alone.
+YYYY-MM or YYYY, else null. The date of a plan, deadline or event is none of these.
 
 "names" are the proper names in the turns: {{"name", "type": "person", "company", "project", "place" or "thing"}}.
 """

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 
 from everwhen.memory.follow_ups import Span
 
-_OPENING = re.compile(r"```|~~~|<([^\W\d][\w:.-]{0,40})(?:\s[^<>]{0,300})?>")
+_OPENING = re.compile(r"```|~~~|`[^`\n]{1,200}`|<([^\W\d][\w:.-]{0,40})(?:\s[^<>]{0,300})?>")
 _CLOSING = re.compile(r"```|~~~|</[\w:.-]{1,41}>")
 _GAP = re.compile(r"\.{3,}|…")
 
 
 def blocks(text: str) -> Iterator[Span]:
-    """Fenced code, and what stands between a tag and its closing one, such as recalled memory."""
+    """Fenced code, and what stands between a tag and its closing one, such as recalled memory.
+
+    A tag within inline code opens nothing.
+    """
     place, last = 0, {found[0]: found.start() for found in _CLOSING.finditer(text)}
     while opening := _OPENING.search(text, place):
         closing, place = f"</{opening[1]}>" if opening[1] else opening[0], opening.end()
