@@ -20,7 +20,7 @@ from everwhen.models.pair_encoder import PairEncoder
 from everwhen.models.spec import DEFAULT_PAIR_ENCODER, load_pair_encoder
 from everwhen.understanding import judge
 from everwhen.understanding.judge import LABELS, Head, Judge
-from training import histories
+from training import filings, histories
 from training.network import HALF, Network
 from training.pairs import Pair, read_pairs
 
@@ -68,7 +68,13 @@ def main() -> None:
     options.out.mkdir(parents=True, exist_ok=True)
     save_file(network.adapter(), options.out / judge.ADAPTER)
     encoder = load_pair_encoder(str(source), [layers], adapter=options.out / judge.ADAPTER)
-    head = Head(*network.head(), np.array(layers), judge.features(encoder, *judge.PROBE), np.array(1.0), np.array(1.0))
+    examples = filings.read_examples()
+    stating = filings.fit_head(
+        examples, np.array([judge.features(encoder, e.sentence, e.filed.sentence) for e in examples])
+    )
+    head = Head(
+        *network.head(), np.array(layers), judge.features(encoder, *judge.PROBE), np.array(1.0), np.array(1.0), stating
+    )
     left_out = [pair for pair in (*written, *offered) if pair.batch in options.leave_out]
     chances = {pair: Judge(encoder, head).chances(pair.older, pair.newer) for pair in left_out}
     alarms = np.array([own for pair, own in chances.items() if pair in written and not _is_change(pair)])

@@ -268,10 +268,10 @@ def test_without_a_judge_talk_is_linked_and_only_disputes(start, model, judge, t
 def test_neither_an_acknowledgement_nor_an_imports_settle_waits_for_links(start, model, monkeypatch):
     go_on, read = threading.Event(), LocalReader.understand
 
-    def held_up(self, statement, nearby):
-        if nearby:
+    def held_up(self, context):
+        if context.nearby:
             go_on.wait()
-        return read(self, statement, nearby)
+        return read(self, context)
 
     monkeypatch.setattr(LocalReader, "understand", held_up)
     with Client(start(model).address) as client:

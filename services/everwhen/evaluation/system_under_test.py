@@ -20,6 +20,9 @@ class Recalled:
 class SystemUnderTest(MemoryProvider, Protocol):
     """What a system cannot do raises `UnimplementedError`, and is reported as unsupported."""
 
+    def declare(self, attributes: Sequence[str]) -> None:
+        """Each holds one value at a time. A system that has no use for that does nothing."""
+
     def hear(self, turns: Sequence[Episode], *, extract: bool) -> Sequence[str]:
         """Store turns, and give an id for each, which a fact may cite. Without `extract` they are only sources."""
 

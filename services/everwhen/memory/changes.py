@@ -117,7 +117,7 @@ class Body(TypedDict, total=False):
     because: int
     """The claim that ends or corrects a fact by what it says. The change is undone when that claim is withdrawn."""
     succeeds: bool
-    """The correction only gives another value, so what the wrong claims had ended or corrected stays so."""
+    """Another claim stands for those withdrawn, so what they had ended or corrected stays so."""
     doubt: DoubtBody
     settles: list[int]
     """These doubts no longer count."""

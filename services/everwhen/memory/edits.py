@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import groupby
 
 from everwhen.memory import timeline
-from everwhen.memory.changes import Body, Change, TurnsBody, has_turns, in_force, named_claims
+from everwhen.memory.changes import Body, Change, TurnsBody, has_turns, in_force, named_claims, withdrawn_claims
 from everwhen.memory.claims import Cardinality, Claim, Draft, Reading, Stance
 from everwhen.memory.episodes import Episode
 from everwhen.memory.facts import Fact, State
 from everwhen.memory.instants import Instant
+from everwhen.memory.journal import Action
 from everwhen.memory.replacements import handovers
 from everwhen.text.keys import mentions
 from everwhen_client.errors import FailedPreconditionError, Reason, invalid
@@ -26,6 +27,15 @@ def _refuse_if_pinned(fact: Fact) -> None:
 
 def pinned_claims(changes: Iterable[Change]) -> set[int]:
     return {claim for change in in_force(changes) for claim in change.body.get("pins", ())}
+
+
+def handled_claims(changes: Sequence[Change]) -> set[int]:
+    """Those that a change in force names, other than a conflict or a replacement that came about by itself."""
+    automatic = Action.CONFLICT_OPENED, Action.CONFLICT_SETTLED, Action.FACT_REPLACED
+    counting = (
+        change for change in in_force(changes) if change.action not in automatic and "undoes" not in change.body
+    )
+    return {claim for change in counting for claim in named_claims(change.body)} | withdrawn_claims(changes)
 
 
 def is_taken_from(claim: Claim, sources: Sequence[Episode]) -> bool:
@@ -76,7 +86,7 @@ def corrected(state: State, fact: Fact, given: Draft, read: Claim | None) -> Dra
     if given.value and not old.subject:
         raise invalid("value", "cannot be corrected, because the fact is text alone; give text instead")
     reworded = bool(given.text) and not given.value
-    filed = not reworded or any(map(_is_filed_by_caller, state.claims_of(fact)))
+    filed = not reworded or any(map(is_filed_by_caller, state.claims_of(fact)))
     stated = {claim.cardinality for claim in state.claims_of(fact)} - {""}
     kept_end = _own_end(state, fact) if filed or read else fact.valid_to
     draft = replace(
@@ -98,7 +108,7 @@ def corrected(state: State, fact: Fact, given: Draft, read: Claim | None) -> Dra
     return replace(draft, subject=old.subject, attribute=old.attribute, value=value, negated=negated, reading=reading)
 
 
-def _is_filed_by_caller(claim: Claim) -> bool:
+def is_filed_by_caller(claim: Claim) -> bool:
     """A slot that was read from a sentence comes with the cardinality that the wording implies."""
     return bool(claim.subject) and not claim.extracted and not claim.implied_cardinality
 

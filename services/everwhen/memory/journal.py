@@ -38,6 +38,7 @@ class Action(StrEnum):
     NAMES_FOUND = "names.found"
     FOLLOW_UP_LINKED = "follow_up.linked"
     CLAIM_DOUBTED = "claim.doubted"
+    CLAIM_FILED = "claim.filed"
     TURNS_REREAD = "turns.reread"
     CLAIMS_REFILED = "claims.refiled"
     FACTS_DERIVED = "facts.derived"

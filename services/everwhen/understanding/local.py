@@ -13,6 +13,7 @@ from everwhen.memory.proposals import Proposal
 from everwhen.text.person import is_first_person
 from everwhen.understanding import parts
 from everwhen.understanding.drafts import dated, extracted_draft, with_statement
+from everwhen.understanding.filing import Filer
 from everwhen.understanding.judge import Judge
 from everwhen.understanding.likeness import is_short_for
 from everwhen.understanding.reader import InContext, Nearby, Statement, Understood
@@ -25,6 +26,7 @@ _ROOM = (0.25, 1400), (0.03, 650), (0.0, 400)
 _WIDTH_OF_A_RUN = 40
 _WORTH_LINKING = 0.1
 _MOST_UNCHALLENGED = 2
+_MOST_REFILED = 3
 # Likeness and the judge tell about as much as each other, by a logistic fit to histories that the judge had not seen.
 _USUAL_LIKENESS = 0.12
 _LIKENESS_WEIGHT = 0.8
@@ -45,9 +47,12 @@ class LocalReader:
 
     async def read(self, batch: Sequence[InContext]) -> list[Understood]:
         """One at a time, which takes tens of milliseconds."""
-        return [await asyncio.get_running_loop().run_in_executor(self._thread, self.understand, *batch[0][:2])]
+        return [await asyncio.get_running_loop().run_in_executor(self._thread, self.understand, batch[0])]
 
-    def understand(self, statement: Statement, nearby: Sequence[Nearby]) -> Understood:
+    def understand(self, context: InContext) -> Understood:
+        statement, nearby = context.statement, context.nearby
+        if isinstance(statement, Claim) and self._judge and context.knowledge:
+            return self._with_filings(statement, nearby, Filer(self._judge, context.knowledge))
         links = list(self._links(statement, nearby))
         if not self._extracts or not isinstance(statement, Episode):
             return Understood(links=links)
@@ -56,6 +61,16 @@ class LocalReader:
         drafts = [dated(with_statement(extracted_draft(statement, each.text), each, text), statement) for each in found]
         names = talk.find_names(text, statement.speaker.strip() if is_user else "")
         return Understood(list(map(Proposal, drafts)), names, links)
+
+    def _with_filings(self, claim: Claim, nearby: Sequence[Nearby], filer: Filer) -> Understood:
+        links = list(self._links(claim, nearby))
+        changed = {end for link in links if link.challenges for end in (link.older, link.newer)}
+        rivals = [each.other for each in nearby if isinstance(each.other, Claim) and each.other.revision in changed]
+        found = [
+            (claim, filer.of_new(claim)),
+            *((other, filer.of_changed(other, claim)) for other in rivals[:_MOST_REFILED]),
+        ]
+        return Understood(links=links, filings=[(own, filed) for own, filed in found if filed])
 
     def agrees(self, older: str, newer: str) -> bool:
         """The second vote that it takes for the rules to end a fact."""

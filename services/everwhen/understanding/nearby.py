@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from everwhen import _core
 from everwhen.memory.claims import Claim
@@ -12,6 +13,7 @@ from everwhen.memory.instants import LATEST
 from everwhen.understanding import parts
 from everwhen.understanding.parts import MOST_PARTS
 from everwhen.understanding.reader import Statement
+from everwhen.understanding.slots import Slots
 
 _SOUGHT = 16
 _MOST_NAMES = 2
@@ -54,12 +56,15 @@ class StatementIndex:
         self.parts: dict[int, list[Part]] = {}
         self.unembedded: dict[int, None] = {}
         """The revisions whose sentences have no vectors yet."""
+        self.slots = Slots()
+        self.vectors: dict[str, NDArray[np.float32]] = {}
+        """Of the attributes' names and values."""
         self.extracted: set[int] = set()
         """The revisions of extracted claims, which are no statements. Only an LLM is shown them."""
 
     @property
     def memory_bytes(self) -> int:
-        return self._core.memory_bytes + 500 * len(self.parts)
+        return self._core.memory_bytes + 500 * len(self.parts) + 2000 * len(self.vectors)
 
     def add(self, statements: Iterable[Statement]) -> None:
         """In the order of their revisions. A part counts as recorded at its revision, which a search can stop at.
@@ -72,6 +77,8 @@ class StatementIndex:
             if isinstance(each, Claim) and each.extracted:
                 recorded, own = min([recorded, *each.sources]), own[:1]
                 self.extracted.add(each.revision)
+            elif isinstance(each, Claim):
+                self.slots.add(each)
             self.parts[each.revision] = own
             for number, part in enumerate(own):
                 key, said = each.revision * MOST_PARTS + number, time_of(each)

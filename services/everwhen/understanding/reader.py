@@ -8,6 +8,7 @@ from everwhen.memory.claims import Claim, Draft
 from everwhen.memory.episodes import Episode
 from everwhen.memory.follow_ups import Link, Span
 from everwhen.memory.proposals import Proposal
+from everwhen.understanding.filing import Filed, Knowledge
 from everwhen.understanding.rules.talk import Name
 
 Statement: TypeAlias = Episode | Claim
@@ -36,9 +37,10 @@ class Known(NamedTuple):
 
 
 class InContext(NamedTuple):
-    """A statement that is to be read. All lists have the nearest first, and only an LLM is given the last three.
+    """A statement that is to be read. All lists have the nearest first.
 
     `before` are the turns that precede it in its conversation. A long turn is read from the character `start` on.
+    Those and `facts` are for an LLM, and `knowledge` is for filing a caller's sentence.
     """
 
     statement: Statement
@@ -46,6 +48,7 @@ class InContext(NamedTuple):
     before: Sequence[Episode] = ()
     facts: Sequence[Known] = ()
     start: int = 0
+    knowledge: Knowledge | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ class Understood:
     dropped: int = 0
     is_whole: bool = True
     rest: int | None = None
+    filings: list[tuple[Claim, Filed]] = field(default_factory=list)
 
     @property
     def drafts(self) -> list[Draft]:

@@ -25,6 +25,7 @@ _HOW_MANY = {
 }
 _DONE = {
     "claim.recorded": "Claimed",
+    "claim.filed": "Filed under a known attribute",
     "turns.reread": "Withdrawn, since the LLM has read its turn",
     "claim.doubted": "Doubted, so it only disputes",
     "follow_up.linked": "Linked to a follow-up",

@@ -137,6 +137,9 @@ class GraphitiProvider:
     def snapshot_at(self, when: datetime) -> Sequence[Fact]:
         return self.query_facts(known_at=when)
 
+    def declare(self, attributes: Sequence[str]) -> None:
+        """It keeps no such rules."""
+
     def hear(self, turns: Sequence[Episode], *, extract: bool) -> Sequence[str]:
         """A turn that is only a source is cited by its conversation's name, and not stored."""
         conversations: dict[str | None, list[Episode]] = {}

@@ -103,6 +103,9 @@ class Mem0Provider:
     def snapshot_at(self, when: datetime) -> Sequence[Fact]:
         return self.query_facts(known_at=when)
 
+    def declare(self, attributes: Sequence[str]) -> None:
+        """It keeps no such rules."""
+
     def hear(self, turns: Sequence[Episode], *, extract: bool) -> Sequence[str]:
         """Mem0 has no place for a turn that is only a source."""
         conversations: dict[str | None, list[dict[str, str]]] = {}

@@ -166,6 +166,7 @@ def _seen(facts: Sequence[Fact]) -> _Seen:
 def run(system: SystemUnderTest, way: Way, days: Sequence[Day], progress: Progress) -> Scores:
     month = _Month(system, way)
     try:
+        system.declare(sorted({slot.attribute for day in days for slot in day.truth}))
         for day in days:
             progress(f"Living the days: {way}", day.number - 1, len(days))
             month.live(day)

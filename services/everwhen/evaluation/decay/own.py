@@ -18,6 +18,10 @@ class Everwhen:
         self.record_fact, self.query_facts = self._memory.record_fact, self._memory.query_facts
         self.invalidate_fact, self.snapshot_at = self._memory.invalidate_fact, self._memory.snapshot_at
 
+    def declare(self, attributes: Sequence[str]) -> None:
+        for name in attributes:
+            self._memory.set_attribute_rule(name, cardinality="one")
+
     def hear(self, turns: Sequence[Episode], *, extract: bool) -> Sequence[str]:
         ids = []
         for part in writes(turns, with_llm=bool(self._llm)):

@@ -47,6 +47,7 @@ const OPERATIONS = {
   "fact.pinned": "Pinned",
   "fact.unpinned": "Unpinned",
   "follow_up.linked": "Linked to a follow-up",
+  "claim.filed": "Filed under a known attribute",
   "turns.reread": "Withdrawn: the LLM has read its turn",
   "claim.doubted": "Doubted: it only disputes",
   "change.undone": "Undone",

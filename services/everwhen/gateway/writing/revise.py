@@ -65,10 +65,12 @@ class Revise(Tool):
         if self.action in ("changed", "ended") and self.date and self.date <= fact.valid_from:
             start = views.when(fact.valid_from)
             raise invalid("date", f"must be after the fact's start, {start}; the action wrong can move that start")
+        # A fact that is text alone has no value to set, and the new text has it anyway.
+        value = None if self.text and not fact.attribute else self.value
         if self.action == "changed":
-            result = await memory.change_fact(fact.id, self.value, self.reason, text=self.text, valid_from=self.date)
+            result = await memory.change_fact(fact.id, value, self.reason, text=self.text, valid_from=self.date)
         elif self.action == "wrong":
-            result = await memory.correct_fact(fact.id, self.value, self.reason, text=self.text, valid_from=self.date)
+            result = await memory.correct_fact(fact.id, value, self.reason, text=self.text, valid_from=self.date)
         elif self.action == "ended":
             result = await memory.invalidate_fact(fact.id, self.date, self.reason)
         else:

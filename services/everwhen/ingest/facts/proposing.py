@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from everwhen.ingest.writes.transaction import Prepared, Transaction
 from everwhen.memory import contradiction, edits, proposals
-from everwhen.memory.changes import Body, in_force, named_claims
+from everwhen.memory.changes import Body
 from everwhen.memory.claims import DOUBTED, Cardinality, Claim, Draft, Reading, Stance
 from everwhen.memory.contradiction import Contradiction, Worded
 from everwhen.memory.episodes import Episode
@@ -16,7 +16,6 @@ from everwhen.store import changes, claims, facts, neighbours
 
 _RIVALS_READ = 20
 _CLAIMS_READ = 8
-_AUTOMATIC = Action.CONFLICT_OPENED, Action.CONFLICT_SETTLED, Action.FACT_REPLACED
 
 
 class Proposals:
@@ -29,8 +28,7 @@ class Proposals:
     def supersede_rules(self, turns: Sequence[Episode]) -> None:
         """Withdraws what the rules have read of these turns, unless a person has dealt with it."""
         read = [c for turn in turns for c in claims.from_episode(*self._here, turn.revision, extracted=True)]
-        naming = in_force(changes.naming(*self._here, [claim.revision for claim in read]))
-        handled = {key for change in naming if change.action not in _AUTOMATIC for key in named_claims(change.body)}
+        handled = edits.handled_claims(changes.naming(*self._here, [claim.revision for claim in read]))
         if superseded := sorted({claim.revision for claim in read} - handled):
             body = Body(withdraws=superseded)
             self._tx.change(Action.TURNS_REREAD, "", body, "The LLM's reading takes the place of the rules'.")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from everwhen.ingest.facts import linking, voting
+from everwhen.ingest.facts import filing, linking, voting
 from everwhen.ingest.facts.proposing import Proposals
 from everwhen.ingest.facts.voting import Votes
 from everwhen.ingest.pipeline.statement_indexes import store_vectors
@@ -76,7 +76,12 @@ def store(
     # Without a judge, an import or an upgraded space is left as its rules have made it.
     voting.check(tx, stated if job.has_judge or job.lane == Lane.LIVE else (), votes)
     rivals = voting.record(tx, [draft for _, own in read for draft in own.drafts], votes)
-    linking.store(tx, linking.with_rivals(tx, [link for each in results for link in each.understood.links], rivals))
+    # A sentence that is filed becomes another claim, which gets links of its own.
+    moved = {
+        claim.revision for each in results for claim, filed in each.understood.filings if filing.file(tx, claim, filed)
+    }
+    links = [link for each in results for link in each.understood.links if moved.isdisjoint((link.older, link.newer))]
+    linking.store(tx, linking.with_rivals(tx, links, rivals))
     tx.close()
     store_vectors(connection, space.id, [vector for each in results for vector in each.vectors])
     queue_work(tx.writer, job.embedder, tx.texts, bulk=job.lane == Lane.BULK)

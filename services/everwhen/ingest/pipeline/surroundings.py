@@ -22,6 +22,7 @@ from everwhen.store.spaces import Space
 from everwhen.store.vectors import Vector
 from everwhen.text.words import content_words
 from everwhen.understanding import likeness, parts
+from everwhen.understanding.filing import Knowledge
 from everwhen.understanding.local import MOST_JUDGED
 from everwhen.understanding.nearby import Match, StatementIndex
 from everwhen.understanding.reader import InContext, Known, Nearby, Statement
@@ -63,6 +64,10 @@ class Surroundings:
         own, new = await self._run(partial(self._indexes.embed, embedder, index, statement, self._stored))
         matches = await self._run(partial(index.matches, statement, own))
         nearby = await self._nearby(statement, [each for each in matches if each.revision not in index.extracted])
+        if isinstance(statement, Claim) and embedder:
+            rules = (await self._database.read(changes.vocabulary_at, space.id)).attributes
+            known = Knowledge(index.slots.attributes(rules), rules, index.slots.subjects, index.vectors, embedder)
+            return Found(InContext(statement, nearby, knowledge=known), new)
         if not for_llm or not isinstance(statement, Episode):
             return Found(InContext(statement, nearby), new)
         before = await self._database.read(_before, space.id, statement)

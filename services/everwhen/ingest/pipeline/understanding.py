@@ -149,7 +149,7 @@ class UnderstandingWorker:
             for statement in (each.item for each in due if not isinstance(each.item, Summary)):
                 results.append(await self._understand(queue, space, statement, around))
                 # A vote rolls the transaction back, so there are the claims of one turn at most in it.
-                if results[-1].understood.drafts:
+                if results[-1].understood.drafts or results[-1].understood.filings:
                     await self._store(queue, space, results)
                     results = []
             if results:

@@ -33,6 +33,7 @@ class Head(NamedTuple):
     """`layer` is the encoder's that it reads, and `probe` what that gave for `PROBE` when it was trained.
 
     `likely` and `sure` are the chances of a change from which a statement is marked as disputed, and as outdated.
+    `stating` are the weights and the bias of a second head, for `Judge.states`.
     """
 
     weight: NDArray[np.float32]
@@ -41,6 +42,7 @@ class Head(NamedTuple):
     probe: NDArray[np.float32]
     likely: NDArray[np.float32]
     sure: NDArray[np.float32]
+    stating: NDArray[np.float32]
 
 
 class Verdict(NamedTuple):
@@ -69,6 +71,10 @@ class Judge:
         logits = self._head.weight @ features(self._encoder, older, newer) + self._head.bias
         odds = np.exp(logits - logits.max())
         return np.asarray(odds / odds.sum(), np.float32)
+
+    def states(self, sentence: str, plainly: str) -> float:
+        """The log-odds that the sentence says what the plain one does, as true now."""
+        return float(self._head.stating @ np.append(features(self._encoder, sentence, plainly), 1))
 
     def verdict(self, older: str, newer: str, odds: float = 1.0) -> Verdict:
         """`odds` scales those of a change, by what else is known of the pair."""

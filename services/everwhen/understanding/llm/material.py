@@ -109,7 +109,7 @@ class Material:
         return list(chosen.values())
 
     def _wanted(self, turn: Turn) -> list[_Extra]:
-        in_batch, (_, nearby, before, facts, _) = {t.episode.revision for t in self.turns.values()}, turn.context
+        in_batch, (_, nearby, before, facts, *_) = {t.episode.revision for t in self.turns.values()}, turn.context
         preceding = [_Before(turn, each) for each in before if each.revision not in in_batch]
         apart = in_batch | {each.revision for each in before}
         earlier = [
