@@ -117,10 +117,12 @@ class IngestService(Service):
         pending, notices = await self._pipeline.await_backlog(
             space.id, range(1, revision + 1), deferred=request.follow_ups
         )
-        # Extraction makes claims, which need vectors in turn.
-        derived = await self._database.read(claims.last_citing, space.id, revision) if not pending else 0
+        # Extraction and filing make claims, which need vectors and links in turn.
+        derived = await self._database.read(claims.last_derived, space.id, revision) if not pending else 0
         if derived:
-            pending, notices = await self._pipeline.await_backlog(space.id, range(revision, derived + 1), [Task.EMBED])
+            pending, notices = await self._pipeline.await_backlog(
+                space.id, range(revision, derived + 1), [Task.EMBED, Task.LINK], deferred=request.follow_ups
+            )
         return pb.SettleResponse(revision=revision, pending=pending, notices=notices)
 
     async def get_episode(self, request: pb.GetEpisodeRequest, caller: Caller) -> pb.GetEpisodeResponse:

@@ -135,7 +135,9 @@ def cited_between(connection: Connection, space_id: int, after: int, until: int)
     return set(connection.execute(select(citations.c.episode).where(*within)).scalars())
 
 
-def last_citing(connection: Connection, space_id: int, revision: int) -> int:
-    """The latest claim after `revision` that cites an episode up to it, or 0."""
-    later = citations.c.space_id == space_id, citations.c.claim > revision, citations.c.episode <= revision
-    return connection.execute(select(func.max(citations.c.claim)).where(*later)).scalar() or 0
+def last_derived(connection: Connection, space_id: int, revision: int) -> int:
+    """The latest claim after `revision` that cites an episode up to it, or restates a claim up to it. Else 0."""
+    citing = citations.c.space_id == space_id, citations.c.claim > revision, citations.c.episode <= revision
+    restating = claims.c.space_id == space_id, claims.c.revision > revision, claims.c.corrects <= revision
+    queries = select(func.max(citations.c.claim)).where(*citing), select(func.max(claims.c.revision)).where(*restating)
+    return max(connection.execute(query).scalar() or 0 for query in queries)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from everwhen.memory.attributes import Attributes
-from everwhen.memory.claims import Cardinality, Claim
+from everwhen.memory.claims import Cardinality, Claim, attribute_key
 from everwhen.memory.edits import is_filed_by_caller
 from everwhen.memory.follow_ups import Relation
 from everwhen.memory.names import family_of
@@ -85,17 +85,12 @@ class Filer:
                 return filed
         return None
 
-    def of_changed(self, claim: Claim, by: Claim) -> Filed | None:
-        """Of an older sentence that the judge has found a filed claim to change. That leaves less to show."""
-        known = self._known.attributes.get(self._known.rules.resolve(by.attribute_key).key)
-        if (
-            not known
-            or not by.subject
-            or by.subject not in claim.text
-            or known not in (attributes := self._open_to(claim))
-        ):
+    def of_changed(self, claim: Claim, subject: str, attribute: str) -> Filed | None:
+        """Of a sentence that the judge finds at odds with a claim in this slot. That leaves less to show."""
+        known = self._known.attributes.get(self._known.rules.resolve(attribute_key(attribute)).key)
+        if not known or subject not in claim.text or known not in (attributes := self._open_to(claim)):
             return None
-        readings = [each for each in self._readings(claim.text, by.subject, attributes) if each[1] == known]
+        readings = [each for each in self._readings(claim.text, subject, attributes) if each[1] == known]
         return next((filed for odds, filed, _ in self._rated(claim, readings) if odds >= _STATED_BEFORE), None)
 
     def _open_to(self, claim: Claim) -> list[KnownAttribute]:

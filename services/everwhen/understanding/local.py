@@ -66,11 +66,11 @@ class LocalReader:
         links = list(self._links(claim, nearby))
         changed = {end for link in links if link.challenges for end in (link.older, link.newer)}
         rivals = [each.other for each in nearby if isinstance(each.other, Claim) and each.other.revision in changed]
-        found = [
-            (claim, filer.of_new(claim)),
-            *((other, filer.of_changed(other, claim)) for other in rivals[:_MOST_REFILED]),
-        ]
-        return Understood(links=links, filings=[(own, filed) for own, filed in found if filed])
+        filings = [(claim, own)] if (own := filer.of_new(claim)) else []
+        subject, attribute = own[:2] if own else (claim.subject, claim.attribute)
+        for other in rivals[:_MOST_REFILED] if subject else ():
+            filings += [(other, filed)] if (filed := filer.of_changed(other, subject, attribute)) else []
+        return Understood(links=links, filings=filings)
 
     def agrees(self, older: str, newer: str) -> bool:
         """The second vote that it takes for the rules to end a fact."""
