@@ -34,7 +34,8 @@ _TURNS_BEFORE = 2
 _STATEMENTS_READ = 6
 _CLAIMS_READ = 24
 _FACTS_A_SLOT = 2
-_LATEST_FACTS = 8
+# Words alone miss more of what a turn is about.
+_LATEST_FACTS, _LATEST_WITHOUT_VECTORS = 8, 24
 
 
 class Found(NamedTuple):
@@ -72,13 +73,14 @@ class Surroundings:
             return Found(InContext(statement, nearby), new)
         before = await self._database.read(_before, space.id, statement)
         asked = before[0].text if before and parts.is_short(statement.text) else ""
+        latest = _LATEST_FACTS if embedder else _LATEST_WITHOUT_VECTORS
         matched = [
             likeness.best_of_each([each for each in matches if each.revision in index.extracted]),
             _best_first(matches),
             await self._run(partial(index.with_words, asked, statement.revision)),
         ]
         return Found(
-            await self._database.read(_with_facts, space.id, InContext(statement, nearby, before), matched), new
+            await self._database.read(_with_facts, space.id, InContext(statement, nearby, before), matched, latest), new
         )
 
     async def _nearby(self, statement: Statement, matches: Sequence[Match]) -> list[Nearby]:
@@ -109,7 +111,9 @@ def _before(connection: Connection, space_id: int, turn: Episode) -> list[Episod
     return [each for each in found if each.revision not in forgotten and likeness.precedes_in_talk(each, turn)]
 
 
-def _with_facts(connection: Connection, space_id: int, context: InContext, matched: Sequence[list[int]]) -> InContext:
+def _with_facts(
+    connection: Connection, space_id: int, context: InContext, matched: Sequence[list[int]], latest: int
+) -> InContext:
     """The facts of the nearest statements, those that match themselves, those just told, and the speaker's latest."""
     here, (turn, nearby, before, *_) = (connection, space_id), context
     assert isinstance(turn, Episode)
@@ -121,7 +125,7 @@ def _with_facts(connection: Connection, space_id: int, context: InContext, match
     ]
     ranked = [claim.revision for claim in chain.from_iterable(zip_longest(*sources)) if claim][:_CLAIMS_READ]
     speaker = changes.vocabulary_at(*here).entities.resolve(family_of(turn.speaker.strip() or OWNER))
-    heads = [*_current(*here, ranked, turn), *facts.latest_heads(*here, speaker, _LATEST_FACTS)]
+    heads = [*_current(*here, ranked, turn), *facts.latest_heads(*here, speaker, latest)]
     stating = [_as_read(*here, each.head) for each in neighbours.worded(*here, list(dict.fromkeys(heads)))]
     worded = [claim for claim in stating if claim]
     said = episodes.by_revisions(*here, {key for claim in worded if claim.extracted for key in claim.sources[:1]})

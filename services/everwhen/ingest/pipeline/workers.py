@@ -51,8 +51,8 @@ class Pipeline:
         self.worker = VectorWorker(database, embedding, self.written, self._progressed, self.throttle)
         self.judge = judge
         indexes = StatementIndexes(database, embedding, index_bytes, self.erased, for_llm=bool(llm))
-        self.llm_worker = llm and LlmWorker(
-            llm, database, embedding, self.worker, indexes, self.written, self._progressed
+        self.llm_worker = (
+            LlmWorker(llm, database, embedding, self.worker, indexes, self.written, self._progressed) if llm else None
         )
         self._understanding = UnderstandingWorker(
             database,
