@@ -22,6 +22,7 @@ from everwhen.models import Embedder
 from everwhen.text.keys import mentions, value_key
 from everwhen.text.words import content_words
 from everwhen.understanding.judge import LABELS, Judge
+from everwhen.understanding.rules.statements import OWNER
 from everwhen.understanding.rules.statements.reader import grammar_of
 from everwhen.understanding.rules.talk import asserted_text, find_names, language_of, sentences
 from everwhen.understanding.slots import KnownAttribute
@@ -85,13 +86,14 @@ class Filer:
                 return filed
         return None
 
-    def of_changed(self, claim: Claim, subject: str, attribute: str) -> Filed | None:
-        """Of a sentence that the judge finds at odds with a claim in this slot. That leaves less to show."""
-        known = self._known.attributes.get(self._known.rules.resolve(attribute_key(attribute)).key)
-        if not known or subject not in claim.text or known not in (attributes := self._open_to(claim)):
+    def of_rival(self, claim: Claim, rival: Filed) -> Filed | None:
+        """Of an earlier sentence, in the slot of a new claim. If the two are at odds, that leaves less to show."""
+        known = self._known.attributes.get(self._known.rules.resolve(attribute_key(rival.attribute)).key)
+        if not known or rival.subject not in claim.text or known not in (attributes := self._open_to(claim)):
             return None
-        readings = [each for each in self._readings(claim.text, subject, attributes) if each[1] == known]
-        return next((filed for odds, filed, _ in self._rated(claim, readings) if odds >= _STATED_BEFORE), None)
+        readings = [each for each in self._readings(claim.text, rival.subject, attributes) if each[1] == known]
+        found = next((filed for odds, filed, _ in self._rated(claim, readings) if odds >= _STATED_BEFORE), None)
+        return found if found and self._change(claim.text, rival.sentence) >= _DIFFERS else None
 
     def _open_to(self, claim: Claim) -> list[KnownAttribute]:
         """None if the claim has a firm slot already, or is no plain statement of what holds."""
@@ -99,7 +101,7 @@ class Filer:
         if is_filed_by_caller(claim) or claim.negated or claim.valid_to is not None or len(text) > _LONGEST_SENTENCE:
             return []
         meant = self._known.rules.resolve(claim.attribute_key)
-        is_slot = bool(claim.subject) and claim.implied_cardinality != Cardinality.MANY
+        is_slot = claim.subject in (OWNER, *_names_in(text)) and claim.implied_cardinality != Cardinality.MANY
         own = attributes.get(meant.key) if is_slot else None
         if (own and own.is_firm) or (is_slot and meant.ruled) or not attributes:
             return []

@@ -192,7 +192,7 @@ def precedes_in_talk(other: Episode, turn: Episode) -> bool:
 
 def _may_follow(own: Statement, other: Statement, own_text: str, other_text: str) -> bool:
     if isinstance(own, Claim) and (
-        other.revision in (*own.sources, own.corrects) or (isinstance(other, Claim) and _are_apart(own, other))
+        other.revision in own.sources or (isinstance(other, Claim) and _are_apart(own, other))
     ):
         return False
     voices = _voice(own), _voice(other)

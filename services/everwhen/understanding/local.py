@@ -13,7 +13,7 @@ from everwhen.memory.proposals import Proposal
 from everwhen.text.person import is_first_person
 from everwhen.understanding import parts
 from everwhen.understanding.drafts import dated, extracted_draft, with_statement
-from everwhen.understanding.filing import Filer
+from everwhen.understanding.filing import Filed, Filer
 from everwhen.understanding.judge import Judge
 from everwhen.understanding.likeness import is_short_for
 from everwhen.understanding.reader import InContext, Nearby, Statement, Understood
@@ -26,7 +26,6 @@ _ROOM = (0.25, 1400), (0.03, 650), (0.0, 400)
 _WIDTH_OF_A_RUN = 40
 _WORTH_LINKING = 0.1
 _MOST_UNCHALLENGED = 2
-_MOST_REFILED = 3
 # Likeness and the judge tell about as much as each other, by a logistic fit to histories that the judge had not seen.
 _USUAL_LIKENESS = 0.12
 _LIKENESS_WEIGHT = 0.8
@@ -63,14 +62,16 @@ class LocalReader:
         return Understood(list(map(Proposal, drafts)), names, links)
 
     def _with_filings(self, claim: Claim, nearby: Sequence[Nearby], filer: Filer) -> Understood:
+        """A claim that has a slot may draw earlier sentences into it."""
         links = list(self._links(claim, nearby))
-        changed = {end for link in links if link.challenges for end in (link.older, link.newer)}
-        rivals = [each.other for each in nearby if isinstance(each.other, Claim) and each.other.revision in changed]
-        filings = [(claim, own)] if (own := filer.of_new(claim)) else []
-        subject, attribute = own[:2] if own else (claim.subject, claim.attribute)
-        for other in rivals[:_MOST_REFILED] if subject else ():
-            filings += [(other, filed)] if (filed := filer.of_changed(other, subject, attribute)) else []
-        return Understood(links=links, filings=filings)
+        if own := filer.of_new(claim):
+            return Understood(links=links, filings=[(claim, own)])
+        rival = Filed(claim.subject, claim.attribute, claim.value)
+        earlier = [
+            each.other for each in nearby if isinstance(each.other, Claim) and claim.subject and not claim.negated
+        ]
+        found = [(other, filer.of_rival(other, rival)) for other in earlier[:MOST_JUDGED]]
+        return Understood(links=links, filings=[(other, filed) for other, filed in found if filed])
 
     def agrees(self, older: str, newer: str) -> bool:
         """The second vote that it takes for the rules to end a fact."""

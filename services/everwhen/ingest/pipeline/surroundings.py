@@ -86,9 +86,17 @@ class Surroundings:
     async def _nearby(self, statement: Statement, matches: Sequence[Match]) -> list[Nearby]:
         if not matches:
             return []
-        others = await self._database.read(lookup.statements, self._space.id, likeness.shortlist(matches))
+        others = await self._database.read(_standing, self._space.id, likeness.shortlist(matches))
         found = await self._run(partial(likeness.nearby, statement, matches, others, len(self._index.parts)))
         return await self._database.read(_with_successors, self._space.id, statement, found) if found else []
+
+
+def _standing(connection: Connection, space_id: int, revisions: Sequence[int]) -> dict[int, Statement]:
+    """Without the claims that were withdrawn."""
+    found = lookup.statements(connection, space_id, revisions)
+    stated = [key for key, each in found.items() if isinstance(each, Claim)]
+    counting = {s.claim for s in facts.supports_by_claims(connection, space_id, stated) if s.recorded_to is None}
+    return {key: each for key, each in found.items() if isinstance(each, Episode) or key in counting}
 
 
 def _with_successors(connection: Connection, space_id: int, own: Statement, found: Sequence[Nearby]) -> list[Nearby]:
