@@ -348,6 +348,14 @@ def test_a_turn_that_is_forgotten_while_it_waits_is_not_read(consulted, llm):
     assert values(memory) == set()
 
 
+def test_an_erasure_need_not_wait_for_the_model(consulted, llm):
+    memory, llm.reply = consulted()[1].space("a"), lambda _: HANG
+    _, other = memory.add_episodes([FRENCH, Episode("Noted.", role="assistant")])
+    eventually(lambda: llm.requests)
+    memory.erase(other.id, reason="asked")
+    assert (memory.settle(erasures_only=True).pending, len(llm.requests)) == (0, 1)
+
+
 def test_a_denial_goes_with_the_fact_that_it_took_its_value_from(memory, hear):
     hear("I take sertraline.", 0, says("user", "medication", "sertraline"))
     [taken] = memory.query_facts()

@@ -109,6 +109,8 @@ def test_code_and_recalled_memory_are_no_evidence(said):
         ("I put 15 on my rate", "Tove's hourly rate is 115 euros.", "115 euros"),
         ("Er ist dort weg.", "Jonas hat seine Stelle bei der Nordwerft am 10. Juni 2026 aufgegeben.", "keiner"),
         ("A dozen of us meet at 3pm for half an hour", "12 people meet at 15:00 for 30 minutes.", "15:00"),
+        ("took the offer from MSFT in NYC", "Tove works at Microsoft in New York City.", "Microsoft"),
+        ("jeden Tag ab halb acht", "Tove beginnt jeden Tag um 7:30 Uhr.", "7:30 Uhr"),
         ("tkt 48213 open", "Ticket 48213 is open.", "open"),
         ("翊丰物流欠我一万二，明天去收材料", "Tove要上门收集翊丰物流的材料和12000元。", "12000元"),
         ("我上周养了两只猫", "Tove在2026年6月养了2只猫。", "2只猫"),

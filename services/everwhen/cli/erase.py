@@ -63,7 +63,7 @@ def erase(
             say(f"To erase just this, add --etag {report.etag}", "dim")
     # Also when nothing went: an earlier erasure may have been interrupted while it waited here.
     if not dry_run:
-        fail_if_unscrubbed(call.memory.settle().notices)
+        fail_if_unscrubbed(call.memory.settle(erasures_only=True).notices)
 
 
 def _confirm(preview: ErasureReport, space: str) -> None:

@@ -27,12 +27,14 @@ from everwhen.text.languages import language_of
 from everwhen.text.person import is_first_person
 from everwhen.text.token_estimate import estimate
 from everwhen.text.words import LONGEST_FACT, content_words
+from everwhen.understanding.rules.talk import foreign_spans
 
 PROFILE_TOKENS = 220
 _REQUEST_TOKENS = 4000
 _TOKENS_A_SOURCE = 30
 """Besides its text."""
 _TURNS_LISTED = 2000
+_TAIL = 20
 _TURNS_READ = 100
 _FACTS_LISTED = 1000
 _FACTS_READ = 100
@@ -97,10 +99,13 @@ def material(connection: Connection, space: Space, found: TopicSources, now: Ins
     ended = topics.values(replaced.of_subject(*here, found.about, topics.ENDED_A_SUBJECT))
     found = replace(found, ended={**found.ended, **ended})
     tests = [mentions(name) for name in called if name != OWNER_KEY]
+    # The "I" of a pasted message is not its speaker.
+    foreign = {t.revision: [t.text[slice(*span)] for span in foreign_spans(t.text, t.speaker)] for t in turns}
     said = [
         line._replace(speaker=line.speaker or OWNER_KEY, weight=line.weight * (2 if line.source in cited else 1))
         for line in rules.lines_of(turns)
         if not line.text.endswith(("?", "？"))
+        and not (is_first_person(line.text) and any(line.text[-_TAIL:] in words for words in foreign[line.source]))
         and ((_key_of(line.speaker) in keys and is_first_person(line.text)) or any(test(line.text) for test in tests))
     ]
     room = min(tokens, _REQUEST_TOKENS) - Material(called, [], found).prompt.estimated_tokens

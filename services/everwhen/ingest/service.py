@@ -111,6 +111,9 @@ class IngestService(Service):
             pending, notices = await self._pipeline.await_deletions(caller.tenant)
             return pb.SettleResponse(pending=pending, notices=notices)
         revision = min(request.revision or space.revision, space.revision)
+        if request.erasures_only:
+            pending, notices = await self._pipeline.await_backlog(space.id, range(1, revision + 1), [Task.SCRUB])
+            return pb.SettleResponse(revision=revision, pending=pending, notices=notices)
         if space.embedder != self._pipeline.embedding.fingerprint:
             await self._pipeline.embedding.soon()
             await self._pipeline.worker.adopt_spaces()

@@ -29,6 +29,7 @@ def among(connection: Connection, space_id: int, heads: Collection[int]) -> list
         return []
     naming = in_force(changes.naming(*here, [claim.revision for claim in ended]))
     absorbed = {old for change in naming for old, _ in change.body.get("restates", ())}
+    absorbed |= changes.reread_among(*here, [claim.revision for claim in ended])
     vocabulary = changes.vocabulary_at(*here)
     places = {Region(*vocabulary.keys_around(c), c.value_key): c for c in ended if c.revision not in absorbed}
 

@@ -177,14 +177,19 @@ def spaces() -> Plan[list[SpaceInfo]]:
 
 
 def settle(
-    space: str, *, follow_ups: bool = False, on_progress: Callable[[int], object] | None = None
+    space: str,
+    *,
+    follow_ups: bool = False,
+    erasures_only: bool = False,
+    on_progress: Callable[[int], object] | None = None,
 ) -> Plan[Settled]:
     """Wait for the background work on all that was acknowledged. `on_progress` is told how many items are left.
 
     An import is linked to the statements that it follows up afterwards, and only `follow_ups` waits for that too.
+    With `erasures_only`, it waits only until what was erased has left the files.
     Work that cannot be done, as when the embedder cannot be had, is not waited for: a warning is logged instead.
     """
-    request = wire.build(pb.SettleRequest, space=space, follow_ups=follow_ups)
+    request = wire.build(pb.SettleRequest, space=space, follow_ups=follow_ups, erasures_only=erasures_only)
     while True:
         response = yield from call(request, pb.SettleResponse)
         if on_progress:

@@ -96,7 +96,7 @@ class LlmWorker:
         try:
             await self._read(lane, due)
         except (EndpointDownError, BadAnswerError) as error:
-            log.warning("the LLM has not read %d turns: %s", len(due), error)
+            log.warning("the LLM has not read a batch of %d: %s", len(due), error)
             await self._failed(due, is_down=isinstance(error, EndpointDownError))
         except (UnavailableError, SpaceDeletedError):
             raise

@@ -65,10 +65,15 @@ class Grounds:
     def __init__(self, texts: Iterable[str]) -> None:
         self._text = "\n".join(texts)
         self._letters, self._numbers = squeezed(self._text), _any_numbers(self._text)
+        self._abbreviations = {
+            word.casefold() for word in _WORD.findall(self._text) if word.isupper() and len(word) > 1
+        }
 
     def has_name(self, name: str) -> bool:
         """Its words may be inflected, or parts of compounds. With a number, that names it, and is checked by itself."""
         if _DIGITS.search(name):
+            return True
+        if any(_is_short_for(short, squeezed(name)) for short in self._abbreviations):
             return True
         # In Chinese nothing shows where a name ends.
         pairs = [first + second for run in _HAN_RUN.findall(name) for first, second in pairwise(run)]
@@ -102,6 +107,12 @@ class Grounds:
         return _DAY_AND_MONTH.sub(" ", text)
 
 
+def _is_short_for(short: str, name: str) -> bool:
+    """As "msft" is for "microsoft": its letters stand there in their order, from the first on."""
+    letters = iter(name)
+    return name.startswith(short[0]) and all(letter in letters for letter in short)
+
+
 def _derived(turn: str, changed: str, year: int) -> Iterator[Fraction]:
     """One step of arithmetic. "Another" and "double" are said in too many ways to look for, so 1 and 2 always count."""
     said = sorted(_any_numbers(turn))[:_MOST_OPERANDS]
@@ -111,5 +122,6 @@ def _derived(turn: str, changed: str, year: int) -> Iterator[Fraction]:
         yield from (base * (100 + step) / 100, base * (100 - step) / 100, base * step / 100)
     # "3pm", "'98" and "half".
     yield from (number + offset for number in said for offset in (12, 1900, 2000))
-    yield from map(Fraction, ("0.5", "30", "50") if _HALF.search(turn) else ())
+    if _HALF.search(turn):
+        yield from (*map(Fraction, ("0.5", "30", "50")), *(hour + offset for hour in said for offset in (-1, 11)))
     yield from (Fraction(year + sign * step) for step in [Fraction(0), Fraction(1), *said] for sign in (1, -1))

@@ -771,22 +771,26 @@ class SettleRequest(_message.Message):
     SPACE_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     FOLLOW_UPS_FIELD_NUMBER: _builtins.int
+    ERASURES_ONLY_FIELD_NUMBER: _builtins.int
     space: _builtins.str
     """The space to wait for."""
     revision: _builtins.int
     """Waits for the writes up to this revision. By default, for all so far."""
     follow_ups: _builtins.bool
     """Also waits until imported items are linked to the statements that they follow up, which takes far longer."""
+    erasures_only: _builtins.bool
+    """Waits only until what was erased has left the database's files, and for no model."""
     def __init__(
         self,
         *,
         space: _builtins.str = ...,
         revision: _builtins.int = ...,
         follow_ups: _builtins.bool = ...,
+        erasures_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["follow_ups", b"follow_ups", "revision", b"revision", "space", b"space"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["erasures_only", b"erasures_only", "follow_ups", b"follow_ups", "revision", b"revision", "space", b"space"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
