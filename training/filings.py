@@ -1,4 +1,4 @@
-"""Reads the sentences that do or do not state a value, and fits the head that tells which. README.md gives the format."""
+"""Reads the sentences that do or do not state a value, and fits the head that tells which."""
 
 import random
 import re

@@ -57,7 +57,9 @@ def described(advised, llm):
 @pytest.mark.parametrize("speaker", [None, "Tove"])
 def test_a_speaker_whom_no_turn_names_gets_a_profile_of_cited_sentences(advised, llm, speaker):
     llm.describe = writing(("They earn their living as a boat builder.", 1), ("They have a peanut allergy.", 2))
-    said = say(advised, [*OWN, "Should I buy a bandsaw?", "The ferry was late today."], speaker)
+    said = say(
+        advised, [*OWN, "Should I buy a bandsaw?", "The ferry was late today.", "> I have moved to Stoke."], speaker
+    )
     advised.consolidate(dry_run=True)
     assert llm.requests == []
     advised.consolidate()

@@ -20,6 +20,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _DAY_AND_MONTH = re.compile(r"\b\d\d?\b(?=\W{1,2}\w+ (?:19|20)\d\d\b)")
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _SHORT_AMOUNT = re.compile("([一二两三四五六七八九])[万千百]([一二三四五六七八九])")
+_UNIT = re.compile(r"(?<=\d) [A-ZÄÖÜ]\w+")
 _HALF = re.compile(r"(?i)\b(?:half|halb\w*|hälfte|medi[oa]|mitad)\b|半")
 _YEAR = timedelta(370)
 # As in "1.2k" and "3万".
@@ -85,7 +86,8 @@ class Grounds:
         """The names and numbers of `written`. A number may be worked out from the turn and the facts `changed`."""
         text = self._without_dates(written, said_at)
         # In German every noun looks like the name of a thing.
-        found = (name for name in find_names(text) if name.type != "thing" or language_of(written) != "de")
+        is_german = "de" in (language_of(written), language_of(turn))
+        found = (name for name in find_names(_UNIT.sub("", text)) if name.type != "thing" or not is_german)
         names = {name.text for name in found if not self.has_name(name.text)}
         if new := {n for n in numbers_in(text) if self._numbers.isdisjoint(n / scale for scale in _SCALES)}:
             # A number word is as often an article, or stands for "both" or "no".

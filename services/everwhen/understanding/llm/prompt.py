@@ -14,8 +14,8 @@ context only. "facts" are known: [id, date, subject, attribute, text]. "earlier"
 
 List what the turns tell that is worth knowing weeks later: circumstances, people, possessions, figures, habits, \
 views, plans, notable events, preferences and rules, decisions with their reason, tasks. What is said in \
-passing, or inside a question or request, counts too. Skip small talk, hypotheticals, jokes and one-off requests. "I" in pasted or quoted text is not \
-the speaker.
+passing, or inside a question or request, counts too. Skip small talk, hypotheticals, jokes and one-off requests. \
+"I" in pasted or quoted text is not the speaker.
 
 Answer with JSON only: {{"facts": [...], "names": [...]}}. Each fact is one thing that can change by itself:
 - "id": "n1", "n2"...
@@ -30,7 +30,8 @@ for a share, and "{ALSO_KNOWN_AS}" for a short name (the value) of a known subje
 - "values": "one" if the attribute has one value at a time, "many", or "unsure".
 - "of": the ids of ALL known facts, earlier statements, turns and your own earlier facts that the effect applies to.
 - "effect": "new" (they stay true, or there are none), "repeats" (the same, in any words or language), "changes" \
-(they were true, and this replaces them, as a figure that has moved on does), "ends" (they stopped being true or are done, with no new value), "corrects" \
+(they were true, and this replaces them, as a figure that has moved on does), "ends" \
+(they stopped being true or are done, with no new value), "corrects" \
 (they were never true), "doubts" (this may contradict them). Another event, person or item is "new". Check every turn \
 against all that is known, since changes are often implied.
 - "when": the turn's words on when a state began or will end, else null; "since" and "until" give that as YYYY-MM-DD, \
