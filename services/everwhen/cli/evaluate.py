@@ -106,7 +106,7 @@ def facts(
 ) -> None:
     """Whether a newer sentence replaces, joins or leaves an older one."""
     pairs = fact_pairs.read_pairs(path)
-    with local.throwaway_server(embedder=False) as client, counting() as progress:
+    with local.throwaway_server() as client, counting() as progress:
         report = fact_pairs.evaluate(client, pairs, progress)
     exit_with_json(report, wanted=as_json)
     rows = [

@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from everwhen.evaluation.json_lines import read_texts
+from everwhen.evaluation.recall import settle
 from everwhen_client import Client, Memory
 
 _OUTCOMES = ("replace", "coexist", "same")
@@ -62,6 +63,7 @@ def read_pairs(path: Path) -> list[Pair]:
 def _result(memory: Memory, pair: Pair) -> str:
     older = memory.record_fact(pair.older, valid_from=_OLDER).fact
     newer = memory.record_fact(pair.newer, valid_from=_NEWER).fact
+    settle(memory)
     if older and newer and older.id == newer.id:
         return "merged"
     if memory.conflicts():
