@@ -17,7 +17,7 @@ class FakeChat(FakeLLM):
     """Takes free text, and numbers its replies."""
 
     def _answer(self, path, headers, body):
-        self.requests.append(Request(path, headers, body, [], []))
+        self.requests.append(Request(path, headers, body, None))
         message = {"role": "assistant", "content": f"Reply {len(self.requests)}."}
         return Status(200, body={"choices": [{"message": message, "finish_reason": "stop"}]})
 

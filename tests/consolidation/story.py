@@ -62,4 +62,5 @@ def totems(memory, subject="Oren", texts=("My totem is the heron.", "I swapped t
         memory.record_fact(subject=subject, attribute="totem", value=value, valid_from=day, sources=[turn.id]).fact
         for value, day, turn in zip(("heron", "otter"), days, said, strict=True)
     ]
+    memory.settle(follow_ups=True)
     return stated, said

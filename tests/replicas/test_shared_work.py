@@ -72,12 +72,12 @@ def test_no_job_is_done_twice_and_a_killed_replicas_jobs_are_taken_over(replica,
                 met.set() if len(embedded) > 1 else met.wait(120)
 
         endpoint.on_request = note
-        llm.reply = lambda turns, known: time.sleep(0.2) or []
+        llm.reply = lambda _: time.sleep(0.05) or {}
         long = Episode(" ".join(f"Sentence number {number} is here." for number in range(700)))
         memory.add_episodes([*lockers(300), long])
         assert memory.settle().pending == 0
         assert sorted(text for texts in embedded for text in texts) == sorted(each.text for each in lockers(300))
-        sent = Counter(turn.text for request in llm.requests for turn in request.turns)
+        sent = Counter(turn["text"] for request in llm.requests for turn in request.shown["turns"])
         assert (len(sent) > 302, set(sent.values())) == (True, {1})
 
     memory.settle(follow_ups=True)
@@ -98,7 +98,7 @@ def test_no_job_is_done_twice_and_a_killed_replicas_jobs_are_taken_over(replica,
 def test_the_newest_embedder_prevails_while_search_goes_on(replica, endpoint, url):
     _, old = replica("ingest", "retrieval")
     old.add_episodes(lockers(40, extract=False))
-    old.settle()
+    old.settle(follow_ups=True)
     [before] = column(url, "SELECT DISTINCT embedder FROM vectors")
     release, models = threading.Event(), []
 
@@ -112,7 +112,7 @@ def test_the_newest_embedder_prevails_while_search_goes_on(replica, endpoint, ur
     eventually(lambda: "new" in models)
     for memory, notice in ((old, "not from this server's"), (new, "no vectors yet")):
         hits = memory.search("locker 7")
-        assert (hits[0].text, notice in hits.notices[0].message) == ("Locker 7", True)
+        assert (hits[0].text, any(notice in each.message for each in hits.notices)) == ("Locker 7", True)
     release.set()
     old.add_episodes([Episode("Written at the old replica", extract=False)])
     eventually(lambda: column(url, f"SELECT count(*) FROM vectors WHERE embedder != '{before}'") == [41], pause=0.2)

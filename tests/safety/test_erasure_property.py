@@ -150,7 +150,7 @@ def test_all_about_the_target_goes_and_all_else_stays(start, database_url):
             plan = memory.erase(subject=world.name, dry_run=True)
             assert rows(server, memory)["journal"] == before["journal"]
             memory.erase(subject=world.name, etag=plan.etag)
-            memory.settle()
+            memory.settle(follow_ups=True)
             after = rows(server, memory)
 
             assert [word for word in [*world.secrets, world.trace] if word in repr(after).lower()] == [], seed
@@ -173,7 +173,11 @@ def test_all_about_the_target_goes_and_all_else_stays(start, database_url):
             assert changes_between(before, after) == previewed, seed
             left = {row["revision"] for row in after["episodes"]}
             left |= {row["revision"] for row in after["claims"] if row["text"] or row["value"]}
-            assert after["follow_ups"] == [row for row in before["follow_ups"] if {row["older"], row["newer"]} <= left]
+            # What was linked through an erased statement is linked anew.
+            anew = [row for row in after["follow_ups"] if row["revision"] > len(before["journal"])]
+            assert after["follow_ups"] == [
+                row for row in before["follow_ups"] + anew if {row["older"], row["newer"]} <= left
+            ]
             assert memory.verify(head).problems == []
             if not database_url:
                 assert [word for word in [*world.secrets, world.trace] if files_with(server.data, word)] == [], seed

@@ -90,6 +90,7 @@ def test_a_write_does_not_wait_for_the_background(database_url, monkeypatch, req
     owner = request.getfixturevalue("owner")
     memory = owner.space("acme")
     [said] = memory.add_episodes([Episode("Hello.", extract=False)])
+    memory.settle(follow_ups=True)
     owner.set_defaults(policy=Policy(minimum_days=30), wait=False)
     assert memory.info().revision == 1
     with pytest.raises(FailedPreconditionError, match="minimum retention"):

@@ -73,7 +73,7 @@ def reading(path: Path, data_set: str) -> Iterator[Any]:
 def settle(memory: Memory, check: Callable[[], None] | None = None) -> None:
     """Every evaluation waits for the background work here. `check` is called each second, and may raise."""
     if notices := memory.settle(follow_ups=True, on_progress=lambda _: check and check()).notices:
-        raise FailedPreconditionError(f"this cannot be measured while background work is undone. {notices[0].message}")
+        raise FailedPreconditionError(f"this cannot be measured without vectors, facts and links. {notices[0].message}")
 
 
 def writes(episodes: Sequence[Episode], *, with_llm: bool) -> list[Sequence[Episode]]:
