@@ -111,5 +111,7 @@ def test_kill_9_loses_and_doubles_nothing(start, database_url):
         stored = memory.episodes()
         assert Counter((e.id, e.text) for e in stored) == Counter((e.id, e.text) for e in acknowledged)
         assert len({episode.text for episode in stored}) == len(stored) == next(numbers)
-        assert [entry.revision for entry in memory.watch(stop_at_end=True)] == list(range(1, len(stored) + 1))
+        entries = list(memory.watch(stop_at_end=True))
+        assert [entry.revision for entry in entries] == list(range(1, len(entries) + 1))
+        assert sum(entry.operation != "follow_up.linked" for entry in entries) == len(stored)
         assert all(memory.search(episode.text.split()[1])[0].id == episode.id for episode in stored[::20])
