@@ -108,6 +108,7 @@ def test_another_account_is_refused_on_both_ports_and_the_owner_is_not(open_serv
     grpc, http = f"{host}:{open_server.settings.port}", f"{host}:{open_server.settings.http_port}"
     assert (grpc_statuses(["curl"], grpc), http_statuses(["curl"], http)) == ({0}, {200})
     with Client(grpc) as owner:
+        owner.space("s").settle(follow_ups=True)
         before = owner.space("s").info().revision
         assert (grpc_statuses(as_nobody("curl"), grpc), http_statuses(as_nobody("curl"), http)) == ({16}, {401})
         assert owner.space("s").info().revision == before
