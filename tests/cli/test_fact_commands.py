@@ -136,10 +136,11 @@ def test_stored_text_cannot_style_or_forge_output(run, space):
 
 
 @pytest.mark.parametrize(("choice", "now", "february"), [(0, ["B"], ["A"]), (1, ["B", "A"], ["A"]), (2, ["B"], [])])
-def test_a_flag_suggests_commands_that_work(run, choice, now, february):
+def test_a_flag_suggests_commands_that_work(run, space, choice, now, february):
     run(f"{AGENT} --value A --valid-from 2025-02-01")
     flagged = run(f"{AGENT} --value B --valid-from 2025-03-01")
     assert "Against: [disputed] Fennwerk's escrow agent is A" in flagged.stdout
+    space.settle(follow_ups=True)
     assert run("search escrow").stdout.count("[disputed]") == 2
     [conflict] = run.json("conflicts")["conflicts"]
     assert conflict["id"] in run("conflicts").stdout
